@@ -1,0 +1,164 @@
+"""Support vector machines, one a subtask (Malakasiotis and Androutsopoulos 2007, section 2.2)."""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from attrs import define, field, validators
+
+from rteframe import Features, InputError, Pairs, parallel_map, warn
+from rteframe_builtin.arrays import Bools, Floats, ratio
+from rteframe_builtin.deciders.feature_groups import group_columns, parse_sets, select_forward
+from rteframe_builtin.deciders.grid_search import C_GRID, GAMMA_GRID, Choice, grid_search
+from rteframe_builtin.deciders.groups import rows_by_group
+
+MOST_ROWS = 5_000
+MOST_ROWS_LEAVING_ONE_OUT = 500
+_ALL = "all"
+_SLOPES = (0.01, 100.0)
+_POSITIVE_NUMBERS = validators.deep_iterable(validators.gt(0), validators.min_len(1))
+
+
+class _Model(NamedTuple):
+    machine: Any
+    columns: list[int]
+    middle: Floats
+    scale: Floats
+    slope: float
+    summary: dict[str, Any]
+
+    def decide(self, values: Floats) -> tuple[Floats, Bools]:
+        from scipy.special import expit
+
+        margins = self.machine.decision_function(((values - self.middle) * self.scale)[:, self.columns])
+        return expit(self.slope * margins), margins > 0
+
+
+def _slope(margins: Floats, labels: Bools) -> float:
+    """Platt's scaling without its offset: margins become probabilities, and 0.5 stays the boundary."""
+    from scipy.optimize import minimize_scalar
+
+    targets = np.where(labels, (labels.sum() + 1) / (labels.sum() + 2), 1 / ((~labels).sum() + 2))
+
+    def loss(slope: float) -> float:
+        return float((np.logaddexp(0, slope * margins) - targets * slope * margins).sum())
+
+    return float(minimize_scalar(loss, bounds=_SLOPES, method="bounded").x)
+
+
+def _trainable(labels: Bools) -> bool:
+    return bool(min(labels.sum(), (~labels).sum()) >= 2)
+
+
+@define
+class Svm:
+    """RBF support vector machines, tuned by grid search.
+
+    Features are scaled to [-1, 1]. `c` and `gamma` are the grid, and `folds` a number or `loo` for
+    leave-one-out. A pairs dataset gets a model for each subtask, unless `per_group=false`.
+
+    `groups` are patterns over the features' names, each a feature group; by default each scorer is one.
+    `select` begins with the first `start` groups and keeps each later one that raises the cross-validated
+    accuracy. `sets` gives subtasks their groups by number, as in `sets=QA=1 2+IR=1 3`.
+    """
+
+    c: tuple[float, ...] = field(default=C_GRID, validator=_POSITIVE_NUMBERS)
+    gamma: tuple[float, ...] = field(default=GAMMA_GRID, validator=_POSITIVE_NUMBERS)
+    folds: int | Literal["loo"] = 5
+    per_group: bool = True
+    groups: tuple[str, ...] = ()
+    sets: tuple[str, ...] = ()
+    select: bool = False
+    start: int = field(default=2, validator=validators.ge(1))
+    seed: int = 0
+    _models: dict[str, _Model] = field(factory=dict, init=False)
+    _training: Any = field(default=None, init=False)
+
+    def __attrs_post_init__(self) -> None:
+        if isinstance(self.folds, int) and self.folds < 2:
+            raise ValueError("folds= takes a number from 2 up, or loo.")
+
+    def _subtasks(self, pairs: Pairs) -> dict[str, Any]:
+        # Search topics never recur in the test data, so they get no models of their own.
+        return (
+            rows_by_group(pairs)
+            if self.per_group and pairs.task == "pairs"
+            else {_ALL: np.arange(len(pairs))}
+        )
+
+    def fit(self, features: Features, labels: Bools, pairs: Pairs) -> None:
+        self._training = np.asarray(features), labels, group_columns(features.columns, self.groups)
+        self._models = {}
+        subtasks = [(name, rows) for name, rows in self._subtasks(pairs).items() if _trainable(labels[rows])]
+        self._check_size(max((len(rows) for _, rows in subtasks), default=0))
+        self._models = dict(zip(dict(subtasks), parallel_map(self._train, subtasks), strict=True))
+
+    def _check_size(self, rows: int) -> None:
+        most = MOST_ROWS_LEAVING_ONE_OUT if self.folds == "loo" else MOST_ROWS
+        if rows > most:
+            raise InputError(
+                f"svm would tune a model on {rows:,} rows, and its limit{' with folds=loo' * (self.folds == 'loo')} "
+                f"is {most:,}. Use --decider logistic, or fewer rows with --retriever or --limit."
+            )
+
+    def _train(self, subtask: tuple[str, Any]) -> _Model:
+        from sklearn.model_selection import LeaveOneOut, StratifiedKFold
+        from sklearn.svm import SVC
+
+        name, rows = subtask
+        values, labels, groups = self._training[0][rows], self._training[1][rows], self._training[2]
+        low, high = values.min(axis=0), values.max(axis=0)
+        middle, scale = (low + high) / 2, ratio(np.full(len(low), 2.0), high - low)
+        scaled = (values - middle) * scale
+        splitter = LeaveOneOut()
+        if self.folds != "loo":
+            folds = min(self.folds, labels.sum(), (~labels).sum())
+            splitter = StratifiedKFold(folds, shuffle=True, random_state=self.seed)
+        splits = list(splitter.split(scaled, labels))
+
+        def columns(names: list[str]) -> list[int]:
+            return [column for each in names for column in groups[each]]
+
+        def tune(names: list[str]) -> Choice:
+            return grid_search(scaled[:, columns(names)], labels, splits, self.c, self.gamma)
+
+        numbers = parse_sets(self.sets, len(groups)).get(name, range(len(groups)))
+        offered = [each for number, each in enumerate(groups) if number in numbers and groups[each]]
+        if not offered:
+            raise InputError(f"svm: the feature groups of {name} match no feature.")
+        kept, choice = select_forward(offered, self.start if self.select else len(offered), tune)
+        machine = SVC(C=choice.c, gamma=choice.gamma).fit(scaled[:, columns(kept)], labels)
+        summary = {
+            "features": len(columns(kept)),
+            "c": choice.c,
+            "gamma": choice.gamma,
+            "cv_accuracy": choice.accuracy,
+        }
+        return _Model(
+            machine, columns(kept), middle, scale, _slope(choice.held_out, labels), summary | {"groups": kept}
+        )
+
+    def _model_for(self, subtask: str) -> _Model:
+        if subtask in self._models:
+            return self._models[subtask]
+        if subtask != _ALL:
+            warn(
+                f"svm: training lacks the subtask {subtask!r}, or has too little of it, so a model of all subtasks decides."
+            )
+        if _ALL not in self._models:
+            labels = self._training[1]
+            if not _trainable(labels):
+                raise InputError("svm needs at least two training pairs of each class.")
+            self._check_size(len(labels))
+            self._models[_ALL] = self._train((_ALL, np.arange(len(labels))))
+        return self._models[_ALL]
+
+    def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
+        confidences, decisions = np.empty(len(pairs)), np.empty(len(pairs), dtype=bool)
+        for name, rows in self._subtasks(pairs).items():
+            confidences[rows], decisions[rows] = self._model_for(name).decide(features[rows])
+        return confidences, decisions
+
+    def summary(self) -> dict[str, Any]:
+        return {"model": {name: model.summary for name, model in self._models.items()}}

@@ -1,0 +1,82 @@
+"""A threshold on one score (MacKinlay and Baldwin 2009, section 2.1)."""
+
+from typing import Any
+
+import numpy as np
+from attrs import define, field, validators
+
+from rteframe import Features, InputError, Pairs, warn
+from rteframe_builtin.arrays import Bools, Floats
+from rteframe_builtin.deciders.cuts import MAIN_METRIC, Cuts, Metric
+from rteframe_builtin.deciders.groups import rows_by_group
+
+
+@define
+class Threshold:
+    """Yes where the score is at least a threshold.
+
+    The threshold lies midway between two training scores and maximises the `metric`: accuracy for pairs and
+    F1 for search, unless you name one. `value` fixes it instead. `per_group` takes the mean of each group's
+    own best threshold. `precision` takes the best recall at which a 95% lower bound on precision meets that
+    target, for when a yes must be trusted.
+    """
+
+    metric: Metric | None = None
+    value: float | None = None
+    per_group: bool = False
+    precision: float | None = field(
+        default=None, validator=validators.optional([validators.gt(0), validators.lt(1)])
+    )
+    _summary: dict[str, Any] = field(factory=dict, init=False)
+
+    def __attrs_post_init__(self) -> None:
+        if (self.value is not None) + (self.precision is not None) + bool(self.metric or self.per_group) > 1:
+            raise ValueError(
+                "value= and precision= each set the threshold, so neither goes with another option."
+            )
+
+    def fit(self, features: Features, labels: Bools, pairs: Pairs) -> None:
+        if features.shape[1] != 1:
+            raise InputError(
+                f"the threshold decider takes one column, and the scorers give {features.shape[1]}. "
+                "To combine several, use --decider logistic or --decider svm."
+            )
+        scores, metric = features[:, 0], self.metric or MAIN_METRIC[pairs.task]
+        if self.value is not None:
+            self._summary = {"threshold": self.value}
+        elif self.precision is not None:
+            self._summary = _for_precision(Cuts(scores, labels), self.precision)
+        elif self.per_group:
+            self._summary = _mean_of_groups(scores, labels, pairs, metric)
+        else:
+            threshold, reached = Cuts(scores, labels).best(metric)
+            self._summary = {"threshold": threshold, f"training_{metric.replace('-', '_')}": reached}
+
+    def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
+        threshold = self._summary["threshold"]
+        return features[:, 0], features[:, 0] >= (np.inf if threshold is None else threshold)
+
+    def summary(self) -> dict[str, Any]:
+        return self._summary
+
+
+def _for_precision(cuts: Cuts, target: float) -> dict[str, Any]:
+    threshold, bound = cuts.most_recall(target)
+    if threshold is None:
+        warn(
+            f"precision {target} is out of reach: the training side supports at most {bound:.3f}. Every answer is no."
+        )
+    return {
+        "threshold": threshold,
+        "target_precision": target,
+        "out_of_reach": threshold is None,
+        "training_lower_bound": bound,
+    }
+
+
+def _mean_of_groups(scores: Floats, labels: Bools, pairs: Pairs, metric: Metric) -> dict[str, Any]:
+    mixed = [rows for rows in rows_by_group(pairs).values() if 0 < labels[rows].sum() < len(rows)]
+    if not mixed:
+        raise InputError("threshold:per_group needs a training group that has both classes.")
+    thresholds = [Cuts(scores[rows], labels[rows]).best(metric)[0] for rows in mixed]
+    return {"threshold": float(np.mean(thresholds)), "groups_averaged": len(mixed)}

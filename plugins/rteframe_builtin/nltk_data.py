@@ -1,0 +1,129 @@
+"""Corpora from NLTK's data, found without importing nltk and downloaded through it."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import threading
+import zipfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from attrs import frozen
+
+from rteframe import ResourceError, warn
+
+# NLTK can wait minutes for a server that never answers.
+_ANSWER_SECONDS = 10
+_SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
+
+
+def _search_path() -> list[Path]:
+    named = [
+        Path(folder).expanduser() for folder in os.environ.get("NLTK_DATA", "").split(os.pathsep) if folder
+    ]
+    windows = [os.environ.get("APPDATA", "C:\\"), "C:\\", "D:\\", "E:\\"]
+    parents: list[str | Path] = [Path.home(), sys.prefix, Path(sys.prefix, "share"), Path(sys.prefix, "lib")]
+    parents += windows if sys.platform == "win32" else _SYSTEM_FOLDERS
+    return [folder.absolute() for folder in named] + [Path(parent, "nltk_data") for parent in parents]
+
+
+def cache_folder() -> Path:
+    import platformdirs
+
+    return Path(os.environ.get("RTEFRAME_CACHE") or platformdirs.user_cache_dir("rteframe"))
+
+
+@frozen
+class NltkCorpus:
+    name: str
+    description: str
+
+    def _find(self) -> Path | None:
+        places = (
+            folder / "corpora" / name for folder in _search_path() for name in (self.name, f"{self.name}.zip")
+        )
+        return next((place for place in places if os.access(place, os.R_OK)), None)
+
+    def available(self) -> bool:
+        return self._find() is not None
+
+    def locate(self) -> Path:
+        """The corpus's folder or zip file, downloaded first if need be."""
+        return self._find() or self.fetch()
+
+    def fetch(self) -> Path:
+        folder = _search_path()[0]
+        warn(f"downloading NLTK's {self.name!r} data to {folder}.")
+        try:
+            _download(self.name, folder)
+            if (found := self._find()) is None:
+                raise FileNotFoundError("the download left no such corpus")
+        except Exception as error:
+            raise ResourceError(
+                f"NLTK's {self.name!r} data is missing and could not be downloaded: {' '.join(str(error).split())}\n"
+                f"Run `rteframe data fetch {self.name}` where there is a network, or install conda-forge's "
+                "nltk_data package. NLTK_DATA names the folder of a copy that you already have."
+            ) from error
+        return found
+
+    def checksums(self) -> dict[str, int]:
+        """Each file's CRC-32, which is the same for a folder and for its zip."""
+        place = self.locate()
+        if place.is_dir():
+            return {file.name: zlib.crc32(file.read_bytes()) for file in place.iterdir() if file.is_file()}
+        with self._archive(place) as archive:
+            return {Path(each.filename).name: each.CRC for each in archive.infolist() if not each.is_dir()}
+
+    def file(self, name: str) -> Path:
+        """One of the corpus's files on disk, unpacked into the cache where the corpus is a zip."""
+        place = self.locate()
+        if place.is_dir() and (place / name).is_file():
+            return place / name
+        if place.is_file():
+            with self._archive(place) as archive, suppress(KeyError):
+                member = archive.getinfo(f"{self.name}/{name}")
+                unpacked = cache_folder() / f"{self.name}-{member.CRC:08x}" / name
+                if not unpacked.exists():
+                    unpacked.parent.mkdir(parents=True, exist_ok=True)
+                    draft = unpacked.with_name(f".{os.getpid()}")
+                    draft.write_bytes(archive.read(member))
+                    draft.replace(unpacked)
+                return unpacked
+        raise ResourceError(f"NLTK's {self.name!r} data at {place} has no file {name!r}.")
+
+    def _archive(self, place: Path) -> zipfile.ZipFile:
+        try:
+            return zipfile.ZipFile(place)
+        except zipfile.BadZipFile as error:
+            raise ResourceError(
+                f"{place} is damaged. Delete it and run `rteframe data fetch {self.name}`."
+            ) from error
+
+
+def _download(name: str, folder: Path) -> None:
+    from nltk.downloader import Downloader
+
+    downloader = Downloader(download_dir=str(folder))
+    failures: list[Exception] = []
+
+    def ask() -> None:
+        try:
+            downloader.info(name)
+        except Exception as error:
+            failures.append(error)
+
+    # Only the index has a deadline: the corpus itself may take long on a slow line.
+    asking = threading.Thread(target=ask, daemon=True)
+    asking.start()
+    asking.join(_ANSWER_SECONDS)
+    if asking.is_alive() or failures:
+        raise failures[0] if failures else TimeoutError(f"no answer within {_ANSWER_SECONDS} seconds")
+    downloader.download(name, quiet=True, raise_on_error=True, print_error_to=io.StringIO())
+
+
+RTE = NltkCorpus("rte", "The RTE-1, RTE-2 and RTE-3 challenges' pairs.")
+WORDNET = NltkCorpus("wordnet", "Princeton WordNet, for lemmas and expanders.")
+STOPWORDS = NltkCorpus("stopwords", "Stop lists, for the normalisers' stop option.")

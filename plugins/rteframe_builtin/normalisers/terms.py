@@ -1,0 +1,101 @@
+"""MacKinlay and Baldwin's terms: lower-case words, their stems, or their lemmas."""
+
+import functools
+import unicodedata
+import zlib
+from pathlib import Path
+from typing import Any, ClassVar
+
+from attrs import define, field
+
+from rteframe import files
+from rteframe_builtin.english import require_english
+from rteframe_builtin.nltk_data import STOPWORDS, WORDNET
+from rteframe_builtin.normalisers.splitting import split_terms
+from rteframe_builtin.normalisers.stemming import Remembered, stemmer_version, stems
+from rteframe_builtin.wordnet import lexicon
+
+_TURKISH_CAPITALS = str.maketrans("Iİ", "ıi")
+_LATIN_ACCENTS = dict.fromkeys(range(0x300, 0x370))
+
+
+@define
+class Lower:
+    """Lower-case words without punctuation.
+
+    `stop` removes NLTK's stop words for the language, and `stop_file` those in a file of yours.
+    `accents=false` takes café and cafe for one word.
+    """
+
+    resources: ClassVar[tuple[Any, ...]] = (STOPWORDS,)
+
+    language: str = "english"
+    stop: bool = False
+    stop_file: Path | None = None
+    accents: bool = True
+    _stopped: frozenset[str] = field(default=frozenset(), init=False)
+
+    def __attrs_post_init__(self) -> None:
+        if self.stop and self.language not in STOPWORDS.checksums():
+            raise ValueError(
+                f"NLTK has no stop list for {self.language!r}. Give your own with stop_file=PATH."
+            )
+        lists = [STOPWORDS.file(self.language) if self.stop else None, self.stop_file]
+        self._stopped = frozenset(
+            word for path in lists if path for word in self._split(files.read_text(path))
+        )
+
+    def _split(self, text: str) -> list[str]:
+        if self.language == "turkish":
+            text = unicodedata.normalize("NFC", text).translate(_TURKISH_CAPITALS)
+        if not self.accents:
+            text = unicodedata.normalize("NFD", text).translate(_LATIN_ACCENTS)
+        return split_terms(text)
+
+    def normalise(self, text: str) -> list[str]:
+        words = self._split(text)
+        return [word for word in words if word not in self._stopped] if self._stopped else words
+
+    def identity(self) -> str:
+        return f"stop-{zlib.crc32(repr(sorted(self._stopped)).encode()):08x}" if self.stop else ""
+
+
+class Stem(Lower):
+    """The Snowball stems of lower-case words.
+
+    The options are those of `lower`.
+    """
+
+    def __attrs_post_init__(self) -> None:
+        stems(self.language)
+        super().__attrs_post_init__()
+
+    def normalise(self, text: str) -> list[str]:
+        return stems(self.language).of(super().normalise(text))
+
+    def identity(self) -> str:
+        return " ".join([stemmer_version(), super().identity()]).strip()
+
+
+@functools.cache
+def _lemmas() -> Remembered:
+    return Remembered(lambda word: lexicon.lemma_of(word) or stems("english")[word])
+
+
+class Lemma(Lower):
+    """WordNet's lemma of each word, or else its stem.
+
+    A word is tried as a verb, a noun, an adjective and then an adverb. The options are those of `lower`.
+    """
+
+    resources = (WORDNET, STOPWORDS)
+
+    def __attrs_post_init__(self) -> None:
+        require_english(self.language)
+        super().__attrs_post_init__()
+
+    def normalise(self, text: str) -> list[str]:
+        return _lemmas().of(super().normalise(text))
+
+    def identity(self) -> str:
+        return " ".join([lexicon.version(), stemmer_version(), super().identity()]).strip()

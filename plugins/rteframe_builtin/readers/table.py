@@ -1,0 +1,158 @@
+"""Tables: GLUE, Hugging Face exports, and people's own sheets."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any, Literal
+
+from attrs import define
+
+from rteframe import Dataset, InputError, Pair, files
+from rteframe_builtin.readers.table_labels import read_labels
+
+# Where a table has several names for one role, the earlier wins.
+_USUAL = {
+    "text": ("premise", "sentence1", "sentence_A", "text1", "text_a", "text", "context", "evidence", "t"),
+    "hypothesis": ("hypothesis", "sentence2", "sentence_B", "text2", "text_b", "claim", "h"),
+    "label": ("gold_label", "gold", "label", "entailment_judgment", "entailment", "labels"),
+    "id": ("id", "uid", "pair_id", "idx", "index"),
+    "group": ("group", "task", "subtask", "genre"),
+    "topic": ("topic", "topic_id"),
+}
+_ABSENT = "none"
+
+
+@define
+class TableReader:
+    """CSV, TSV, JSON, JSON Lines, Parquet or xlsx, with a pair a row.
+
+    The usual column names and label words are known. `text`, `hypothesis`, `label`, `id`, `group` and `topic`
+    name a column, or give its number from 1, or are `none`. A topic column makes a search dataset of the
+    rows. `positive` lists the labels that mean entailment. The rest overrule what the file seems to be.
+    """
+
+    text: str = ""
+    hypothesis: str = ""
+    label: str = ""
+    id: str = ""
+    group: str = ""
+    topic: str = ""
+    positive: tuple[str, ...] = ()
+    header: bool | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    quoting: Literal["csv", "plain"] | None = None
+    sheet: str | None = None
+
+    def detect(self, path: Path) -> float:
+        return 0.1 if path.is_file() else 0
+
+    def read(self, path: Path) -> Dataset:
+        if path.is_dir():
+            inside = ", ".join(sorted(each.name for each in path.iterdir())[:8])
+            raise InputError(f"{path}: is a folder. Name one file in it for each side: {inside}.")
+        named = [
+            name
+            for role in _USUAL
+            if (name := getattr(self, role)) and not name.isdecimal() and name != _ABSENT
+        ]
+        by_number = self.text.isdecimal() or self.hypothesis.isdecimal()
+        table = files.read_table(
+            path,
+            [
+                *named,
+                *(name for names in _USUAL.values() for name in names if len(name) > 1 or not by_number),
+            ],
+            header=(None if by_number else True) if self.header is None else self.header,
+            encoding=self.encoding,
+            delimiter=self.delimiter,
+            quoting=self.quoting,
+            sheet=self.sheet,
+        )
+        return self._dataset(table)
+
+    def read_records(self, records: Any) -> Dataset:
+        return self._dataset(files.records_table(records))
+
+    def _named(self, table: files.Table, role: str) -> int | None:
+        name: str = getattr(self, role)
+        if name.isdecimal() and 0 < int(name) <= len(table.header):
+            return int(name) - 1
+        if (place := table.find(name)) is None and name != _ABSENT:
+            raise InputError(f"{role}={name} names no column. The columns are: {_shown(table)}.")
+        return place
+
+    def _places(self, table: files.Table) -> dict[str, int]:
+        given = {role: self._named(table, role) for role in _USUAL if getattr(self, role)}
+        places = {role: place for role, place in given.items() if place is not None}
+        for role in (role for role in _USUAL if role not in given):
+            free = (
+                place
+                for name in _USUAL[role]
+                if (place := table.find(name)) is not None and place not in places.values()
+            )
+            if (place := next(free, None)) is not None:
+                places[role] = place
+        if missing := [role for role in ("text", "hypothesis") if role not in places]:
+            raise InputError(
+                f"no {' or '.join(missing)} column was found among: {_shown(table)}. Name the columns with --reader "
+                "table:text=NAME,hypothesis=NAME,label=NAME, or give their numbers if there is no header."
+            )
+        return places
+
+    def _ids(self, table: files.Table, places: dict[str, int]) -> list[str] | None:
+        if "id" not in places:
+            return None
+        ids = [cell.strip() for cell in table.column(places["id"])]
+        if "" in ids:
+            raise InputError(
+                f"line {table.lines[ids.index('')]}: the id is empty. Fill it in, or number the rows with --reader table:id=none."
+            )
+        if len(set(ids)) < len(ids):
+            repeated = next(each for each, times in Counter(ids).items() if times > 1)
+            lines = [str(line) for line, each in zip(table.lines, ids, strict=True) if each == repeated]
+            raise InputError(
+                f"lines {' and '.join(lines[:2])} repeat the id {repeated!r}. Make them differ, or number the rows with --reader table:id=none."
+            )
+        return ids
+
+    def _dataset(self, table: files.Table) -> Dataset:
+        if not table.rows:
+            raise InputError("there are no rows of data.")
+        places, notes = self._places(table), list(table.notes)
+        texts, hypotheses = table.column(places["text"]), table.column(places["hypothesis"])
+        empty = [
+            line
+            for line, *both in zip(table.lines, texts, hypotheses, strict=True)
+            if not all(map(str.strip, both))
+        ]
+        if empty:
+            notes.append(
+                f"Rows with an empty text or hypothesis: {len(empty):,}, the first on line {empty[0]}. They are kept."
+            )
+        nothing: list[Any] = [None] * len(texts)
+        labels, described = nothing, "none"
+        if "label" in places:
+            labels, described, label_notes = read_labels(table, places["label"], self.positive)
+            notes += label_notes
+        grouping = places.get("topic", places.get("group"))
+        groups = (
+            nothing if grouping is None else [cell.strip() or "(none)" for cell in table.column(grouping)]
+        )
+        length = table.find("length")
+        meta = nothing if length is None else [{"length": cell} for cell in table.column(length)]
+        pairs = map(
+            Pair, texts, hypotheses, labels, self._ids(table, places) or nothing, groups, meta, table.lines
+        )
+        dataset = Dataset.from_pairs(pairs, "search" if "topic" in places else "pairs")
+        if "topic" in places and not self.topic:
+            notes.append(
+                "The topic column makes this search data; --reader table:group=topic reads it as pairs."
+            )
+        columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in _USUAL if role in places)
+        dataset.details = {"format": table.format, "columns": columns, "labels": described}
+        dataset.notes, dataset.source_rows = notes, (table.header, table.rows)
+        return dataset
+
+
+def _shown(table: files.Table) -> str:
+    return ", ".join(repr(name[:30]) for name in table.header[:15]) + ", ..." * (len(table.header) > 15)

@@ -1,0 +1,1 @@
+"""Pre-filters on an inverted index."""

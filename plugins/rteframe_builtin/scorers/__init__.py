@@ -1,0 +1,1 @@
+"""The papers' scorers and their relatives."""

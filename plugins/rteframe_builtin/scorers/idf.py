@@ -1,0 +1,62 @@
+"""What a collection says about terms: IDF = ln(N / d), where a term that no document has counts as d = 1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any, Literal
+
+import numpy as np
+from attrs import define, field, frozen
+
+from rteframe import Pairs, Sentences, warn
+from rteframe_builtin.arrays import Floats
+
+
+@frozen(eq=False)
+class Statistics:
+    documents: int
+    frequencies: dict[str, int]
+    mean_length: float
+
+    @classmethod
+    def of(cls, corpus: Sentences) -> Statistics:
+        counts, terms = corpus.counts()
+        frequencies = dict(zip(terms, document_frequencies(counts).tolist(), strict=True))
+        return cls(len(corpus), frequencies, float(counts.data.sum()) / max(len(corpus), 1))
+
+    def frequencies_of(self, terms: Sequence[str]) -> Floats:
+        return np.fromiter(map(self.frequencies.get, terms, repeat(1)), dtype=float, count=len(terms))
+
+    def idf(self, terms: Sequence[str]) -> Floats:
+        if self.documents < 2:
+            warn("with a single text to learn from, every IDF would be 0, so all terms weigh the same.")
+        return idf(self.documents, self.frequencies_of(terms))
+
+
+def document_frequencies(counts: Any) -> Any:
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def idf(documents: int, frequencies: Any) -> Floats:
+    return np.log(documents / frequencies) if documents > 1 else np.ones(len(frequencies))
+
+
+@define
+class Counting:
+    """A scorer that counts terms in the training texts or, with `idf=collection`, in the texts being scored."""
+
+    idf: Literal["train", "collection"] = "train"
+    _learned: Statistics | None = field(default=None, init=False, repr=False)
+    _counted: list[str] = field(factory=list, init=False, repr=False)
+
+    def fit(self, pairs: Pairs) -> None:
+        self._learned, self._counted = Statistics.of(pairs.corpus) if self.idf == "train" else None, []
+
+    def statistics(self, pairs: Pairs) -> Statistics:
+        # Every batch of a side has the same corpus, which is counted once.
+        if self.idf == "collection" and (texts := pairs.corpus.raw) != self._counted:
+            self._learned, self._counted = Statistics.of(pairs.corpus), texts
+        if self._learned is None:
+            raise RuntimeError("fit must be called before score")
+        return self._learned

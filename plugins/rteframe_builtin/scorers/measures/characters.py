@@ -1,0 +1,112 @@
+"""The four measures on characters."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from attrs import define
+
+from rteframe_builtin.arrays import Floats, spans
+from rteframe_builtin.normalisers.words import letters
+from rteframe_builtin.scorers.measures.measure import Measure
+from rteframe_builtin.scorers.measures.sliding import Sliding
+from rteframe_builtin.scorers.measures.windows import Spelt, Windows
+
+Unit: TypeAlias = Literal["character", "token"]
+_LONGEST_PREFIX = 6
+_PREFIX_SCALE = 0.1
+_PADDING = 2
+
+
+def _pairwise(metric: str, method: str, first: list[str], second: list[str]) -> Any:
+    from rapidfuzz import distance, process
+
+    return process.cpdist(first, second, scorer=getattr(getattr(distance, metric), method), dtype=np.float64)
+
+
+def _jaro_winkler(first: list[str], second: list[str]) -> Floats:
+    # RapidFuzz's own Jaro-Winkler stops the prefix at 4 characters, and ignores it below 0.7.
+    jaro = _pairwise("Jaro", "similarity", first, second)
+    prefix = np.minimum(_pairwise("Prefix", "similarity", first, second), _LONGEST_PREFIX)
+    similarity: Floats = jaro + prefix * _PREFIX_SCALE * (1 - jaro)
+    return similarity
+
+
+@define
+class EditMeasure(Measure):
+    unit: Unit = "character"
+
+    def _strings(self, windows: Windows) -> tuple[list[str], list[str]]:
+        return windows.strings if self.unit == "character" else windows.token_strings
+
+
+class Levenshtein(EditMeasure):
+    """1 - the edit distance / the longer string's length.
+
+    `unit=token` edits whole tokens, as the paper's later work does for tags.
+    """
+
+    def of(self, windows: Windows) -> Floats:
+        similarity: Floats = _pairwise("Levenshtein", "normalized_similarity", *self._strings(windows))
+        return similarity
+
+
+class JaroWinkler(EditMeasure):
+    """Jaro's similarity j, raised for a common prefix.
+
+    j + 0.1 l (1 - j), where l is the prefix's length, up to 6. `unit=token` matches whole tokens.
+    """
+
+    def of(self, windows: Windows) -> Floats:
+        return _jaro_winkler(*self._strings(windows))
+
+
+class Soundex(Measure):
+    """`jaro-winkler` of the two strings' Soundex codes.
+
+    A code has four characters and is made of the string's letters alone, so this compares beginnings.
+    """
+
+    def of(self, windows: Windows) -> Floats:
+        from jellyfish import soundex
+
+        own, others = (
+            list(map(soundex, spelt.pieces())) for spelt in windows.spell(lambda _, token: letters(token), "")
+        )
+        return _jaro_winkler(own, windows.each(others)) * np.array(list(map(bool, own)))
+
+
+class Ngram(Measure):
+    """1 - the L1 distance of the character 3-gram counts / all 3-grams of both.
+
+    Each string is padded with two marks at each end.
+    """
+
+    def of(self, windows: Windows) -> Floats:
+        own, others = windows.characters
+        length, other_length = own.ends - own.starts, (others.ends - others.starts)[windows.pair]
+        # Padded 3-grams are shared as far as the strings begin alike and end alike.
+        at_ends = sum(
+            np.minimum(_pairwise(end, "similarity", *windows.strings), _PADDING)
+            for end in ("Prefix", "Postfix")
+        )
+        # Two equal single characters also share the 3-gram that is padded on both sides.
+        at_ends += (length == 1) & (other_length == 1) & (at_ends > 0)
+        similarity: Floats = (
+            2 * (_shared_inner_grams(own, others, windows) + at_ends) / (length + other_length + 2 * _PADDING)
+        )
+        return similarity
+
+
+def _shared_inner_grams(own: Spelt, others: Spelt, windows: Windows) -> Any:
+    points = np.frombuffer((own.string + "  ").encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    codes = np.cumsum(np.bincount(points) > 0)[points]
+    base = int(codes.max()) + 1
+    grams = (codes[:-2] * base + codes[1:-1]) * base + codes[2:]
+    first_windows = np.flatnonzero(np.diff(windows.pair, prepend=-1))
+    owner = np.repeat(
+        np.arange(len(first_windows)), np.diff(own.starts[first_windows], append=others.starts[0])
+    )
+    other_owner, places = spans(others.starts, np.maximum(others.ends - others.starts - 2, 0))
+    keys, other_keys = owner * base**3 + grams[: len(owner)], other_owner * base**3 + grams[places]
+    sliding = Sliding(keys, other_keys, own.starts, np.maximum(own.ends - 2, 0))
+    return sliding.clipped(sliding.in_others)

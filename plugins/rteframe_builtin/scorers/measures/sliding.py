@@ -1,0 +1,72 @@
+"""Counts over many windows of one sequence, without counting any window.
+
+An element belongs to a run of consecutive windows, so it adds 1 where that run starts and takes it away
+where the run ends; a cumulative sum then gives every window's total.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from rteframe_builtin.arrays import Ints
+
+
+class Sliding:
+    """Windows `keys[start:end]`, whose starts and ends never decrease, against the multiset `others`."""
+
+    def __init__(self, keys: Ints, others: Ints, starts: Ints, ends: Ints) -> None:
+        self._starts, self._ends = starts, ends
+        # From here on the elements are sorted by key, and by place within a key.
+        self._places = np.argsort(keys, kind="stable")
+        ordered = keys[self._places]
+        new = np.ones(len(keys), dtype=bool)
+        new[1:] = ordered[1:] != ordered[:-1]
+        self._kind = np.cumsum(new) - 1
+        self._repeats_before = np.arange(len(keys)) - np.flatnonzero(new)[self._kind]
+        others, kinds = np.sort(others), ordered[new]
+        self.in_others = (np.searchsorted(others, kinds, "right") - np.searchsorted(others, kinds))[
+            self._kind
+        ]
+
+    @cached_property
+    def _reached(self) -> tuple[Ints, Ints]:
+        """For each place, how many windows have started by it, and how many have ended by it."""
+        size = len(self._places) + 1
+        return np.cumsum(np.bincount(self._starts, minlength=size)), np.cumsum(
+            np.bincount(self._ends, minlength=size)
+        )
+
+    def clipped(self, caps: Ints) -> Ints:
+        """Each window's size, where an element's key counts at most its cap's number of times."""
+        started, ended = self._reached
+        counted = np.flatnonzero(caps)
+        places, caps = self._places[counted], caps[counted]
+        # An element counts in a window unless the one that is `cap` repeats before it is there too.
+        crowded_until = np.where(
+            self._repeats_before[counted] >= caps, started[self._places[np.maximum(counted - caps, 0)]], 0
+        )
+        end = started[places]
+        first = np.minimum(np.maximum(ended[places], crowded_until), end)
+        size = len(self._starts) + 1
+        return np.cumsum(np.bincount(first, minlength=size) - np.bincount(end, minlength=size))[:-1]
+
+    def _before(self, values: Ints) -> Ints:
+        """For each place, the sum of the values of the elements before it."""
+        sums = np.zeros(len(values) + 1, dtype=np.int64)
+        sums[self._places + 1] = values
+        return np.cumsum(sums)
+
+    def dot(self) -> Ints:
+        """The dot product of each window's counts with those of the others."""
+        before = self._before(self.in_others)
+        return before[self._ends] - before[self._starts]
+
+    def square(self, widths: Ints) -> Ints:
+        """The sum of each window's squared counts. `widths` has, for each place, the width of its windows."""
+        rank, width = np.arange(len(self._places)), widths[self._places]
+        line = self._kind * (2 * len(rank) + 1) + self._places
+        behind = rank - np.searchsorted(line, line - width, "right")
+        ahead = np.searchsorted(line, line + width) - rank - 1
+        # A pair of equal elements comes in with its later one, and goes out with its earlier one.
+        equal_pairs = self._before(behind)[self._ends] - self._before(ahead)[self._starts]
+        return self._ends - self._starts + 2 * equal_pairs

@@ -1,0 +1,103 @@
+"""Term vectors for a batch: expanding them, and walking each pair's shared terms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from rteframe import Explanation, Pairs, Sentence
+from rteframe_builtin.arrays import Floats, Ints, chunks, spans
+
+Expanders: TypeAlias = Sequence[Callable[[str], Iterable[str]]]
+_ENTRIES_AT_ONCE = 500_000
+
+
+def related_terms(term: str, expanders: Expanders) -> set[str]:
+    return {other for expand in expanders for other in expand(term)} - {term}
+
+
+def expansion_links(
+    text: Sentence, hypothesis: Sentence, expanders: Expanders, both_ways: bool
+) -> Explanation:
+    """The text's terms that stand in for terms of the hypothesis which it lacks."""
+    lacking = set(hypothesis.terms) - set(text.terms)
+    links = {(term, other) for term in text.terms for other in related_terms(term, expanders) & lacking}
+    if both_ways:
+        links |= {
+            (other, term) for term in lacking for other in related_terms(term, expanders) & set(text.terms)
+        }
+    return Explanation(", ".join(f"{term} ~ {other}" for term, other in sorted(links)), sorted(links))
+
+
+class Shared(NamedTuple):
+    """An entry for each term that a pair's two sentences share: its pair, its column and its two values."""
+
+    pair: Ints
+    term: Ints
+    text: Floats
+    hypothesis: Floats
+
+
+class Vectors(NamedTuple):
+    """Two sparse arrays with a row for each distinct sentence, and each pair's row in each."""
+
+    texts: Any
+    hypotheses: Any
+    text_rows: Ints
+    hypothesis_rows: Ints
+    terms: list[str]
+
+    @classmethod
+    def of(cls, pairs: Pairs) -> Vectors:
+        sentences, text_rows, hypothesis_rows = pairs.distinct()
+        counts, terms = sentences.counts()
+        return cls(counts, counts, text_rows, hypothesis_rows, terms)
+
+    def expanded(self, expanders: Expanders, allowed: Container[str], discount: float, both: bool) -> Vectors:
+        """Each occurrence of a term adds `discount` to the count of each related term that is `allowed`."""
+        from scipy.sparse import csr_array
+
+        links = [
+            (row, other)
+            for row, term in enumerate(self.terms)
+            for other in related_terms(term, expanders)
+            if other in allowed
+        ]
+        terms = sorted({*self.terms, *(other for _, other in links)})
+        column = {term: place for place, term in enumerate(terms)}
+
+        def spread(entries: Sequence[tuple[int, str]], weight: float) -> Any:
+            places = np.array([(row, column[term]) for row, term in entries], dtype=np.int32).reshape(-1, 2).T
+            return csr_array(
+                (np.full(len(entries), weight), tuple(places)), shape=(len(self.terms), len(terms))
+            )
+
+        same = spread(list(enumerate(self.terms)), 1.0)
+        texts = (self.texts @ (same + spread(links, discount))).sorted_indices()
+        hypotheses = texts if both else (self.hypotheses @ same).sorted_indices()
+        return self._replace(texts=texts, hypotheses=hypotheses, terms=terms)
+
+    def sums(self, *values: Callable[[Shared], Floats]) -> list[Floats]:
+        """For each function of the shared terms, its sum over each pair."""
+        totals = [np.zeros(len(self.text_rows)) for _ in values]
+        for rows, shared in self._shared():
+            for total, value in zip(totals, values, strict=True):
+                total[rows] = np.bincount(shared.pair, value(shared), minlength=rows.stop - rows.start)
+        return totals
+
+    def _shared(self) -> Iterator[tuple[slice, Shared]]:
+        # Each hypothesis term is looked up in its text, so a long text costs no more than a short one.
+        starts = self.hypotheses.indptr[self.hypothesis_rows]
+        sizes = np.diff(self.hypotheses.indptr)[self.hypothesis_rows]
+        for rows in chunks(sizes, _ENTRIES_AT_ONCE):
+            pair, entry = spans(starts[rows], sizes[rows])
+            if len(entry):
+                term = self.hypotheses.indices[entry]
+                in_text = self.texts[self.text_rows[rows][pair], term]
+                found = np.flatnonzero(in_text)
+                yield (
+                    rows,
+                    Shared(pair[found], term[found], in_text[found], self.hypotheses.data[entry[found]]),
+                )

@@ -1,0 +1,1 @@
+"""WordNet as rteframe needs it, in a cache that NLTK fills once."""

@@ -1,0 +1,63 @@
+"""Asking NLTK everything that the normaliser and the expanders could ask it."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+# Noun first would turn "was" into "wa".
+_PARTS_OF_SPEECH = ("v", "n", "a", "r")
+_EXCEPTION_FILES = ("verb.exc", "noun.exc", "adj.exc", "adv.exc")
+
+
+def open_wordnet(place: Path) -> Any:
+    import nltk.data
+    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+
+    class EnglishOnly(WordNetCorpusReader):  # type: ignore[misc]
+        def map_wn(self, version: str = "wordnet") -> None:
+            """The map to other versions serves other languages, and takes seconds to build."""
+
+    # NLTK reads only below the folders on its path.
+    if str(place.parents[1]) not in nltk.data.path:
+        nltk.data.path.append(str(place.parents[1]))
+    root = str(place) if place.is_dir() else nltk.data.ZipFilePathPointer(str(place), "wordnet/")
+    with warnings.catch_warnings(action="ignore"):  # It warns that other languages are unavailable.
+        return EnglishOnly(root, None)
+
+
+def lemma_rows(wordnet: Any) -> Iterator[tuple[str, str]]:
+    """Every form that has a lemma, with that lemma. NLTK applies one suffix rule, so the forms can be listed."""
+    forms = set()
+    for name in _EXCEPTION_FILES:
+        with wordnet.open(name) as lines:
+            forms |= {line.split()[0] for line in lines if line.strip()}
+    for part in _PARTS_OF_SPEECH:
+        rules = [("", ""), *wordnet.MORPHOLOGICAL_SUBSTITUTIONS[part]]
+        for lemma in filter(str.isalnum, wordnet.all_lemma_names(part)):
+            forms |= {lemma.removesuffix(base) + suffix for suffix, base in rules if lemma.endswith(base)}
+    for form in sorted(forms):
+        if lemma := next(filter(None, (wordnet.morphy(form, part) for part in _PARTS_OF_SPEECH)), None):
+            yield form, lemma
+
+
+def _names(lemmas: Iterable[Any]) -> set[str]:
+    return {lemma.name().lower() for lemma in lemmas}
+
+
+def relation_rows(wordnet: Any) -> Iterator[tuple[str, ...]]:
+    """Every lemma, with its synonyms, derived forms and hypernyms, each joined by spaces."""
+    related: dict[str, tuple[set[str], set[str], set[str]]] = {}
+    for synset in wordnet.all_synsets():
+        synonyms = _names(synset.lemmas())
+        hypernyms = _names(
+            lemma for above in synset.hypernyms() + synset.instance_hypernyms() for lemma in above.lemmas()
+        )
+        for lemma in synset.lemmas():
+            known = related.setdefault(lemma.name().lower(), (set(), set(), set()))
+            for names, more in zip(
+                known, (synonyms, _names(lemma.derivationally_related_forms()), hypernyms), strict=True
+            ):
+                names |= more
+    for name in sorted(related):
+        yield name, *(" ".join(sorted(names - {name})) for names in related[name])

@@ -1,0 +1,1 @@
+"""Errors, messages and hashes: what every layer uses."""

@@ -1,0 +1,63 @@
+"""Warnings, and the wording that many messages share."""
+
+import difflib
+import logging
+import re
+from collections.abc import Iterable
+
+logger = logging.getLogger("rteframe")
+
+# Control characters other than tab and line ends, and the marks that reorder a line.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+# A shorter value is no secret, and blanking it would garble ordinary words.
+_SHORTEST_SECRET = 4
+_secrets: set[str] = set()
+
+
+def warn(message: str) -> None:
+    """Tell the user something that does not stop the job, through the `rteframe` logger."""
+    logger.warning("%s", redact(message))
+
+
+def keep_secret(value: str) -> None:
+    """Blank this value in every later message."""
+    if len(value) >= _SHORTEST_SECRET:
+        _secrets.add(value)
+
+
+def redact(message: str) -> str:
+    for secret in sorted(_secrets, key=len, reverse=True):
+        message = message.replace(secret, "***")
+    return message
+
+
+def printable(text: str) -> str:
+    """The text with anything that a terminal would obey spelt out, as in `\\x1b`."""
+    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def shorten(text: str, width: int = 60) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    every = [shorten(str(name)) for name in names]
+    rest = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + rest
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def suggestion(wrong: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choices, or all of them where none is near."""
+    known = sorted(choices)
+    if nearest := difflib.get_close_matches(wrong.lower(), known, n=3):
+        return f"Did you mean {' or '.join(nearest)}?"
+    return f"Choose from: {listing(known, 30)}." if known else "There are none."
+
+
+def describe_exception(error: BaseException) -> str:
+    return redact(f"{type(error).__name__}: {error}" if str(error) else type(error).__name__)

@@ -1,0 +1,90 @@
+"""What each kind of part must offer. These are protocols: no part needs a base class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from rteframe._base.arrays import Bools
+    from rteframe._data.building import Pair
+    from rteframe._data.dataset import Dataset
+    from rteframe._data.pairs import Features, Pairs
+    from rteframe._data.sentences import Sentence, Sentences
+
+
+class PairScorer(Protocol):
+    """A function of one pair. A higher score means more likely entailed."""
+
+    def __call__(self, text: Sentence, hypothesis: Sentence, /) -> float | Mapping[str, float]: ...
+
+
+class Scorer(Protocol):
+    """Scores a batch, a row a pair. One that learns adds `fit(pairs)` or `fit(pairs, labels)`."""
+
+    def score(self, pairs: Pairs, /) -> ArrayLike | Mapping[str, ArrayLike]: ...
+
+
+class Explanation(NamedTuple):
+    """What a scorer's optional `explain(text, hypothesis)` returns, unless a plain string will do.
+
+    `expanded` holds the `(text term, hypothesis term)` pairs that matched through an expander.
+    """
+
+    note: str = ""
+    expanded: Sequence[tuple[str, str]] = ()
+
+
+class Decider(Protocol):
+    """Turns features into confidences and yes-or-no decisions."""
+
+    def fit(self, features: Features, labels: Bools, pairs: Pairs, /) -> object: ...
+
+    def decide(self, features: Features, pairs: Pairs, /) -> tuple[ArrayLike, ArrayLike]: ...
+
+
+class Normaliser(Protocol):
+    """Turns a string into terms."""
+
+    def normalise(self, text: str, /) -> Sequence[str]: ...
+
+
+class Expander(Protocol):
+    """Gives the terms that are related to a lemma."""
+
+    def expand(self, lemma: str, /) -> Iterable[str]: ...
+
+
+class Retriever(Protocol):
+    """Gives, for each hypothesis in turn, the places in `texts` of those worth scoring."""
+
+    def retrieve(self, texts: Sentences, hypotheses: Sentences, /) -> Iterable[ArrayLike]: ...
+
+
+class Reader(Protocol):
+    """Reads a file or folder. With `detect(path)`, it can be picked from the content."""
+
+    def read(self, path: Path, /) -> Dataset | Iterable[Pair]: ...
+
+
+class Resource(Protocol):
+    """Something that a part lists in `resources`, and that `rteframe data fetch` can get."""
+
+    @property
+    def name(self) -> str: ...
+
+    def available(self) -> bool: ...
+
+    def fetch(self) -> object: ...
+
+
+# A hook offers a class, or a function that stands for the class's one method.
+ScorerPart: TypeAlias = type[Scorer] | PairScorer
+DeciderPart: TypeAlias = type[Decider]
+NormaliserPart: TypeAlias = type[Normaliser] | Callable[[str], Sequence[str]]
+ExpanderPart: TypeAlias = type[Expander] | Callable[[str], Iterable[str]]
+RetrieverPart: TypeAlias = type[Retriever] | Callable[["Sentences", "Sentences"], Iterable["ArrayLike"]]
+ReaderPart: TypeAlias = type[Reader] | Callable[[Path], "Dataset | Iterable[Pair]"]

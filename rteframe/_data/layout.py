@@ -1,0 +1,183 @@
+"""Which text meets which hypothesis in a dataset. Nothing here knows a label.
+
+Every pair has a position, from 0 up. A listed dataset names its pairs one by one. In a crossed one each
+hypothesis in turn meets the texts of its topic, so positions are worked out and never stored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+from attrs import field, frozen
+
+from rteframe._base.arrays import Bools, Ints, compact, offsets, ranges
+from rteframe._data.sentences import SentenceTable
+
+Task: TypeAlias = Literal["pairs", "search"]
+
+
+def pick(values: Sequence[str], places: Ints) -> list[str]:
+    return list(map(values.__getitem__, places.tolist()))
+
+
+@frozen(eq=False)
+class Items:
+    """The texts, or the hypotheses: each one's id, row in the sentence table, and group."""
+
+    ids: list[str]
+    sentence: Ints
+    group: Ints
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+@frozen(eq=False)
+class Listing:
+    """The text and hypothesis of each pair, with the pairs' own ids where they have any."""
+
+    text: Ints
+    hypothesis: Ints
+    ids: list[str] | None = None
+    meta: dict[str, list[str]] = field(factory=dict)
+
+
+@frozen(eq=False, slots=False)
+class Layout:
+    task: Task
+    table: SentenceTable
+    group_names: list[str]
+    texts: Items
+    hypotheses: Items
+    listing: Listing | None
+
+    def __len__(self) -> int:
+        return int(self._first_position[-1])
+
+    @cached_property
+    def first_text(self) -> Ints:
+        """Where each topic's texts start, in a crossed dataset."""
+        return offsets(np.bincount(self.texts.group, minlength=len(self.group_names)))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of pairs of each hypothesis."""
+        if self.listing:
+            return np.bincount(self.listing.hypothesis, minlength=len(self.hypotheses))
+        return np.diff(self.first_text)[self.hypotheses.group]
+
+    @cached_property
+    def _first_position(self) -> Ints:
+        return offsets(self.sizes)
+
+    def hypothesis_at(self, positions: Ints) -> Ints:
+        if self.listing:
+            return self.listing.hypothesis[positions]
+        return np.searchsorted(self._first_position, positions, side="right") - 1
+
+    def locate(self, positions: Ints) -> tuple[Ints, Ints]:
+        """The text and the hypothesis of each position."""
+        hypotheses = self.hypothesis_at(positions)
+        if self.listing:
+            return self.listing.text[positions], hypotheses
+        return positions - self._shift[hypotheses], hypotheses
+
+    def crossed_positions(self, texts: Ints, hypotheses: Ints) -> Ints:
+        """The reverse of `locate`, in a crossed dataset."""
+        return self._shift[hypotheses] + texts
+
+    @cached_property
+    def _shift(self) -> Ints:
+        return self._first_position[:-1] - self.first_text[self.hypotheses.group]
+
+    def positions_of(self, hypotheses: Bools) -> Ints:
+        if self.listing:
+            return np.flatnonzero(hypotheses[self.listing.hypothesis])
+        return ranges(self._first_position[:-1][hypotheses], self.sizes[hypotheses])
+
+    def texts_beside(self, hypotheses: Bools) -> Bools:
+        """The texts that go with some hypotheses: their own, or in search those of their topics."""
+        if self.task == "pairs":
+            return hypotheses
+        return np.isin(self.texts.group, self.hypotheses.group[hypotheses])
+
+    def corpus(self, hypotheses: Bools) -> Ints:
+        """The table rows of the distinct texts that go with some hypotheses."""
+        return compact(self.texts.sentence[self.texts_beside(hypotheses)])[0]
+
+    def groups_at(self, positions: Ints) -> Ints:
+        return self.hypotheses.group[self.hypothesis_at(positions)]
+
+    def strings(self, positions: Ints) -> tuple[list[str], list[str]]:
+        texts, hypotheses = self.locate(positions)
+        raws = self.table.raws
+        return pick(raws, self.texts.sentence[texts]), pick(raws, self.hypotheses.sentence[hypotheses])
+
+    def pair_ids(self, positions: Ints) -> list[str]:
+        """The pairs' own ids, or else `TOPIC/HYPOTHESIS/TEXT`."""
+        if self.listing and self.listing.ids is not None:
+            return pick(self.listing.ids, positions)
+        texts, hypotheses = self.locate(positions)
+        topics = pick(self.group_names, self.hypotheses.group[hypotheses])
+        parts = zip(topics, pick(self.hypotheses.ids, hypotheses), pick(self.texts.ids, texts), strict=True)
+        return list(map("/".join, parts))
+
+    def positions_by_id(self, ids: Sequence[str]) -> Ints:
+        """The position of each pair id, or -1 for one that the dataset lacks."""
+        if self.listing:
+            known = {pair_id: at for at, pair_id in enumerate(self.pair_ids(np.arange(len(self))))}
+            return np.array([known.get(pair_id, -1) for pair_id in ids], dtype=np.int64)
+        return np.array([self._crossed_position(pair_id) for pair_id in ids], dtype=np.int64)
+
+    def _crossed_position(self, pair_id: str) -> int:
+        hypothesis_of, text_of = self._items_by_id
+        # Any of the three ids may itself hold a slash, so try each place where the last could start.
+        cut = len(pair_id)
+        while (cut := pair_id.rfind("/", 0, cut)) > 0:
+            if (hypothesis := hypothesis_of.get(pair_id[:cut])) is not None:
+                text = text_of.get((int(self.hypotheses.group[hypothesis]), pair_id[cut + 1 :]))
+                if text is not None:
+                    return int(self._shift[hypothesis]) + text
+        return -1
+
+    @cached_property
+    def _items_by_id(self) -> tuple[dict[str, int], dict[tuple[int, str], int]]:
+        topics = pick(self.group_names, self.hypotheses.group)
+        hypotheses = map("/".join, zip(topics, self.hypotheses.ids, strict=True))
+        texts = zip(self.texts.group.tolist(), self.texts.ids, strict=True)
+        return {key: at for at, key in enumerate(hypotheses)}, {key: at for at, key in enumerate(texts)}
+
+    @property
+    def units(self) -> Ints:
+        """For each hypothesis, the independent unit that it is part of: its topic, or else itself."""
+        if self.task == "search" and len(self.group_names) > 1:
+            return self.hypotheses.group
+        return np.arange(len(self.hypotheses))
+
+    def select(self, hypotheses: Bools) -> Layout:
+        """The layout of some hypotheses and the texts that go with them."""
+        texts = self.texts_beside(hypotheses)
+        rows = compact(np.concatenate([self.texts.sentence[texts], self.hypotheses.sentence[hypotheses]]))[0]
+        groups = np.unique(self.hypotheses.group[hypotheses])
+
+        def narrow(items: Items, kept: Bools) -> Items:
+            sentence = np.searchsorted(rows, items.sentence[kept])
+            group = np.searchsorted(groups, items.group[kept])
+            return Items(pick(items.ids, np.flatnonzero(kept)), sentence, group)
+
+        listing = None
+        if self.listing:
+            positions = self.positions_of(hypotheses)
+            listing = Listing(
+                (np.cumsum(texts) - 1)[self.listing.text[positions]],
+                (np.cumsum(hypotheses) - 1)[self.listing.hypothesis[positions]],
+                None if self.listing.ids is None else pick(self.listing.ids, positions),
+                {name: pick(values, positions) for name, values in self.listing.meta.items()},
+            )
+        table, names = SentenceTable(pick(self.table.raws, rows)), pick(self.group_names, groups)
+        return Layout(
+            self.task, table, names, narrow(self.texts, texts), narrow(self.hypotheses, hypotheses), listing
+        )

@@ -1,0 +1,104 @@
+"""What a scorer or decider is handed: pairs without labels, and their features."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rteframe._base.arrays import Floats, Ints, compact
+from rteframe._data.layout import Layout, Task, pick
+from rteframe._data.sentences import Sentence, Sentences, View
+
+
+class Pairs:
+    """Pairs of a text and a hypothesis. Iterating gives `(text, hypothesis)`. There are no labels here."""
+
+    def __init__(self, layout: Layout, positions: Ints, corpus: Ints, view: View) -> None:
+        self._layout, self._positions, self._corpus, self._view = layout, positions, corpus, view
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    def __iter__(self) -> Iterator[tuple[Sentence, Sentence]]:
+        return zip(self.texts, self.hypotheses, strict=True)
+
+    def __repr__(self) -> str:
+        return f"<Pairs: {len(self):,} of task {self.task}>"
+
+    @property
+    def task(self) -> Task:
+        """`"pairs"` or `"search"`."""
+        return self._layout.task
+
+    @cached_property
+    def ids(self) -> Sequence[str]:
+        return self._layout.pair_ids(self._positions)
+
+    @cached_property
+    def groups(self) -> Sequence[str]:
+        """Each pair's subtask or topic."""
+        return pick(self._layout.group_names, self._layout.groups_at(self._positions))
+
+    @cached_property
+    def meta(self) -> Mapping[str, Sequence[str]]:
+        """What else the file says, such as `meta["length"]`: a string a pair, empty where it is silent."""
+        columns = self._layout.listing.meta if self._layout.listing else {}
+        return {name: pick(values, self._positions) for name, values in columns.items()}
+
+    @property
+    def texts(self) -> Sentences:
+        """Each pair's text."""
+        return self._sentences(self._rows[0])
+
+    @property
+    def hypotheses(self) -> Sentences:
+        """Each pair's hypothesis."""
+        return self._sentences(self._rows[1])
+
+    @property
+    def corpus(self) -> Sentences:
+        """Every distinct text of this side and fold, whatever the batch or the retriever."""
+        return self._sentences(self._corpus)
+
+    def distinct(self) -> tuple[Sentences, Ints, Ints]:
+        """Each sentence once, and the places among those of every pair's text and hypothesis."""
+        rows, places = compact(np.concatenate(self._rows))
+        return self._sentences(rows), places[: len(self)], places[len(self) :]
+
+    def view(self, normaliser: str) -> Pairs:
+        """The same pairs under another normaliser."""
+        return Pairs(self._layout, self._positions, self._corpus, self._view.switch(normaliser))
+
+    @cached_property
+    def _rows(self) -> tuple[Ints, Ints]:
+        texts, hypotheses = self._layout.locate(self._positions)
+        return self._layout.texts.sentence[texts], self._layout.hypotheses.sentence[hypotheses]
+
+    def _sentences(self, rows: Ints) -> Sentences:
+        return Sentences(self._layout.table, rows, self._view)
+
+
+class Features(np.ndarray[tuple[int, ...], np.dtype[np.float64]]):
+    """A NumPy array with a row a pair, whose `columns` are named. `features["cosine"]` is one column."""
+
+    columns: tuple[str, ...] = ()
+
+    def __new__(cls, values: Floats, columns: Sequence[str]) -> Features:
+        features = np.asarray(values, dtype=np.float64).view(cls)
+        features.columns = tuple(columns)
+        return features
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Features, (np.asarray(self), self.columns)
+
+    # Slices and sums are plain arrays, as the names would no longer fit them.
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            key = (slice(None), {name: at for at, name in enumerate(self.columns)}[key])
+        return np.asarray(self)[key]
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)

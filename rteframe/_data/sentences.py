@@ -1,0 +1,181 @@
+"""Sentences, each held and normalised once."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol, overload
+
+import numpy as np
+
+from rteframe._base.arrays import Ints, compact, offsets, ranges
+
+_COUNTING_BLOCK = 100_000
+
+
+class View(Protocol):
+    """A normaliser in force, and the way to any other."""
+
+    key: str
+
+    def normalise_all(self, raws: Sequence[str]) -> Iterator[Sequence[str]]: ...
+
+    def switch(self, normaliser: str) -> View: ...
+
+
+class _Vocabulary(dict[str, int]):
+    def __init__(self) -> None:
+        self.terms: list[str] = []
+
+    def __missing__(self, term: str) -> int:
+        self[term] = number = len(self.terms)
+        self.terms.append(term)
+        return number
+
+
+class _TermStore:
+    """The terms of a table's sentences under one normaliser, filled in as they are asked for."""
+
+    def __init__(self, size: int) -> None:
+        self.vocabulary = _Vocabulary()
+        self.numbers = array("i")
+        self.starts = np.full(size, -1, dtype=np.int64)
+        self.lengths = np.zeros(size, dtype=np.int64)
+
+    def add(self, rows: Ints, normalised: Iterator[Sequence[str]]) -> None:
+        number_of, numbers = self.vocabulary.__getitem__, self.numbers
+        bounds = [len(numbers)]
+        for terms in normalised:
+            numbers.extend(map(number_of, terms))
+            bounds.append(len(numbers))
+        self.starts[rows] = bounds[:-1]
+        self.lengths[rows] = np.diff(bounds)
+
+    def terms(self, row: int) -> tuple[str, ...]:
+        start = self.starts[row]
+        numbers = self.numbers[start : start + self.lengths[row]]
+        return tuple(map(self.vocabulary.terms.__getitem__, numbers))
+
+    def gather(self, rows: Ints) -> Ints:
+        return np.frombuffer(self.numbers, dtype=np.intc)[ranges(self.starts[rows], self.lengths[rows])]
+
+
+class SentenceTable:
+    """A dataset's distinct strings, and their terms under each normaliser used so far."""
+
+    def __init__(self, raws: list[str]) -> None:
+        self.raws = raws
+        self._stores: dict[str, _TermStore] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SentenceTable, (self.raws,)
+
+    def normalised(self, view: View, rows: Ints) -> _TermStore:
+        if view.key not in self._stores:
+            self._stores[view.key] = _TermStore(len(self.raws))
+        store = self._stores[view.key]
+        missing = rows[store.starts[rows] < 0]
+        if len(missing):
+            missing = compact(missing)[0]
+            store.add(missing, view.normalise_all([self.raws[row] for row in missing.tolist()]))
+        return store
+
+
+class Sentence:
+    """A text or a hypothesis."""
+
+    __slots__ = ("_row", "_table", "_terms", "_view")
+
+    def __init__(self, table: SentenceTable, row: int, view: View) -> None:
+        self._table, self._row, self._view = table, row, view
+        self._terms: dict[str, tuple[str, ...]] = {}
+
+    @property
+    def raw(self) -> str:
+        """The string as the dataset has it."""
+        return self._table.raws[self._row]
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The tokens under the normaliser in force."""
+        return self._under(self._view)
+
+    def view(self, normaliser: str) -> tuple[str, ...]:
+        """The tokens under another normaliser, named by its spec."""
+        return self._under(self._view.switch(normaliser))
+
+    def _under(self, view: View) -> tuple[str, ...]:
+        if view.key not in self._terms:
+            self._terms[view.key] = self._table.normalised(view, np.array([self._row])).terms(self._row)
+        return self._terms[view.key]
+
+    def __repr__(self) -> str:
+        return f"Sentence({self.raw!r})"
+
+
+class TermCounts(NamedTuple):
+    """A SciPy CSR array with a row a sentence, and the term of each column, in sorted order."""
+
+    matrix: Any
+    terms: list[str]
+
+
+class Sentences(Sequence[Sentence]):
+    """Some sentences under one normaliser, to loop over or to take whole as a matrix."""
+
+    def __init__(self, table: SentenceTable, rows: Ints, view: View) -> None:
+        self._table, self._rows, self._view = table, rows, view
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Sentence: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Sentences: ...
+
+    def __getitem__(self, index: int | slice) -> Sentence | Sentences:
+        if isinstance(index, slice):
+            return Sentences(self._table, self._rows[index], self._view)
+        return Sentence(self._table, int(self._rows[index]), self._view)
+
+    def __iter__(self) -> Iterator[Sentence]:
+        met: dict[int, Sentence] = {}
+        for row in self._rows.tolist():
+            if row not in met:
+                met[row] = Sentence(self._table, row, self._view)
+            yield met[row]
+
+    @property
+    def raw(self) -> list[str]:
+        """Each sentence's string."""
+        return list(map(self._table.raws.__getitem__, self._rows.tolist()))
+
+    @property
+    def terms(self) -> list[tuple[str, ...]]:
+        """Each sentence's tokens."""
+        return list(map(self._table.normalised(self._view, self._rows).terms, self._rows.tolist()))
+
+    def view(self, normaliser: str) -> Sentences:
+        """The same sentences under another normaliser."""
+        return Sentences(self._table, self._rows, self._view.switch(normaliser))
+
+    def counts(self) -> TermCounts:
+        """How often each sentence holds each term.
+
+        Sorted columns make a sum over a row come out the same, to the last bit, in any batch.
+        """
+        from scipy.sparse import csr_array
+
+        store = self._table.normalised(self._view, self._rows)
+        blocks = range(0, max(len(self), 1), _COUNTING_BLOCK)
+        numbers = np.concatenate([store.gather(self._rows[at : at + _COUNTING_BLOCK]) for at in blocks])
+        used, places = compact(numbers)
+        terms = list(map(store.vocabulary.terms.__getitem__, used.tolist()))
+        order = sorted(range(len(terms)), key=terms.__getitem__)
+        columns = np.argsort(order).astype(np.int32)[places]
+        bounds = offsets(store.lengths[self._rows]).astype(np.int32)
+        matrix = csr_array((np.ones(len(columns)), columns, bounds), shape=(len(self), len(terms)))
+        matrix.sum_duplicates()
+        return TermCounts(matrix, [terms[place] for place in order])

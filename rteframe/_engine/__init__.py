@@ -1,0 +1,1 @@
+"""From a system and its data to confidences and decisions."""

@@ -1,0 +1,57 @@
+"""A system as the user describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve, field, frozen
+
+from rteframe._base.errors import PluginError
+from rteframe._parts.registry import Registry
+
+
+def several(given: Any) -> tuple[Any, ...]:
+    if given is None:
+        return ()
+    return tuple(given) if isinstance(given, list | tuple) else (given,)
+
+
+@frozen
+class System:
+    """Scorers, a decider and what they work with. Each part is a spec, or a function, class or object.
+
+    On top of a `preset`, scorers and expanders are added and the other parts replace the preset's.
+    """
+
+    scorers: Sequence[Any] = field(default=(), converter=several)
+    decider: Any = None
+    normaliser: Any = field(default=None, kw_only=True)
+    expanders: Sequence[Any] = field(default=(), converter=several, kw_only=True)
+    retriever: Any = field(default=None, kw_only=True)
+    preset: str | None = field(default=None, kw_only=True)
+    name: str | None = field(default=None, kw_only=True)
+    description: str = field(default="", kw_only=True)
+
+
+def as_system(given: Any) -> System:
+    """A system, from one or from its scorers alone."""
+    return given if isinstance(given, System) else System(given)
+
+
+def unfold(system: System, registry: Registry) -> System:
+    """The system with its preset's parts written out."""
+    if system.preset is None:
+        return system
+    entry = registry.entry("preset", system.preset)
+    if not isinstance(entry.target, System):
+        raise PluginError(f"preset {entry.name!r} of plugin {entry.plugin} is not an rteframe.System.")
+    base = unfold(entry.target, registry)
+    replaced = {kind: getattr(system, kind) for kind in ("decider", "normaliser", "retriever")}
+    return evolve(
+        base,
+        scorers=(*base.scorers, *system.scorers),
+        expanders=(*base.expanders, *system.expanders),
+        name=system.name,
+        **{kind: part for kind, part in replaced.items() if part is not None},
+    )

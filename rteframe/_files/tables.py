@@ -1,0 +1,115 @@
+"""Any tabular file, or records in memory, as a header and rows."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from rteframe._base.errors import InputError
+from rteframe._base.messages import listing, shorten
+from rteframe._files.binary_tables import read_parquet, read_workbook
+from rteframe._files.delimited import Quoting, read_delimited
+from rteframe._files.grid import Table, build_table
+from rteframe._files.text import check_size, json_values, read_text
+
+_JSON_START = re.compile(r"""\s*(\{\s*["'}]|\[\s*[\[\]{"])""")
+_PACKED = {
+    b"\x1f\x8b": "is compressed with gzip. Unpack it first",
+    b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file. Save it as xlsx or CSV",
+    b"%PDF": "is a PDF, not a table",
+}
+
+
+def read_table(
+    path: Path,
+    names: Collection[str],
+    *,
+    header: bool | None = True,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    quoting: Quoting | None = None,
+    sheet: str | None = None,
+) -> Table:
+    """Read CSV, TSV, JSON, JSON Lines, Parquet or xlsx, told apart by content.
+
+    `names` are the column names that the caller knows, by which the header is found below a title.
+    With `header=None`, a file in which none of them appears has no header.
+    """
+    try:
+        with path.open("rb") as stream:
+            magic = stream.read(4)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+    if magic == b"PAR1":
+        return read_parquet(path)
+    if magic == b"PK\x03\x04":
+        return read_workbook(path, names, header, sheet)
+    for start, reason in _PACKED.items():
+        if magic.startswith(start):
+            raise InputError(f"{path}: {reason}.")
+    text = read_text(path, encoding)
+    if _JSON_START.match(text) and not delimiter:
+        return _read_json(text, path, names, header)
+    rows, description = read_delimited(text, path, names, delimiter, quoting)
+    return build_table(path, rows, description, names, header)
+
+
+def _read_json(text: str, path: Path, names: Collection[str], header: bool | None) -> Table:
+    values = list(json_values(text, path))
+    description = "JSON Lines"
+    if len(values) == 1:
+        values, description = list(enumerate(_unwrap(values[0][1], path), 1)), "JSON"
+    if values and all(isinstance(value, list) for _, value in values):
+        return build_table(path, values, description, names, header)
+    return _from_mappings(values, description, f"{path}, {'line' if 'Lines' in description else 'record'}")
+
+
+def _unwrap(document: Any, path: Path) -> Any:
+    """The records of a JSON document, in any of the shapes that pandas and people write."""
+    if not isinstance(document, dict):
+        return document
+    if {"columns", "data"} <= document.keys() and isinstance(document["data"], list):
+        return [document["columns"], *document["data"]]
+    holders = [
+        k for k, value in document.items() if isinstance(value, list) and value and isinstance(value[0], dict)
+    ]
+    if len(holders) > 1:
+        raise InputError(
+            f"{path}: holds several lists of records ({listing(holders)}). Save each in its own file."
+        )
+    if holders:
+        return document[holders[0]]
+    columns = list(document.values())
+    if columns and all(isinstance(column, dict) for column in columns):
+        # Either columns keyed by row number, or rows keyed by id.
+        if all(key.isdigit() for key in columns[0]):
+            return [{name: column.get(row) for name, column in document.items()} for row in columns[0]]
+        return [{"id": key, **row} for key, row in document.items()]
+    if columns and all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        return [dict(zip(document, row, strict=True)) for row in zip(*columns, strict=True)]
+    return [document]
+
+
+def _from_mappings(records: Iterable[tuple[int, Any]], description: str, where: str) -> Table:
+    numbered = list(records)
+    keys: dict[Any, None] = {}
+    for number, record in numbered:
+        if not isinstance(record, Mapping):
+            raise InputError(f"{where} {number}: expected named fields, and found {shorten(repr(record))}.")
+        keys.update(dict.fromkeys(record))
+    check_size(Path(where.rpartition(",")[0]), 8 * len(keys) * len(numbered))
+    rows: list[Any] = [tuple(map(record.get, keys)) for _, record in numbered]
+    return Table(list(map(str, keys)), rows, [number for number, _ in numbered], description)
+
+
+def records_table(records: Any) -> Table:
+    """A pandas DataFrame, a Hugging Face dataset or any iterable of mappings, as a table."""
+    features = getattr(records, "features", None)
+    if hasattr(records, "notna"):
+        records = records.astype(object).where(records.notna(), None).to_dict("records")
+    table = _from_mappings(enumerate(records, 1), "records in memory", "data in memory, record")
+    if isinstance(features, Mapping):
+        table.class_names = {
+            name: list(each.names) for name, each in features.items() if hasattr(each, "names")
+        }
+    return table

@@ -1,0 +1,97 @@
+"""Writing files whole, with users' text kept as text."""
+
+import csv
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from rteframe._base.errors import InputError
+from rteframe._base.messages import UNPRINTABLE, printable
+
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|-")
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    """Raise unless `output` can be written without harming any input."""
+    if output.is_dir():
+        raise InputError(f"{output} is a folder. Name a file to write.")
+    if not output.parent.is_dir():
+        raise InputError(f"{output} cannot be written, as the folder {output.parent} does not exist.")
+    for source in (Path(each) for each in inputs if each):
+        if (
+            output.exists()
+            and source.exists()
+            and (output.samefile(source) or source.resolve() in output.resolve().parents)
+        ):
+            raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary file that takes the place of `path` once the block has finished."""
+    if path.exists() and not path.is_file():
+        yield path  # A device or a pipe is written to, not replaced.
+        return
+    path = path.resolve()
+    temporary = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield temporary
+        if path.exists():
+            temporary.chmod(path.stat().st_mode)
+        temporary.replace(path)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_text(path: Path, pieces: Iterable[str]) -> None:
+    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+        stream.writelines(pieces)
+
+
+def _plain_json(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def json_text(value: Any, indent: int | None = None) -> str:
+    """JSON that is readable in any script and harmless on a terminal."""
+    try:
+        text = json.dumps(value, ensure_ascii=False, indent=indent, default=_plain_json, allow_nan=False)
+    except ValueError:
+        # JSON has no NaN or infinity; null says the same.
+        finite = json.loads(json.dumps(value, default=_plain_json), parse_constant=lambda _: None)
+        text = json.dumps(finite, ensure_ascii=False, indent=indent)
+    return UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def json_array(records: Iterable[Any]) -> Iterator[str]:
+    """A JSON list with a record a line, piece by piece."""
+    yield "["
+    for number, record in enumerate(records):
+        yield f"{',' if number else ''}\n{json_text(record)}"
+    yield "\n]\n"
+
+
+def spreadsheet_cell(value: Any) -> str:
+    """A cell that no spreadsheet takes for a formula: a leading apostrophe marks it as text."""
+    if value is None or isinstance(value, bool):
+        return "" if value is None else str(value).lower()
+    text = json_text(value) if isinstance(value, list | dict) else printable(str(value))
+    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+
+def delimited_lines(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ","
+) -> Iterator[str]:
+    # With CRLF as its line end, the writer quotes a cell that holds either character.
+    writer = csv.writer(SimpleNamespace(write=str), delimiter=delimiter)
+    for row in chain([header], rows):
+        yield writer.writerow(map(spreadsheet_cell, row)).removesuffix("\r\n") + "\n"

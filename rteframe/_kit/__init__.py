@@ -1,0 +1,1 @@
+"""Help for plugin authors: contract checks and package templates."""

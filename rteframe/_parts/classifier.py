@@ -1,0 +1,34 @@
+"""A scikit-learn classifier in the role of a decider."""
+
+from typing import Any
+
+import numpy as np
+
+from rteframe._base.arrays import Bools, Floats
+from rteframe._data.pairs import Features, Pairs
+
+
+def is_classifier(candidate: object) -> bool:
+    return hasattr(candidate, "predict") and hasattr(candidate, "fit") and not hasattr(candidate, "decide")
+
+
+class ClassifierDecider:
+    def __init__(self, classifier: Any, seed: int) -> None:
+        from sklearn.base import clone
+
+        self.classifier = clone(classifier, safe=False)
+        parameters = self.classifier.get_params() if hasattr(self.classifier, "get_params") else {}
+        if unseeded := [k for k, value in parameters.items() if k.endswith("random_state") and value is None]:
+            self.classifier.set_params(**dict.fromkeys(unseeded, seed))
+
+    def fit(self, features: Features, labels: Bools, pairs: Pairs) -> None:
+        self.classifier.fit(np.asarray(features), labels)
+
+    def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
+        values = np.asarray(features)
+        decisions = self.classifier.predict(values)
+        if hasattr(self.classifier, "predict_proba"):
+            return self.classifier.predict_proba(values)[:, 1], decisions
+        if hasattr(self.classifier, "decision_function"):
+            return self.classifier.decision_function(values), decisions
+        return np.asarray(decisions, dtype=float), decisions

@@ -1,0 +1,128 @@
+"""From specs, functions and objects to parts, and from normalisers to views."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from rteframe._base.errors import InputError, PluginError, RteframeError
+from rteframe._base.messages import shorten, suggestion
+from rteframe._parts.classifier import ClassifierDecider, is_classifier
+from rteframe._parts.options import Option, options_of
+from rteframe._parts.part import Part
+from rteframe._parts.registry import Entry, Kind, Registry
+from rteframe._parts.spec import Written, parse_spec
+
+DEFAULT_LANGUAGE = "english"
+DEFAULT_NORMALISER = "stem"
+
+
+@frozen(eq=False)
+class Factory:
+    """Makes parts for one run, whose seed and language their options of those names receive."""
+
+    registry: Registry
+    seed: int = 0
+    language: str = DEFAULT_LANGUAGE
+    # Where relative paths in specs start from, if not the working folder.
+    folder: Path | None = None
+    _views: dict[str, NormaliserView] = field(factory=dict, init=False)
+
+    def part(self, kind: Kind, given: Any, expanders: Sequence[Any] = (), **received: Any) -> Part:
+        """`given` is a spec, a registry entry, or a function, class or object."""
+        written: dict[str, Written] = {}
+        if isinstance(given, str):
+            name, written = parse_spec(given)
+            entry = self.registry.entry(kind, name)
+        else:
+            entry = given if isinstance(given, Entry) else self._adopt(kind, given)
+        options = options_of(entry.target)
+        values = {name: option.default for name, option in options.items() if option.has_plain_default}
+        received = {"seed": self.seed, "language": self.language, **received}
+        values |= {name: value for name, value in received.items() if name in options}
+        accepted = [*options, "normaliser"] if reads_terms(entry) else list(options)
+        for name, value in written.items():
+            if name not in accepted:
+                hint = suggestion(name, accepted) if accepted else "It takes none."
+                raise InputError(f"{kind} {entry.name} has no option {name!r}. {hint}")
+            if name in options and name != "expander":
+                values[name] = self._convert(entry, options[name], value)
+        if missing := [name for name, option in options.items() if option.required and name not in values]:
+            raise InputError(f"{kind} {entry.name} needs an option: write {entry.name}:{missing[0]}=VALUE.")
+        if "expander" not in options:
+            expanders = ()
+        elif "expander" in written:
+            expanders = [name for name in written["expander"] if name]
+        else:
+            expanders = [*getattr(entry.target, "default_expanders", ()), *expanders]
+        made = {part.identity: part for part in (self.part("expander", each) for each in expanders)}
+        if "expander" in options:
+            values["expander"] = ()
+        part = Part(entry, values, written, tuple(made.values()))
+        part.keep_secrets()
+        return part
+
+    def _adopt(self, kind: Kind, target: Any) -> Entry:
+        name = getattr(target, "__name__", type(target).__name__).strip("<>")
+        if kind == "decider" and is_classifier(target):
+            target = ClassifierDecider(target() if inspect.isclass(target) else target, self.seed)
+        return Entry(kind, name, target, None)
+
+    def _convert(self, entry: Entry, option: Option, written: Written) -> Any:
+        where = f"{entry.kind} {entry.name}: {option.name}="
+        try:
+            value = option.convert(written)
+        except ValueError:
+            given = "" if option.untracked else f", not {shorten('+'.join(written))!r}"
+            raise InputError(f"{where} takes {option.expected}{given}.") from None
+        if isinstance(value, Path):
+            value = self.folder / value if self.folder else value
+            if not option.untracked and not value.exists():
+                raise InputError(f"{where} names {value}, which does not exist.")
+        return value
+
+    def view(self, normaliser: Any = DEFAULT_NORMALISER) -> NormaliserView:
+        if not isinstance(normaliser, str):
+            return NormaliserView(self, self.part("normaliser", normaliser))
+        if normaliser not in self._views:
+            self._views[normaliser] = NormaliserView(self, self.part("normaliser", normaliser))
+        return self._views[normaliser]
+
+
+def reads_terms(entry: Entry) -> bool:
+    return entry.kind in ("scorer", "retriever") and bool(getattr(entry.target, "reads_terms", True))
+
+
+class NormaliserView:
+    """A normaliser as sentences use it. Equal keys mean equal terms, so systems can share them."""
+
+    def __init__(self, factory: Factory, part: Part) -> None:
+        self._factory, self.part = factory, part
+        self.key = f"{part.identity} {part.entry.plugin and part.entry.plugin.identity}"
+        part.main(part.specimen)
+
+    def switch(self, normaliser: str) -> NormaliserView:
+        return self._factory.view(normaliser)
+
+    def normalise_all(self, raws: Sequence[str]) -> Iterator[Sequence[str]]:
+        normalise = self.part.main(self.part.specimen)
+        for raw in raws:
+            try:
+                terms = normalise(raw)
+                if type(terms) is not list:
+                    terms = [None] if isinstance(terms, str) else list(terms)
+            except RteframeError:
+                raise
+            except Exception as error:
+                raise self.part.failure(error, f"on {shorten(raw)!r}") from error
+            try:
+                "".join(terms)  # The quickest way to learn that all are strings.
+            except TypeError:
+                raise PluginError(
+                    f"{self.part} must give a list of strings, and did not for {shorten(raw)!r}."
+                ) from None
+            yield terms

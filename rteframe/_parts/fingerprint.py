@@ -1,0 +1,119 @@
+"""A hash for a function or object that was passed in from Python, and so has no plugin to vouch for it.
+
+It covers the code and the values that the code refers to. Where it errs, it calls the same thing different,
+which costs a repeated run but never shows a stale figure.
+"""
+
+import inspect
+import sys
+import sysconfig
+import types
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from rteframe._base.hashing import digest
+
+_INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+_CLASS_BOOKKEEPING = {
+    "__dict__",
+    "__weakref__",
+    "__module__",
+    "__firstlineno__",
+    "__slotnames__",
+    "_abc_impl",
+}
+
+
+def fingerprint(value: Any, ignoring: Collection[str] = ()) -> str:
+    """`ignoring` names attributes and keyword defaults that do not affect results."""
+    return digest(_Walk(ignoring).describe(value))[:12]
+
+
+def _is_installed(value: Any) -> bool:
+    name = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None) or "__main__"
+    file = getattr(sys.modules.get(name), "__file__", None)
+    if name.partition(".")[0] in {"rteframe", *sys.stdlib_module_names}:
+        return True
+    return name != "__main__" and bool(file and file.startswith(_INSTALLED))
+
+
+def _names(code: types.CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _names(constant)
+
+
+class _Walk:
+    def __init__(self, ignoring: Collection[str]) -> None:
+        self._ignoring = ignoring
+        self._met: dict[int, tuple[int, Any]] = {}
+
+    def describe(self, value: Any) -> Any:
+        if value is None or isinstance(value, bool | int | float | complex | str | bytes):
+            return repr(value)
+        if isinstance(value, tuple):
+            return [self.describe(item) for item in value]
+        if isinstance(value, set | frozenset):
+            return sorted(digest(_Walk(self._ignoring).describe(item)) for item in value)
+        if id(value) in self._met:
+            return self._met[id(value)][0]
+        # Holding the value keeps its id from being reused.
+        self._met[id(value)] = (len(self._met), value)
+        if inspect.ismodule(value) or inspect.isclass(value) or inspect.isfunction(value):
+            return self._definition(value)
+        return self._state(value)
+
+    def _definition(self, value: Any) -> Any:
+        if _is_installed(value):
+            package = sys.modules.get(str(getattr(value, "__module__", value.__name__)).partition(".")[0])
+            wrapped = self.describe(getattr(value, "__wrapped__", None))
+            return [
+                getattr(value, "__qualname__", value.__name__),
+                str(getattr(package, "__version__", "")),
+                wrapped,
+            ]
+        if inspect.ismodule(value):
+            with suppress(OSError, TypeError):
+                return inspect.getsource(value)
+            return value.__name__
+        if inspect.isclass(value):
+            body = {k: v for k, v in vars(value).items() if k not in _CLASS_BOOKKEEPING and "attrs" not in k}
+            return [self.describe(value.__bases__), self._attributes(body)]
+        used = {name: value.__globals__[name] for name in _names(value.__code__) if name in value.__globals__}
+        for name, cell in zip(value.__code__.co_freevars, value.__closure__ or (), strict=True):
+            with suppress(ValueError):
+                used[name] = cell.cell_contents
+        # A constructor's defaults show in the attributes that it sets.
+        defaults = None if value.__name__ == "__init__" else value.__defaults__
+        own = self._attributes({**(value.__kwdefaults__ or {}), **vars(value)})
+        return [self.describe((value.__code__, defaults, used)), own]
+
+    def _state(self, value: Any) -> Any:
+        if isinstance(value, types.CodeType):
+            return [value.co_code.hex(), value.co_names, self.describe(value.co_consts)]
+        if isinstance(value, np.ndarray) and value.dtype != object:
+            return digest(value.tobytes(), value.shape, str(value.dtype))
+        if isinstance(value, list):
+            return self.describe(tuple(value))
+        if isinstance(value, Mapping):
+            return self.describe(tuple(value.items()))
+        for inner in ("__func__", "fget", "__wrapped__"):
+            if function := getattr(value, inner, None):
+                return self.describe((function, getattr(value, "__self__", None)))
+        try:
+            # What pickling would save is all of an object's state, however it is held.
+            reduced = value.__reduce_ex__(4)
+        except Exception:
+            return [self.describe(type(value)), self._attributes(getattr(value, "__dict__", {}))]
+        if isinstance(reduced, str):
+            return reduced
+        _, arguments, state, *items = (*reduced, None)
+        own = self._attributes(state) if isinstance(state, dict) else self.describe(state)
+        return [self.describe((type(value), arguments, *(tuple(each or ()) for each in items[:2]))), own]
+
+    def _attributes(self, attributes: Mapping[Any, Any]) -> Any:
+        return [[str(k), self.describe(v)] for k, v in attributes.items() if k not in self._ignoring]

@@ -1,0 +1,1 @@
+"""The forms that a result can take: terminal tables, markup, pages and plots."""

@@ -1,0 +1,110 @@
+"""Precision-recall curves and score distributions. Figures are made without pyplot, so no window opens."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from rteframe._base.arrays import Floats
+from rteframe._base.errors import InputError
+from rteframe._base.messages import printable, shorten
+from rteframe._files.writing import replacing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FORMATS = ("png", "svg", "pdf")
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+_DASHES = ["-", "--", ":", "-."]
+_BINS = 30
+
+
+class Curve(NamedTuple):
+    name: str
+    recall: Floats
+    precision: Floats
+    # The recall and precision of the system's own decisions.
+    operating_point: tuple[float, float]
+
+
+def _label(text: str) -> str:
+    # A dollar sign would start mathematics, and a leading underscore would hide the legend's entry.
+    return " " + shorten(" ".join(printable(text).split()), 48).replace("$", r"\$")
+
+
+def _figure(width: float, height: float) -> Figure:
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def _tidy(axes: Any) -> None:
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.2)
+    axes.set_axisbelow(True)
+
+
+def curves_figure(panels: Sequence[tuple[str, Sequence[Curve]]]) -> Figure:
+    """A panel for each titled set of curves."""
+    figure = _figure(8.5, 4.2 * len(panels))
+    for row, (title, curves) in enumerate(panels, 1):
+        axes = figure.add_subplot(len(panels), 1, row)
+        for place, curve in enumerate(curves):
+            colour, dash = _COLOURS[place % len(_COLOURS)], _DASHES[place // len(_COLOURS) % len(_DASHES)]
+            axes.step(curve.recall, curve.precision, color=colour, linestyle=dash, label=_label(curve.name))
+            axes.plot(
+                *curve.operating_point, "o", color=colour, markeredgecolor="white", markersize=8, zorder=3
+            )
+        axes.set(xlim=(0, 1.01), ylim=(0, 1.02), title=_label(title), ylabel="precision")
+        axes.set_xlabel("recall (a dot marks each system's own decisions)")
+        if curves:
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+        _tidy(axes)
+    return figure
+
+
+def distribution_figure(positive: Floats, negative: Floats, threshold: float | None) -> Figure:
+    figure = _figure(6.5, 2.6)
+    axes = figure.add_subplot()
+    bins = np.histogram_bin_edges(np.concatenate([positive, negative]), _BINS).tolist()
+    for values, name, colour in (
+        (positive, "entailed", _COLOURS[0]),
+        (negative, "not entailed", _COLOURS[1]),
+    ):
+        axes.stairs(
+            np.histogram(values, bins)[0] / max(len(values), 1),
+            bins,
+            fill=True,
+            alpha=0.5,
+            color=colour,
+            label=name,
+        )
+    if threshold is not None:
+        axes.axvline(threshold, color="black", linestyle="--", label=f"threshold {threshold:.3g}")
+    axes.set(xlabel="confidence", ylabel="share of the class")
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    _tidy(axes)
+    return figure
+
+
+def data_uri(figure: Figure) -> str:
+    image = io.BytesIO()
+    figure.savefig(image, format="svg", metadata={"Date": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
+
+
+def plot_format(path: Path) -> str:
+    if (suffix := path.suffix.lower().lstrip(".")) not in _FORMATS:
+        raise InputError(f"{path}: a plot's name must end in .png, .svg or .pdf.")
+    return suffix
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    with replacing(path) as temporary:
+        figure.savefig(temporary, format=plot_format(path), dpi=150)

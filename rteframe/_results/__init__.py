@@ -1,0 +1,1 @@
+"""Runs, their metrics and statistics, and the store."""

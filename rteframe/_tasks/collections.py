@@ -1,0 +1,112 @@
+"""Texts with ids, for searching: from a file of lines, a table's column, a dataset or memory."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rteframe._base.errors import InputError
+from rteframe._base.messages import counted, listing, warn
+from rteframe._data.dataset import Dataset
+from rteframe._data.layout import pick
+from rteframe._engine.sources import read_source, reader_claims
+from rteframe._engine.trial import is_path
+from rteframe._files.grid import Table
+from rteframe._files.tables import read_table
+from rteframe._files.text import read_text
+from rteframe._parts.factory import Factory
+
+_TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
+_TEXT_NAMES = (
+    "text",
+    "question",
+    "sentence",
+    "premise",
+    "sentence1",
+    "query",
+    "title",
+    "hypothesis",
+    "claim",
+)
+_ID_NAMES = ("id", "qid", "uid", "idx")
+
+
+def _from_dataset(dataset: Dataset, hypotheses: bool) -> dict[str, str]:
+    layout = dataset._layout
+    items = layout.hypotheses if hypotheses else layout.texts
+    ids = items.ids
+    if dataset.task == "search" and len(dataset.groups) > 1:
+        ids = list(map("/".join, zip(pick(layout.group_names, items.group), ids, strict=True)))
+    return dict(zip(ids, pick(layout.table.raws, items.sentence), strict=True))
+
+
+def _place(table: Table, named: str, option: str, path: Path) -> int:
+    place = table.find(named)
+    if place is None and named.isdecimal() and 0 < int(named) <= len(table.header):
+        return int(named) - 1
+    if place is None:
+        raise InputError(f"{path}: {option} names {named!r}, and the columns are {listing(table.header)}.")
+    return place
+
+
+def _from_table(
+    path: Path, column: str | None, id_column: str | None, encoding: str | None, hypotheses: bool
+) -> dict[str, str]:
+    names = [*filter(None, [column, id_column]), *_TEXT_NAMES, *_ID_NAMES]
+    table = read_table(path, names, header=None if (column or "").isdecimal() else True, encoding=encoding)
+    # --column names the collection's column; the queries' file may call its own something else.
+    if column and not (hypotheses and table.find(column) is None):
+        place = _place(table, column, "--column", path)
+    elif (known := table.find(*("hypothesis", "claim", "query") * hypotheses, *_TEXT_NAMES)) is not None:
+        place = known
+    else:
+        raise InputError(f"{path}: say which column to search with --column: {listing(table.header)}.")
+    id_place = (
+        _place(table, id_column, "--id-column", path)
+        if id_column and not hypotheses
+        else table.find(*filter(None, [id_column]), *_ID_NAMES)
+    )
+    ids = [str(n) for n in range(1, len(table.rows) + 1)] if id_place is None else table.column(id_place)
+    if repeated := [each for each, times in Counter(ids).items() if times > 1]:
+        raise InputError(
+            f"{path}: ids are repeated: {listing(repeated)}. Name another column with --id-column."
+        )
+    texts = {each: text for each, text in zip(ids, table.column(place), strict=True) if text.strip()}
+    empty = [f"Skipped {counted(len(ids) - len(texts), 'row')} of {path.name} with no text."] * (
+        len(texts) < len(ids)
+    )
+    for note in table.notes + empty:
+        warn(note)
+    return texts
+
+
+def read_collection(
+    source: Any,
+    factory: Factory,
+    *,
+    reader: Any = None,
+    column: str | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    hypotheses: bool = False,
+) -> dict[str, str]:
+    """Each text by its id: a line's number, a row's id or number, or a dataset's own id."""
+    if isinstance(source, Dataset):
+        return _from_dataset(source, hypotheses)
+    if isinstance(source, Mapping):
+        return {str(key): text for key, text in source.items()}
+    if not is_path(source):
+        return {str(number): text for number, text in enumerate(source, 1)}
+    path = Path(source)
+    if reader or path.is_dir() or max(reader_claims(path, factory).values(), default=0) >= 1:
+        return _from_dataset(read_source(path, reader, factory), hypotheses)
+    if path.suffix.lower() in _TABLE_SUFFIXES or (column and not hypotheses):
+        texts = _from_table(path, column, id_column, encoding, hypotheses)
+    else:
+        lines = read_text(path, encoding).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        texts = {str(number): line.strip() for number, line in enumerate(lines, 1) if line.strip()}
+    if not texts:
+        raise InputError(f"{path}: has no texts.")
+    return texts

@@ -1,0 +1,63 @@
+"""The command line. It only parses and prints: the work is done through the public API."""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import rteframe
+from rteframe.cli import shell
+
+_COMMANDS = [
+    "run", "sweep", "leaderboard", "compare", "explain", "export", "import", "remove",
+    "score", "predict", "search", "plugins", "data", "cache",
+]  # fmt: skip
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"rteframe {rteframe.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    debug: Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Evaluate textual entailment: does a text support a hypothesis?
+
+    Start with: rteframe run --scorer subvcos --decider threshold
+    """
+    shell.State.debug = debug
+
+
+def build_app(arguments: list[str]) -> typer.Typer:
+    """The app, with only as much of it built as these arguments need."""
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    named = next((argument for argument in arguments if not argument.startswith("-")), None)
+    # The list of commands in --help needs no command's options, and Typer is slow to build those.
+    listing_only = arguments in (["--help"], ["-h"])
+    for name in [named] if named in _COMMANDS else _COMMANDS:
+        command = import_module(f"rteframe.cli.{'import_' if name == 'import' else name}").command
+        if listing_only:
+            app.command(
+                name, help=command.info.help if isinstance(command, typer.Typer) else command.__doc__
+            )(lambda: None)
+        elif isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    build_app(arguments)(arguments, prog_name="rteframe")

@@ -1,0 +1,24 @@
+"""`rteframe compare`."""
+
+from typing import Annotated
+
+import typer
+
+import rteframe
+from rteframe.cli import options
+from rteframe.cli.options import Setup
+from rteframe.cli.output import Output
+from rteframe.cli.shell import as_command
+
+
+@as_command
+def command(
+    first: Annotated[str, typer.Argument(metavar="A", help="The run to start from.")],
+    second: Annotated[str, typer.Argument(metavar="B", help="The run whose gain is shown.")],
+    out: Output,
+    setup: Setup,
+    metric: options.Metric = None,
+    top: Annotated[int, typer.Option(help="Fixed and broken pairs to show.", metavar="N", min=0)] = 5,
+) -> None:
+    """Test the difference between two runs."""
+    out.show(lambda: rteframe.compare(first, second, metric=metric, top=top, workspace=setup.workspace()))
