@@ -1,0 +1,96 @@
+"""Finding a model's exact version, and choosing where and how precisely it runs."""
+
+import functools
+import hashlib
+import importlib.util
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+from rteframe import InputError, ResourceError
+
+Precision: TypeAlias = Literal["float32", "bfloat16", "float16"]
+
+
+def require(*libraries: str) -> None:
+    if missing := [name for name in libraries if importlib.util.find_spec(name) is None]:
+        raise ResourceError(
+            f"neural scorers need {' and '.join(missing)}, from the 'neural' extra. "
+            'In rteframe\'s source folder, run: pip install ".[neural]"'
+        )
+
+
+def _first_line(error: Exception) -> str:
+    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
+
+
+@functools.cache
+def _hub_commit(model: str, revision: str) -> str:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        # The hub's cache files each download under its commit, and serves it when the hub is out of reach.
+        return Path(hf_hub_download(model, "config.json", revision=revision)).parent.name
+    except Exception as error:
+        raise ResourceError(
+            f"the model {model!r} is not a folder, and the Hugging Face hub did not give it ({_first_line(error)}). "
+            "Check the name, or download it elsewhere and give its folder as model=."
+        ) from error
+
+
+@functools.cache
+def _file_hash(path: Path, size: int, changed: int) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def exact_version(model: str, revision: str) -> str:
+    """A hub model's commit, or a hash of a folder's files."""
+    folder = Path(model).expanduser()
+    if not folder.is_dir():
+        return _hub_commit(model, revision)
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    # Hidden folders hold version control, and a trainer's checkpoints are not the model.
+    kept = [name for name in names if not name.parts[0].startswith((".", "checkpoint-"))]
+    states = [(name, (folder / name).stat()) for name in kept]
+    hashes = [
+        (name.as_posix(), _file_hash(folder.resolve() / name, s.st_size, s.st_mtime_ns)) for name, s in states
+    ]
+    return hashlib.sha256(repr(hashes).encode()).hexdigest()[:16]
+
+
+def source(model: str, version: str) -> tuple[str, dict[str, Any]]:
+    """The arguments that load just this version, and never run a repository's own code."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return str(folder), {"trust_remote_code": False}
+    return model, {"trust_remote_code": False, "revision": version}
+
+
+def choose_device(device: str) -> str:
+    import torch
+
+    if device != "auto":
+        return device
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@contextmanager
+def loading(model: str) -> Iterator[None]:
+    """Keep the library's own progress bars off stderr, and name the model in a failure."""
+    from transformers.utils import logging
+
+    shown = logging.is_progress_bar_enabled()
+    logging.disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError, KeyError) as error:
+        if "trust_remote_code" in str(error):
+            raise InputError(
+                f"the model {model!r} needs code of its own, which rteframe never runs."
+            ) from error
+        raise ResourceError(f"the model {model!r} could not be loaded ({_first_line(error)}).") from error
+    finally:
+        if shown:
+            logging.enable_progress_bar()
