@@ -8,7 +8,7 @@ from rteframe import Benchmark, Published
 from rteframe_builtin.nltk_data import RTE
 
 _DATA = Path(__file__).with_name("data")
-_DEMONSTRATION = "This is a demonstration on small, model-labelled data. For real data, use --data rte3."
+_DEMONSTRATION = "A demonstration on small, model-labelled data. For real data: --data rte3"
 _AUEB = "Malakasiotis and Androutsopoulos 2007, Table 3"
 
 

@@ -5,7 +5,7 @@ from rteframe import System, spec
 _SUBMITTED_SUBVCOS = "subvcos:hypothesis_counts=true"
 
 # The subtasks' feature sets, by row of the paper's Table 1.
-_TABLE_1 = {
+TABLE_1 = {
     "IE": (1, 2, 3, 4, 11, 13, 14, 15, 19),
     "IR": (1, 2, 3, 8),
     "QA": (1, 2, 6, 7, 19),
@@ -43,9 +43,15 @@ PRESETS = {
     "melbourne-syn-drf": _melbourne(
         "with derived forms too", "cosine", "lemma", "wordnet-syn", "wordnet-drf"
     ),
+    # Chosen by cross-validation on RTE-3's training side: see benchmarks/experiments/choose-lexical.toml.
+    "lexical": System(
+        ["coverage", "unmatched-names", "unmatched-numbers"],
+        "logistic",
+        description="The best system here without a neural model.",
+    ),
     "aueb": _aueb(
         "Malakasiotis and Androutsopoulos's SVMs, on their feature sets.",
-        sets=[f"{subtask}={' '.join(map(str, rows))}" for subtask, rows in _TABLE_1.items()],
+        sets=[f"{subtask}={' '.join(map(str, rows))}" for subtask, rows in TABLE_1.items()],
     ),
     "aueb-selected": _aueb("Those SVMs, with features selected anew from all 128.", select=True),
     "aueb-improved": _aueb(

@@ -66,6 +66,10 @@ class Embedding:
     # A row for each window of each sentence met so far.
     _vectors: dict[str, NDArray[np.float32]] = field(factory=dict, init=False, repr=False)
 
+    @property
+    def tolerance(self) -> float:
+        return models.TOLERANCES[self.precision]
+
     def identity(self) -> str:
         models.require("torch", "sentence_transformers")
         return models.exact_version(self.model, self.revision)

@@ -11,6 +11,8 @@ from typing import Any, Literal, TypeAlias
 from rteframe import InputError, ResourceError
 
 Precision: TypeAlias = Literal["float32", "bfloat16", "float16"]
+# How far padding, and so the batch, can move a score.
+TOLERANCES = {"float32": 1e-4, "bfloat16": 0.05, "float16": 0.01}
 
 
 def require(*libraries: str) -> None:

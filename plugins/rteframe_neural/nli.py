@@ -82,6 +82,10 @@ class Nli:
     batch_size: Untracked[int] = field(default=16, validator=validators.ge(1))
     device: Untracked[str] = "auto"
 
+    @property
+    def tolerance(self) -> float:
+        return models.TOLERANCES[self.precision]
+
     def identity(self) -> str:
         models.require("torch", "transformers")
         return models.exact_version(self.model, self.revision)

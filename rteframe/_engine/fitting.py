@@ -131,11 +131,15 @@ class FittedSystem:
         return Decisions(confidences, decisions, scored.tallies, scored.from_cache)
 
     def summary(self) -> dict[str, Any]:
-        """What the decider says that it learned, as plain JSON values."""
-        if not hasattr(self.decider, "summary"):
-            return {}
-        with self.pipeline.decider.guard("in summary"):
-            return dict(json.loads(redact(json_text(dict(self.decider.summary())))))
+        return summary_of(self.pipeline.decider, self.decider)
+
+
+def summary_of(part: Part, decider: Any) -> dict[str, Any]:
+    """What a decider says that it learned, as plain JSON values."""
+    if not hasattr(decider, "summary"):
+        return {}
+    with part.guard("in summary"):
+        return dict(json.loads(redact(json_text(dict(decider.summary())))))
 
 
 def check_classes(side: Side, described: str) -> None:

@@ -153,7 +153,10 @@ def _read_path(path: Path, reader: Any, factory: Factory, side: SideName) -> Dat
         raise InputError(f"{path}: is a pipe or a device, and a reader needs a file. Save it first.")
     if not os.access(path, os.R_OK):
         raise InputError(f"{path}: cannot be read: permission denied.")
-    part = factory.part("reader", reader or _detect(path, factory), side=side)
+    return read_with(factory.part("reader", reader or _detect(path, factory), side=side), path)
+
+
+def read_with(part: Part, path: Path) -> Dataset:
     try:
         with part.guard(f"on {path}"):
             dataset = _finish(part.main(part.specimen)(path), part)

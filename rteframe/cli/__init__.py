@@ -1,5 +1,7 @@
 """The command line. It only parses and prints: the work is done through the public API."""
 
+import atexit
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -59,5 +61,9 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Reading data makes millions of objects and no garbage, so frequent collections only cost time.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     build_app(arguments)(arguments, prog_name="rteframe")

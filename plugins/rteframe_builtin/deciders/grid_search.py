@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,25 +22,35 @@ class Choice(NamedTuple):
     held_out: Floats
 
 
+def _solve(kernel: Floats, labels: Bools, c: float) -> tuple[Ints, Floats, float]:
+    """The support vectors, their signed multipliers and the intercept."""
+    from sklearn import svm
+
+    try:
+        # On a few hundred rows, SVC.fit spends as long on checking its input as LIBSVM does on solving.
+        svm._libsvm.set_verbosity_wrap(0)
+        support, _, _, multipliers, intercept, *_ = svm._libsvm.fit(
+            kernel, labels * 1.0, kernel="precomputed", C=c
+        )
+    except (AttributeError, TypeError):  # That module is private, and may change.
+        model = svm.SVC(C=c, kernel="precomputed").fit(kernel, labels)
+        return model.support_, model.dual_coef_[0], model.intercept_[0]
+    return support, -multipliers[0], -intercept[0]
+
+
 def _held_out_values(
     distances: Floats, labels: Bools, splits: Splits, cs: Sequence[float], gamma: float
 ) -> Floats:
     """A row for each C, in rising order."""
-    import sklearn
-    from sklearn.svm import SVC
-
     kernel, values = np.exp(-gamma * distances), np.empty((len(cs), len(labels)))
-    with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-        for train, test in splits:
-            among, across = kernel[np.ix_(train, train)], kernel[np.ix_(test, train)]
-            model: Any = None
-            for row, c in enumerate(cs):
-                # Once no multiplier is held at C, a larger C has the same solution.
-                if model is None or np.abs(model.dual_coef_).max() >= model.C:
-                    model = SVC(C=c, kernel="precomputed").fit(among, labels[train])
-                values[row, test] = (across[:, model.support_] * model.dual_coef_).sum(
-                    axis=1
-                ) + model.intercept_
+    for train, test in splits:
+        among, across = kernel[np.ix_(train, train)], kernel[np.ix_(test, train)]
+        for row, c in enumerate(cs):
+            support, multipliers, intercept = _solve(among, labels[train], c)
+            values[row:, test] = (across[:, support] * multipliers).sum(axis=1) + intercept
+            # Once no multiplier is held at C, every larger C has the same solution.
+            if np.abs(multipliers).max() < c:
+                break
     return values
 
 

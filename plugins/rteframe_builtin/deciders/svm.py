@@ -55,7 +55,8 @@ def _trainable(labels: Bools) -> bool:
 class Svm:
     """RBF support vector machines, tuned by grid search.
 
-    Features are scaled to [-1, 1]. `c` and `gamma` are the grid, and `folds` a number or `loo` for
+    Features are scaled to [-1, 1] by the training side's range.
+     `c` and `gamma` are the grid, and `folds` a number or `loo` for
     leave-one-out. A pairs dataset gets a model for each subtask, unless `per_group=false`.
 
     `groups` are patterns over the features' names, each a feature group; by default each scorer is one.
@@ -108,7 +109,7 @@ class Svm:
 
         name, rows = subtask
         values, labels, groups = self._training[0][rows], self._training[1][rows], self._training[2]
-        low, high = values.min(axis=0), values.max(axis=0)
+        low, high = self._training[0].min(axis=0), self._training[0].max(axis=0)
         middle, scale = (low + high) / 2, ratio(np.full(len(low), 2.0), high - low)
         scaled = (values - middle) * scale
         splitter = LeaveOneOut()

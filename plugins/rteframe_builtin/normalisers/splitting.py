@@ -3,9 +3,12 @@
 import functools
 import re
 import unicodedata
+from itertools import chain
 from typing import Any
 
-_ASCII_SEPARATORS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+_REMEMBERED = 100_000
+# On UTF-8 bytes: ASCII letters go to lower case, ASCII punctuation to spaces, and all else stays.
+_ASCII_SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
 _INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _FIRST_UNSPACED = "\u0e00"
@@ -35,15 +38,21 @@ def _pattern(name: str) -> Any:
 
 def split_terms(text: str) -> list[str]:
     """Lower-case words without punctuation; where a script has no spaces, overlapping character pairs."""
+    plain = text.encode(errors="surrogatepass").translate(_ASCII_SEPARATORS).decode(errors="surrogatepass")
     if text.isascii():
-        return text.translate(_ASCII_SEPARATORS).split()
-    text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).lower().replace("i\u0307", "i")
-    if max(text, default="") < _FIRST_UNSPACED:
-        return list(_pattern("term").findall(text))
+        return plain.split()
+    return [term for piece in plain.split() for term in ((piece,) if piece.isascii() else _terms_of(piece))]
+
+
+@functools.lru_cache(_REMEMBERED)
+def _terms_of(piece: str) -> tuple[str, ...]:
+    piece = unicodedata.normalize("NFKC", _INVISIBLE.sub("", piece)).lower().replace("i\u0307", "i")
     terms: list[str] = []
-    for place, run in enumerate(_pattern("unspaced").split(text)):
-        terms += _character_pairs(run) if place % 2 else _pattern("term").findall(run)
-    return terms
+    for word in _pattern("term").findall(piece):
+        runs = _pattern("unspaced").split(word) if max(word) >= _FIRST_UNSPACED else [word]
+        for place, run in enumerate(runs):
+            terms += _character_pairs(run) if place % 2 else filter(None, [run])
+    return tuple(terms)
 
 
 def _character_pairs(run: str) -> list[str]:
@@ -56,8 +65,11 @@ def _character_pairs(run: str) -> list[str]:
 
 def split_words(text: str) -> list[str]:
     """Words as written, with punctuation marks and clitics as tokens of their own."""
-    return list(
-        _pattern("word").findall(
-            text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-        )
-    )
+    return list(chain.from_iterable(map(_words_of, text.split())))
+
+
+@functools.lru_cache(_REMEMBERED)
+def _words_of(piece: str) -> tuple[str, ...]:
+    if piece.isascii() and piece.isalnum():
+        return (piece,)
+    return tuple(_pattern("word").findall(unicodedata.normalize("NFC", _INVISIBLE.sub("", piece))))

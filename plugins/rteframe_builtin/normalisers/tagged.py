@@ -16,7 +16,7 @@ def _tagged(text: str) -> tuple[list[str], list[str]]:
 
 
 def _words_tagged(prefix: str, text: str) -> list[str]:
-    return [word for word, tag in zip(*_tagged(text), strict=True) if tag.startswith(prefix)]
+    return [word for word, tag in zip(*_tagged(text), strict=True) if tag[:2] == prefix]
 
 
 class _Tagged(EnglishOnly):

@@ -8,7 +8,7 @@ from rteframe import Pairs
 from rteframe_builtin.arrays import Floats, ratio
 from rteframe_builtin.english import EnglishOnly
 
-_NEGATIONS = {
+NEGATIONS = {
     "not",
     "n't",
     "n’t",
@@ -42,7 +42,7 @@ class Negation(EnglishOnly):
     columns = ("text", "hypothesis")
 
     def score(self, pairs: Pairs) -> Floats:
-        return _of_words(pairs, lambda words: not _NEGATIONS.isdisjoint(map(str.lower, words)))
+        return _of_words(pairs, lambda words: not NEGATIONS.isdisjoint(map(str.lower, words)))
 
 
 class LengthRatio:

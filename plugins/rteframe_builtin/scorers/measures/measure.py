@@ -10,7 +10,7 @@ from rteframe_builtin.scorers.measures.windows import Windows
 
 # Edit distances cost the product of the strings' lengths; a pair at this limit takes some seconds.
 MOST_COMPARISONS = 10**11
-_CHARACTERS_AT_ONCE = 2_000_000
+_CHARACTERS_AT_ONCE = 400_000
 _PAIR_OVERHEAD = 200
 
 

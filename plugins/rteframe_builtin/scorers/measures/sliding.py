@@ -11,13 +11,22 @@ import numpy as np
 from rteframe_builtin.arrays import Ints
 
 
+def _stable_order(keys: Ints) -> Ints:
+    bits = len(keys).bit_length()
+    if int(keys.max()).bit_length() + bits > 62:
+        return np.argsort(keys, kind="stable")
+    # A plain sort of keys with their places packed in is several times as fast.
+    order: Ints = np.sort(keys << bits | np.arange(len(keys))) & ((1 << bits) - 1)
+    return order
+
+
 class Sliding:
     """Windows `keys[start:end]`, whose starts and ends never decrease, against the multiset `others`."""
 
     def __init__(self, keys: Ints, others: Ints, starts: Ints, ends: Ints) -> None:
         self._starts, self._ends = starts, ends
         # From here on the elements are sorted by key, and by place within a key.
-        self._places = np.argsort(keys, kind="stable")
+        self._places = _stable_order(keys)
         ordered = keys[self._places]
         new = np.ones(len(keys), dtype=bool)
         new[1:] = ordered[1:] != ordered[:-1]

@@ -1,0 +1,120 @@
+"""What is measured. Each case gives the commands for a scale: 1 is the usual size."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import generated
+
+
+class Commands(NamedTuple):
+    size: str
+    ours: list[str]
+    peer: list[str] | None = None
+    # Neural models use every core, as they would for a user; all else is held to one.
+    one_core: bool = True
+
+
+def _module(name: str, *arguments: str) -> list[str]:
+    return [sys.executable, "-m", name, *arguments]
+
+
+def _job(size: str, name: str, *arguments: str, peer: bool = True) -> Commands:
+    ours, theirs = (_module("benchmarks.jobs", name, who, *arguments) for who in ("ours", "peer"))
+    return Commands(size, ours, theirs if peer else None, one_core=name != "nli")
+
+
+def _run(sides: list[str], *system: str) -> list[str]:
+    return _module("rteframe", "run", "--train", sides[0], "--test", sides[1], *system, "--format", "json")
+
+
+def help_screen(folder: Path, scale: int) -> Commands | None:
+    return (
+        None
+        if scale > 1
+        else Commands("", _module("rteframe", "--help"), _module("benchmarks.peers.bare_typer", "--help"))
+    )
+
+
+def _on_rte3(system: list[str], peer: list[str]) -> Callable[[Path, int], Commands]:
+    def case(folder: Path, scale: int) -> Commands:
+        sides = generated.rte3(folder, scale)
+        return Commands(f"{1600 * scale:,} pairs", _run(sides, *system), _module(*peer, *sides))
+
+    return case
+
+
+def contractnli(folder: Path, scale: int) -> Commands:
+    sides = generated.contractnli(folder, scale)
+    peer = _module("benchmarks.peers.tfidf", "subvcos", *sides)
+    return Commands(f"{257_771 * scale:,} pairs", _run(sides, "--scorer", "subvcos"), peer)
+
+
+def index(folder: Path, scale: int) -> Commands:
+    files = generated.lines(folder, 100_000 * scale, 1), generated.lines(folder, 1_000, 2, 5, 15)
+    return _job(f"{100_000 * scale:,} texts", "index", *files)
+
+
+def many_pairs(folder: Path, scale: int) -> Commands:
+    top = generated.beir(folder, 10_000 * scale, 100)
+    return Commands(f"2 x {1_000_000 * scale:,} pairs", _run([top, top], "--scorer", "subvcos"))
+
+
+def self_search(folder: Path, scale: int) -> Commands:
+    questions = generated.lines(folder, 20_000 * scale, 4, 5, 15)
+    options = [
+        "--self",
+        "--mutual",
+        "--top",
+        "5",
+        "--min-score",
+        "0.5",
+        "--output",
+        str(folder / "found.csv"),
+    ]
+    return Commands(f"{20_000 * scale:,} questions", _module("rteframe", "search", questions, *options))
+
+
+def leaderboard(folder: Path, scale: int) -> Commands:
+    train, test = generated.contractnli(folder, 1)
+    store = ["--store", str(folder / f"board-{scale}")]
+    scorers = [f"--scorer=bm25:k1={number / (10 * scale)}" for number in range(20 * scale)]
+    subprocess.run(
+        _module("rteframe", "sweep", "--train", train, "--test", test, *scorers, *store),
+        check=True,
+        capture_output=True,
+    )
+    return Commands(f"{20 * scale} runs", _module("rteframe", "leaderboard", *store))
+
+
+def _nli(precision: str) -> Callable[[Path, int], Commands]:
+    return lambda folder, scale: _job(
+        f"{800 * scale:,} pairs", "nli", generated.rte3(folder, scale)[0], str(800 * scale), precision
+    )
+
+
+CASES: dict[str, Callable[[Path, int], Commands | None]] = {
+    "help": help_screen,
+    "subvcos": _on_rte3(["--scorer", "subvcos"], ["benchmarks.peers.tfidf", "subvcos"]),
+    "wordnet": _on_rte3(["--scorer", "wordnet"], ["benchmarks.peers.tfidf", "wordnet"]),
+    "aueb": _on_rte3(["--preset", "aueb"], ["benchmarks.peers.aueb"]),
+    "features": lambda folder, scale: _job(
+        f"{1600 * scale:,} pairs", "features", *generated.rte3(folder, scale)
+    ),
+    "grid": lambda folder, scale: _job(f"4 x {200 * scale:,} rows", "grid", generated.rte3(folder, scale)[0]),
+    "long-text": lambda folder, scale: _job(
+        f"20 x {2000 * scale:,} tokens", "long_text", str(2000 * scale), peer=False
+    ),
+    "contractnli": contractnli,
+    "index": index,
+    "many-pairs": many_pairs,
+    "self-search": self_search,
+    "table": lambda folder, scale: _job(
+        f"{50_000 * scale:,} rows", "table", generated.table(folder, 50_000 * scale), peer=False
+    ),
+    "leaderboard": leaderboard,
+    "nli": _nli("float32"),
+    "nli-bfloat16": _nli("bfloat16"),
+}

@@ -1,0 +1,153 @@
+"""The scorer's contract."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from rteframe._base.arrays import Floats
+from rteframe._base.errors import PluginError
+from rteframe._engine.batches import call_scorer, shape_batch
+from rteframe._engine.pipeline import Step
+from rteframe._engine.side import Side
+from rteframe._kit import samples
+from rteframe._kit.suite import BrokenError, DoubtfulError, Suite
+
+_TOLERANCE = 1e-9
+
+
+def _pair(side: Side, row: int) -> str:
+    (text,), (hypothesis,) = side.dataset._layout.strings(side.positions[row : row + 1])
+    return f"text {text!r} with hypothesis {hypothesis!r}"
+
+
+def _shown(row: Floats) -> str:
+    return ", ".join(f"{value:.10g}" for value in row)
+
+
+class ScorerChecks(Suite):
+    def __init__(self, step: Step) -> None:
+        super().__init__(step.part)
+        self._step, self._side = step, samples.side_of(samples.ORDINARY)
+
+    def _fit(self, instance: Any, side: Side) -> Any:
+        if self._step.learns:
+            pairs = side.pairs(self._step.view)
+            with self.part.guard("in fit"):
+                instance.fit(*((pairs, side.gold == 1) if self._step.wants_labels else (pairs,)))
+        return instance
+
+    @cached_property
+    def _instance(self) -> Any:
+        return self._fit(self.part.create(), self._side)
+
+    def _scores(self, side: Side, instance: Any = None) -> Floats:
+        instance, pairs = self._instance if instance is None else instance, side.pairs(self._step.view)
+        return shape_batch(call_scorer(self.part, instance, pairs), self.part, instance, pairs).values
+
+    def _rows(self, rows: Sequence[int]) -> Side:
+        return evolve(self._side, positions=self._side.positions[list(rows)])
+
+    @cached_property
+    def _usual(self) -> Floats:
+        return self._scores(self._side)
+
+    def _expect_usual(self, scores: Floats, when: str) -> None:
+        if scores.shape != self._usual.shape:
+            raise BrokenError(f"it gave {self._usual.shape[1]} columns, but {scores.shape[1]} {when}.")
+        tolerance = self.part.trait("tolerance", _TOLERANCE)
+        close = np.isclose(scores, self._usual, rtol=_TOLERANCE, atol=tolerance, equal_nan=True).all(axis=1)
+        for row in np.flatnonzero(~close):
+            raise BrokenError(
+                f"{_pair(self._side, row)} scored {_shown(self._usual[row])}, but {_shown(scores[row])} {when}."
+            )
+
+    def _expect_finite(self, side: Side, scores: Floats) -> None:
+        for row in np.flatnonzero(~np.isfinite(scores).all(axis=1)):
+            raise BrokenError(
+                f"{_pair(side, row)} scored {_shown(scores[row])}. Scores must be finite numbers."
+            )
+
+    def _expect_to_cope(self, pairs: Sequence[tuple[str, str]]) -> None:
+        self.needs("shape", "finite")
+        for side in (samples.side_of([pair]) for pair in pairs):
+            try:
+                self._expect_finite(side, self._scores(side))
+            except PluginError as error:
+                raise BrokenError(f"on {_pair(side, 0)}: {error}") from error
+
+    def check_shape(self) -> None:
+        try:
+            self._scores(self._side)
+        except PluginError as error:
+            raise BrokenError(
+                f"{error} The input was {len(self._side)} pairs, the first being {_pair(self._side, 0)}."
+            ) from error
+
+    def check_finite(self) -> None:
+        self.needs("shape")
+        self._expect_finite(self._side, self._usual)
+
+    def check_empty_text(self) -> None:
+        self._expect_to_cope(samples.EMPTY)
+
+    def check_non_latin_text(self) -> None:
+        self._expect_to_cope(samples.NON_LATIN)
+
+    def check_search_task(self) -> None:
+        self.needs("shape", "finite")
+        side = samples.side_of(samples.ORDINARY, "search")
+        self._expect_finite(side, self._scores(side, self._fit(self.part.create(), side)))
+
+    def check_repeatable(self) -> None:
+        self.needs_repeatability()
+        advice = "If it is random, take a `seed` option or set deterministic = False"
+        self._expect_usual(self._scores(self._side), f"the second time. {advice}")
+        self._expect_usual(
+            self._scores(self._side, self._fit(self.part.create(), self._side)), f"when made anew. {advice}"
+        )
+
+    def check_order(self) -> None:
+        self.needs_repeatability()
+        self._expect_usual(
+            self._scores(self._rows(range(len(self._side))[::-1]))[::-1], "with the pairs reversed"
+        )
+
+    def check_batch(self) -> None:
+        self.needs_repeatability()
+        advice = "in a batch of its own. Learn from `pairs.corpus` in fit, never from the batch"
+        alone = [self._scores(self._rows([row])) for row in range(len(self._side))]
+        if len({each.shape for each in alone}) > 1:
+            raise BrokenError("the number of columns depends on the batch.")
+        self._expect_usual(np.vstack(alone), advice)
+
+    def check_refit(self) -> None:
+        self.needs_repeatability()
+        used = self._fit(self.part.create(), other := samples.side_of(samples.OTHER))
+        self._scores(other, used)
+        self._expect_usual(
+            self._scores(self._side, self._fit(used, self._side)),
+            "after other data. A fit must forget the last",
+        )
+
+    def check_worker(self) -> None:
+        self.needs("shape")
+        copy = self.sent_to_worker(self._instance)
+        if self.part.trait("deterministic", True):
+            self.needs("repeatable")
+            self._expect_usual(self._scores(self._side, copy), "after being sent to a worker")
+
+    def check_direction(self) -> None:
+        self.needs("shape", "finite", "repeatable")
+        texts = [row[0] for row in samples.ORDINARY[:3]]
+        scores = self._scores(
+            samples.side_of([(text, other) for text in texts for other in (text, samples.UNRELATED)])
+        )
+        for text, own, unrelated in zip(texts, scores[::2], scores[1::2], strict=True):
+            if (own <= unrelated).all() and (own < unrelated).any():
+                raise DoubtfulError(
+                    f"{text!r} scores {_shown(own)} against itself and {_shown(unrelated)} against "
+                    f"{samples.UNRELATED!r}. A higher score should mean more likely entailed."
+                )

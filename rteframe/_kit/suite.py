@@ -1,0 +1,85 @@
+"""What the checks of every kind share."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
+
+from rteframe._base.errors import PluginError, ResourceError, RteframeError
+from rteframe._base.messages import describe_exception
+from rteframe._engine.parcels import pack
+from rteframe._parts.part import Part
+
+
+class CheckResult(NamedTuple):
+    name: str
+    status: Literal["passed", "failed", "warning", "skipped"]
+    message: str = ""
+
+
+class BrokenError(Exception):
+    """The part breaks its contract."""
+
+
+class DoubtfulError(Exception):
+    """The part keeps its contract, but probably not its author's intent."""
+
+
+class NotApplicableError(Exception):
+    """The check cannot or need not be made."""
+
+
+class Suite:
+    """Its `check_` methods are the checks, run in the order that they are written."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self._failed: set[str] = set()
+
+    def run(self) -> Iterator[CheckResult]:
+        for method in (name for name in vars(type(self)) if name.startswith("check_")):
+            result = self._result(method.removeprefix("check_").replace("_", "-"), getattr(self, method))
+            if result.status == "failed":
+                self._failed.add(result.name)
+            yield result
+
+    @staticmethod
+    def _result(name: str, check: Callable[[], None]) -> CheckResult:
+        try:
+            check()
+        except NotApplicableError as reason:
+            return CheckResult(name, "skipped", str(reason))
+        except DoubtfulError as reason:
+            return CheckResult(name, "warning", str(reason))
+        except ResourceError:
+            raise
+        except (BrokenError, RteframeError) as reason:
+            return CheckResult(name, "failed", str(reason))
+        return CheckResult(name, "passed")
+
+    def needs(self, *earlier: str) -> None:
+        """One fault should fail one check, so this skips where an earlier one has failed."""
+        if failed := self._failed.intersection(earlier):
+            raise NotApplicableError(f"{min(failed)} must pass first")
+
+    def needs_repeatability(self) -> None:
+        self.needs("shape", "repeatable")
+        if not self.part.trait("deterministic", True):
+            raise NotApplicableError("it declares deterministic = False")
+
+    def sent_to_worker(self, instance: Any) -> Any:
+        try:
+            return pickle.loads(pack(instance))
+        except Exception as error:
+            cause = error.__cause__ if isinstance(error, PluginError) and error.__cause__ else error
+            raise BrokenError(
+                f"it cannot be pickled ({describe_exception(cause)}). Keep stemmers, connections and open files "
+                "out of its state: open them in a module-level function under functools.cache."
+            ) from error
+
+
+def expect_same(inputs: Sequence[Any], first: Sequence[Any], second: Sequence[Any], when: str) -> None:
+    for given, before, after in zip(inputs, first, second, strict=True):
+        if before != after:
+            raise BrokenError(f"{given!r} gave {before}, but {after} {when}.")
