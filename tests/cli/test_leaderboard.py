@@ -1,0 +1,151 @@
+import csv
+import io
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from scipy import stats
+
+import rteframe
+from rteframe import Data, System
+from tests.support import DEMO, missing, plugin, write
+
+HOSTILE = "<script>window.hit=1</script> a|b *c* _d_ 5% $x$ & #1 {y} ~^\\ [bold] \x1b[31m"
+
+
+@pytest.fixture
+def three():
+    """Systems that are right on all, 90 and 50 of the demo's pairs."""
+    gold = list(rteframe.read("demo"))
+    for name, right in (("perfect", 100), ("good", 90), ("coin", 50)):
+        lines = [f"{pair.id},{pair.label == (number < right)},{number / 100}" for number, pair in enumerate(gold)]
+        rteframe.import_run(write("p.csv", "\n".join(["id,label,score", *lines])), name)
+
+
+def test_ranks_intervals_and_holm_corrected_tests_against_the_best(cli, three):
+    best, good, coin = cli.json("leaderboard")
+    assert [(run["rank"], run["name"], run["significant"]) for run in (best, good, coin)] == [(1, "perfect", False), (2, "good", True), (3, "coin", True)]
+    assert (good["p_value"], coin["p_value"]) == pytest.approx((2 * 0.5**10, 2 * 2 * 0.5**50))
+    assert good["interval"] == pytest.approx([0.84, 0.955], abs=0.011)
+    assert "0.900*" in cli("leaderboard").out
+
+
+def test_a_baseline_filters_and_sorting(cli, three):
+    cli("run", "--data", "demo-search")
+    runs = cli.json("leaderboard", "--baseline", "good", "--name", "p*", "--data", "demo")
+    assert [(run["name"], run["p_value"] is None) for run in runs] == [("perfect", False), ("good", True)]
+    assert [run["name"] for run in cli.json("leaderboard", "--sort", "name", "--data", "demo")] == ["coin", "good", "perfect"]
+    assert [run["task"] for run in cli.json("leaderboard", "--data", "*search")] == ["search"]
+
+
+def test_by_data_is_one_table_with_the_baseline_system_in_each_column(cli):
+    cli("sweep", "--scorer=subvcos", "--scorer=text-length", "--data=demo", "--data=demo-search")
+    runs = cli.json("leaderboard", "--by", "data", "--baseline", "text-length")
+    assert {run["reference"] for run in runs} == {run["id"] for run in runs if run["name"] == "text-length"}
+    row = next(line for line in cli("leaderboard", "--by", "data").out.splitlines() if line.startswith("subvcos"))
+    assert row.split()[1:] == [f"{run['metrics'][run['metric']]:.3f}" for run in runs if run["name"] == "subvcos"]
+
+
+def test_tables_go_by_content_and_protocol_not_by_file(cli):
+    write("copy.xml", (DEMO / "demo_test.xml").read_text().replace("\n", "\r\n\n"))
+    tables = [cli.json("run", *more)["table"] for more in ([], ["--data=demo", "--test=copy.xml"], ["--train=copy.xml", "--cv=5"])]
+    assert tables[0] == tables[1] != tables[2]
+
+
+def test_compare_gives_the_difference_and_the_pairs_fixed_and_broken(cli):
+    first, second = (cli.json("run", "--scorer", scorer) for scorer in ("levenshtein", "subvcos"))
+    right = [{row["id"] for row in cli.json("export", run["id"]) if row["predicted"] == row["gold"]} for run in (first, second)]
+    result = cli.json("compare", "levenshtein", "subvcos")
+    assert (set(result["fixed_ids"]), set(result["broken_ids"])) == (right[1] - right[0], right[0] - right[1])
+    assert result["difference"] == pytest.approx((result["fixed"] - result["broken"]) / 100)
+    assert result["p_value"] == pytest.approx(stats.binomtest(result["fixed"], result["fixed"] + result["broken"]).pvalue)
+    assert result["interval"][0] < result["difference"] < result["interval"][1]
+    assert sum(group["fixed"] for group in result["groups"].values()) == result["fixed"]
+
+
+def test_runs_on_different_data_are_not_compared(cli):
+    first, second = (cli.json("run", "--data", name)["id"] for name in ("demo", "demo-search"))
+    assert "different data" in cli("compare", first, second, status=2).err
+
+
+def test_explain_gives_the_matrix_and_the_most_confident_errors(cli):
+    cli("run")
+    rows, result = cli.json("export", "subvcos"), cli.json("explain", "subvcos", "--top", 3)
+    missed = sorted(row["confidence"] for row in rows if row["gold"] and not row["predicted"])
+    assert result["confusion"]["false_negative"] == len(missed)
+    assert [error["confidence"] for error in result["errors"] if error["gold"]] == missed[:3]
+
+
+@pytest.mark.parametrize("protocol", [[], ["--cv", "4"]])
+def test_explaining_a_pair_marks_terms_and_gives_the_features_and_the_threshold(cli, protocol):
+    options = ["--plugin", plugin("def part(lemma): return {'acquired': ['bought'], 'hotels': ['x']}.get(lemma, [])", "expander")]
+    data = ["--train", DEMO / "demo_test.xml", *protocol] if protocol else []
+    cli("run", *options, *data, "--scorer", "coverage", "--normaliser", "lower", "--expander", "mine", "--name", "r")
+    result = cli.json("explain", "r", "103", *options)
+    assert (result["matched"], result["expanded"]) == (["Birch", "Hotels", "the", "Seaview", "Resort"], ["bought"])
+    assert result["features"] == {"coverage": result["confidence"]}
+    assert result["predicted"] == (result["confidence"] >= result["threshold"])
+    assert "[Hotels] {acquired} [the]" in cli("explain", "r", "103", *options).out
+    assert "give it again" in cli.json("explain", "r", "103")["notes"][0]
+
+
+def test_records_suit_a_dataframe_and_a_notebook(three):
+    board = rteframe.leaderboard()
+    assert pd.DataFrame(board.records())["accuracy"].tolist() == [1, 0.9, 0.5]
+    assert "<table" in board._repr_html_()
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_curves_are_saved_whatever_the_name(cli, suffix, start):
+    cli("run", "--name", "_$\\broken{$")
+    cli("leaderboard", "--plot", f"curves.{suffix}")
+    assert Path(f"curves.{suffix}").read_bytes().startswith(start)
+
+
+def test_markup_formats_escape_their_special_characters(cli):
+    cli("run", "--name", HOSTILE)
+    markdown, latex, table = (cli("leaderboard", "--format", format).out for format in ("markdown", "latex", "table"))
+    assert r"&lt;script&gt;window.hit=1&lt;/script&gt; a\|b \*c\* \_d\_ 5% \$x\$ &amp; #1 {y} \~^\\ \[bold\] \\x1b\[31m" in markdown
+    assert r"a\textbar{}b {*}c{*} \_d\_ 5\% \$x\$ \& \#1 \{y\} \textasciitilde{}\textasciicircum{}\textbackslash{} {[}bold]" in latex
+    assert r"\toprule" in latex
+    assert "[bold]" in table
+    assert "\x1b" not in markdown + latex + table
+
+
+def test_a_name_that_is_a_formula_stays_text_in_csv(cli):
+    cli("run", "--name", "=SUM(A1)")
+    assert next(csv.DictReader(io.StringIO(cli("leaderboard", "--format", "csv").out)))["name"] == "'=SUM(A1)"
+
+
+def test_the_page_sorts_and_filters_and_scripts_stay_text(three):
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        missing("there is no Chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    hostile_pairs = [pair._replace(text=f"{pair.text} <script>window.hit=1</script>") for pair in rteframe.read("demo")]
+    rteframe.run(System(name=HOSTILE), Data("demo", test=hostile_pairs))
+    rteframe.leaderboard().save("board.html")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=False, args=["--disable-gpu"])
+        page, requests = browser.new_context(offline=True).new_page(), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(Path("board.html").absolute().as_uri())
+        section = page.locator("section", has_text="perfect")
+
+        def systems():
+            return section.locator(".standings tbody tr:visible td:nth-child(2)").all_inner_texts()
+
+        assert systems() == ["perfect", "good", "coin"]
+        section.locator(".standings th", has_text="system").click()
+        assert systems() == ["coin", "good", "perfect"]
+        section.locator(".standings th", has_text="acc.").click()
+        assert systems() == ["perfect", "good", "coin"]
+        section.get_by_label("Filter systems").fill("OO")
+        assert systems() == ["good"]
+        assert page.evaluate("window.hit") is None
+        assert page.locator(".standings td", has_text="<script>window.hit=1</script>").count() == 1
+        assert page.locator(".errors td", has_text="<script>window.hit=1</script>").count() > 1
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 6
+        assert all(url.startswith(("file:", "data:")) for url in requests)
+        browser.close()

@@ -1,0 +1,99 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import rteframe
+from tests.support import DEMO, ROOT, plugin, stored_runs, write
+
+LOGGING = """
+    def part(t, h):
+        with Path("calls").open("a") as calls:
+            calls.write(".")
+        return len(set(t.terms) & set(h.terms))
+"""
+
+
+def names(runs):
+    return sorted(run["name"] for run in runs)
+
+
+def test_repeated_options_are_crossed_on_each_dataset_and_ranked(cli):
+    options = ["--scorer=cosine", "--scorer=dice", "--normaliser=lower", "--normaliser=stem", "--data=demo", "--data=demo-search"]
+    runs = cli.json("sweep", *options)
+    assert names(runs[:4]) == names(runs[4:]) == ["cosine/lower", "cosine/stem", "dice/lower", "dice/stem"]
+    accuracies = [run["metrics"]["accuracy"] for run in runs[:4]]
+    assert accuracies == sorted(accuracies, reverse=True)
+
+
+def test_a_pattern_runs_the_six_rows_of_the_papers_table(cli, wordnet):
+    assert len(cli.json("sweep", "--preset", "melbourne-*", "--data", "demo-search", "--cv", "group")) == 6
+
+
+def test_systems_share_scores_and_a_second_sweep_skips_what_is_stored(cli):
+    arguments = ["sweep", "--plugin", plugin(LOGGING), "--scorer=mine", "--decider=threshold", "--decider=logistic"]
+    first = cli.json(*arguments)
+    assert cli.json(*arguments) == first
+    assert len(Path("calls").read_text()) == 200
+    cli(*arguments, "--force")
+    assert len(Path("calls").read_text()) == 400
+
+
+@pytest.mark.parametrize(("failing", "status"), [("mine", 1), ("strings", 2), ("no-such", 2)])
+def test_one_failing_system_is_reported_while_the_rest_finish(cli, failing, status):
+    options = ["--plugin", plugin("def part(t, h): raise OSError"), "--scorer", failing, "--scorer", "dice"]
+    finished = cli("sweep", *options, status=status)
+    assert failing in finished.err
+    assert "dice" in finished.out
+    assert len(stored_runs()) == 1
+
+
+def test_an_ablation_tests_each_system_against_the_whole(cli):
+    runs = cli.json("sweep", "--ablate", "--scorer=subvcos", "--scorer=negation", "--decider=logistic")
+    whole = "subvcos+negation/logistic"
+    assert names(runs) == [whole, f"{whole} without negation", f"{whole} without subvcos"]
+    assert {run["reference"] for run in runs} == {run["id"] for run in runs if run["name"] == whole}
+    assert next(run for run in runs if run["name"].endswith("without negation"))["features"] == ["subvcos"]
+
+
+def test_paths_in_an_experiment_file_are_relative_to_it(cli):
+    plugin(LOGGING, file="study/mine.py")
+    shutil.copy(DEMO / "demo_train.xml", "study/pairs.xml")
+    write("study/stop.txt", "the")
+    experiment = """
+        plugins = ["mine.py"]
+        seed = 3
+        [[data]]
+        train = "pairs.xml"
+        cv = 3
+        [[system]]
+        name = "both"
+        scorers = ["mine", "cosine"]
+        decider = "logistic"
+        [[grid]]
+        scorers = ["dice"]
+        normalisers = ["stem", "stem:stop_file=stop.txt"]
+    """
+    runs = cli.json("sweep", write("study/sweep.toml", experiment))
+    assert names(runs) == ["both", "dice/stem/seed=3", "dice/stem:stop_file=stop.txt/seed=3"]
+    assert {run["protocol"] for run in runs} == {"cv:3,seed=3"}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("[[system]]\nscorer = 'dice'", "Did you mean scorers"), ("[[system]\n", "line 1"), ("[[grid]]\nscorers = [1]", "wrong type"), ("seed = 1", "no system")],
+)
+def test_a_faulty_experiment_file_says_what_is_wrong(cli, content, message):
+    error = cli("sweep", write("sweep.toml", content), status=2).err
+    assert "sweep.toml" in error
+    assert message in error
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("benchmarks/experiments/*.toml")), ids=lambda path: path.name)
+def test_the_experiment_files_behind_the_docs_name_real_parts(path):
+    from rteframe._tasks.experiment import read_experiment
+
+    known = {part["name"] for part in rteframe.list_parts().to_json()}
+    for system in read_experiment(path).systems:
+        named = {spec.split(":")[0] for spec in [*system.scorers, system.preset, system.decider] if spec and "*" not in spec}
+        assert named <= known

@@ -1,0 +1,147 @@
+import random
+import threading
+
+import numpy as np
+import pytest
+
+import rteframe
+from rteframe import testing
+from tests.support import DEMO, plugin, write
+
+BUILT_IN = [
+    f"{part['kind']}/{part['name']}"
+    for part in rteframe.list_parts().to_json()
+    if part["plugin"] == "builtin" and part["kind"] not in ("dataset", "preset", "reader")
+]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_built_in_part_keeps_its_contract(request, name):
+    if "wordnet" in name or "lemma" in name:
+        request.getfixturevalue("wordnet")
+    assert {result.status for result in testing.check(name).results} == {"passed"}
+
+
+@pytest.mark.parametrize("name", [part["name"] for part in rteframe.list_parts().to_json() if (part["plugin"], part["kind"]) == ("builtin", "reader")])
+def test_every_built_in_reader_keeps_its_contract(name):
+    write("beir/queries.jsonl", write("beir/corpus.jsonl", '{"_id": 1, "text": "a"}').read_text())
+    contracts = '{"documents": [{"id": 1, "text": "ab", "spans": [[0, 1]]}], "labels": {"a": {"hypothesis": "h"}}}'
+    sample = {
+        "rte-xml": DEMO / "demo_test.xml",
+        "tac": DEMO / "search_test",
+        "table": write("a.csv", "text,hypothesis\na,b"),
+        "contractnli": write("c.json", contracts),
+        "beir": "beir",
+    }[name]
+    assert {result.status for result in testing.check(name, sample=sample).results} == {"passed"}
+
+
+def not_a_number(text, hypothesis):
+    return float("nan")
+
+
+def chancy(text, hypothesis):
+    return random.random()
+
+
+def divides_by_length(text, hypothesis):
+    return 1 / len(hypothesis.terms)
+
+
+def ascii_only(text, hypothesis):
+    return len(text.raw.encode("ascii"))
+
+
+class WrongLength:
+    def score(self, pairs):
+        return np.zeros(len(pairs) + 1)
+
+
+class ScaledByBatch:
+    def score(self, pairs):
+        lengths = np.array([len(text.raw) + 1 for text, _ in pairs])
+        return lengths / lengths.max()
+
+
+class ByPosition:
+    def score(self, pairs):
+        return np.arange(len(pairs))[::-1]
+
+
+class Unforgetting:
+    seen = 0
+
+    def fit(self, pairs):
+        self.seen += len(pairs)
+
+    def score(self, pairs):
+        return [self.seen] * len(pairs)
+
+
+class Unpicklable:
+    def __init__(self):
+        self.lock = threading.Lock()
+
+    def score(self, pairs):
+        return np.zeros(len(pairs))
+
+
+@pytest.mark.parametrize(
+    ("scorer", "failed", "shown"),
+    [
+        (not_a_number, ["finite"], "The ferry to Oslo"),
+        (ScaledByBatch, ["batch"], "The ferry to Oslo"),
+        (WrongLength, ["shape"], "The ferry to Oslo"),
+        (chancy, ["repeatable"], "The ferry to Oslo"),
+        (divides_by_length, ["empty-text"], "hypothesis ''"),
+        (ascii_only, ["non-latin-text"], "猫"),
+        (ByPosition, ["order", "batch"], "reversed"),
+        (Unforgetting, ["refit"], "must forget"),
+        (Unpicklable, ["worker"], "cannot be pickled"),
+    ],
+)
+def test_a_wrong_scorer_fails_the_check_that_is_meant_for_it(scorer, failed, shown):
+    assert testing.check(scorer).failed == failed
+    with pytest.raises(AssertionError, match=shown):
+        testing.assert_conforms(scorer)
+
+
+def test_a_scorer_may_declare_that_it_is_random(monkeypatch):
+    monkeypatch.setattr(chancy, "deterministic", False, raising=False)
+    assert testing.check(chancy).passed
+
+
+def test_a_distance_gets_a_warning():
+    report = testing.check(lambda text, hypothesis: len(set(text.terms) ^ set(hypothesis.terms)))
+    assert report.passed
+    assert [result.name for result in report.results if result.status == "warning"] == ["direction"]
+
+
+class MedianOfBatch:
+    def fit(self, features, labels, pairs):
+        pass
+
+    def decide(self, features, pairs):
+        return features[:, 0], features[:, 0] > np.median(features)
+
+
+@pytest.mark.parametrize(
+    ("kind", "part", "failed"),
+    [
+        ("normaliser", lambda text: text.lower(), "shape"),
+        ("normaliser", lambda text: [text.split()[0]], "empty-text"),
+        ("expander", lambda lemma: [random.random()], "shape"),
+        ("decider", MedianOfBatch, "batch"),
+        ("retriever", lambda texts, hypotheses: [[len(texts)]] * len(hypotheses), "shape"),
+        ("retriever", lambda texts, hypotheses: [[0]], "shape"),
+        ("reader", lambda path: [path.read_text().split("\t")], "bad-input"),
+    ],
+)
+def test_wrong_parts_of_other_kinds_fail(kind, part, failed):
+    assert testing.check(part, kind).failed == [failed]
+
+
+def test_the_commands_status_says_whether_the_checks_passed(cli):
+    options = ["plugins", "check", "--plugin", plugin("def part(t, h, *, x: float = 1): return x")]
+    assert cli.json(*options, "mine")["passed"]
+    assert not cli.json(*options, "mine:x=inf", status=1)["passed"]

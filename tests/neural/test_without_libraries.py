@@ -1,0 +1,37 @@
+import sys
+
+import pytest
+
+import rteframe
+from rteframe_neural.nli import entailment_class
+from rteframe_neural.windows import window_starts
+
+
+@pytest.mark.parametrize("scorer", ["nli", "embedding"])
+def test_without_the_extra_a_part_is_listed_and_names_the_install_command(cli, monkeypatch, scorer):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert scorer in [part["name"] for part in cli.json("plugins")]
+    assert 'pip install ".[neural]"' in cli("run", "--scorer", scorer, status=1).err
+
+
+@pytest.mark.parametrize(
+    ("names", "label", "expected"),
+    [
+        (["contradiction", "entailment", "neutral"], None, 1),
+        (["not_entailment", "x", "ENTAILMENT"], None, 2),
+        (["LABEL_0", "LABEL_1"], "1", 1),
+        (["LABEL_0", "LABEL_1"], "label_0", 0),
+    ],
+)
+def test_the_entailment_class_is_found_by_name(names, label, expected):
+    assert entailment_class(dict(enumerate(names)), label) == expected
+
+
+def test_nameless_labels_are_asked_about():
+    with pytest.raises(rteframe.InputError, match="label=NUMBER"):
+        entailment_class({0: "LABEL_0", 1: "LABEL_1"}, None)
+
+
+def test_windows_overlap_by_half_and_reach_the_end():
+    assert window_starts(25, 10) == [0, 5, 10, 15]
+    assert window_starts(11, 10) == [0, 1]
