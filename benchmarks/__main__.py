@@ -25,9 +25,7 @@ def measure(command: list[str], one_core: bool) -> Measurement:
     seconds, megabytes, output = json.loads(subprocess.check_output([*wrapper, *command]))
     said = json.loads(output) if output.startswith("{") else {}
     if "metrics" in said:
-        return Measurement(
-            seconds, megabytes, said["metrics"]["accuracy" if said["task"] == "pairs" else "f1"]
-        )
+        return Measurement(seconds, megabytes, said["metrics"]["accuracy" if said["task"] == "pairs" else "f1"])
     return Measurement(said.get("seconds", seconds), megabytes, said.get("result"))
 
 
@@ -52,35 +50,21 @@ def row(commands: Commands, rounds: int, patience: float) -> list[str]:
     cells = [commands.size, str(len(taken)), f"{ours.seconds:.2f}", f"{ours.megabytes:,.0f}"]
     for other in peer:
         ratio = f"{other.seconds / ours.seconds:.2f}"
-        return [
-            *cells,
-            f"{other.seconds:.2f}",
-            f"{other.megabytes:,.0f}",
-            ratio,
-            agreement(ours.result, other.result),
-        ]
+        return [*cells, f"{other.seconds:.2f}", f"{other.megabytes:,.0f}", ratio, agreement(ours.result, other.result)]
     return [*cells, "", "", "", ""]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "cases", nargs="*", metavar="CASE", help=f"any of: {', '.join(CASES)}; all by default"
-    )
-    parser.add_argument(
-        "--scale", type=int, action="append", help="times the usual size; 1 and 10 by default"
-    )
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of: {', '.join(CASES)}; all by default")
+    parser.add_argument("--scale", type=int, action="append", help="times the usual size; 1 and 10 by default")
     parser.add_argument("--rounds", type=int, default=7, help="the most rounds of a case")
-    parser.add_argument(
-        "--patience", type=float, default=60, help="seconds after which a case starts no new round"
-    )
+    parser.add_argument("--patience", type=float, default=60, help="seconds after which a case starts no new round")
     arguments = parser.parse_args()
     if unknown := set(arguments.cases) - CASES.keys():
         parser.error(f"there is no case {min(unknown)}")
     if "RTEFRAME_SAMPLES" not in os.environ:
-        parser.error(
-            "set RTEFRAME_SAMPLES to a folder that holds contractnli/dev.json and contractnli/test.json"
-        )
+        parser.error("set RTEFRAME_SAMPLES to a folder that holds contractnli/dev.json and contractnli/test.json")
     # An installed program has its bytecode, and so does each peer's library.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print("| case | size | rounds | ours, s | MB | peer, s | MB | peer / ours | results |")
@@ -92,10 +76,7 @@ def main() -> None:
         for name in arguments.cases or CASES:
             for scale in arguments.scale or (1, 10):
                 if commands := CASES[name](Path(folder), scale):
-                    print(
-                        f"| {' | '.join([name, *row(commands, arguments.rounds, arguments.patience)])} |",
-                        flush=True,
-                    )
+                    print(f"| {' | '.join([name, *row(commands, arguments.rounds, arguments.patience)])} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -64,16 +64,7 @@ def many_pairs(folder: Path, scale: int) -> Commands:
 
 def self_search(folder: Path, scale: int) -> Commands:
     questions = generated.lines(folder, 20_000 * scale, 4, 5, 15)
-    options = [
-        "--self",
-        "--mutual",
-        "--top",
-        "5",
-        "--min-score",
-        "0.5",
-        "--output",
-        str(folder / "found.csv"),
-    ]
+    options = ["--self", "--mutual", "--top", "5", "--min-score", "0.5", "--output", str(folder / "found.csv")]
     return Commands(f"{20_000 * scale:,} questions", _module("rteframe", "search", questions, *options))
 
 
@@ -100,9 +91,7 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "subvcos": _on_rte3(["--scorer", "subvcos"], ["benchmarks.peers.tfidf", "subvcos"]),
     "wordnet": _on_rte3(["--scorer", "wordnet"], ["benchmarks.peers.tfidf", "wordnet"]),
     "aueb": _on_rte3(["--preset", "aueb"], ["benchmarks.peers.aueb"]),
-    "features": lambda folder, scale: _job(
-        f"{1600 * scale:,} pairs", "features", *generated.rte3(folder, scale)
-    ),
+    "features": lambda folder, scale: _job(f"{1600 * scale:,} pairs", "features", *generated.rte3(folder, scale)),
     "grid": lambda folder, scale: _job(f"4 x {200 * scale:,} rows", "grid", generated.rte3(folder, scale)[0]),
     "long-text": lambda folder, scale: _job(
         f"20 x {2000 * scale:,} tokens", "long_text", str(2000 * scale), peer=False

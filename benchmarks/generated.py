@@ -43,10 +43,7 @@ def table(folder: Path, rows: int) -> str:
     with (path := folder / f"table-{rows}.csv").open("w", newline="") as stream:
         labels = (("yes", "no")[number % 2] for number in range(rows))
         csv.writer(stream).writerows(
-            [
-                ("text", "hypothesis", "label"),
-                *zip(sentences(rows, 1), sentences(rows, 2, 4, 10), labels, strict=True),
-            ]
+            [("text", "hypothesis", "label"), *zip(sentences(rows, 1), sentences(rows, 2, 4, 10), labels, strict=True)]
         )
     return str(path)
 
@@ -72,9 +69,7 @@ def rte3(folder: Path, scale: int) -> list[str]:
 
 
 def contractnli(folder: Path, scale: int) -> list[str]:
-    originals = [
-        Path(os.environ["RTEFRAME_SAMPLES"], "contractnli", f"{side}.json") for side in ("dev", "test")
-    ]
+    originals = [Path(os.environ["RTEFRAME_SAMPLES"], "contractnli", f"{side}.json") for side in ("dev", "test")]
     if scale == 1:
         return list(map(str, originals))
     for original in originals:

@@ -22,9 +22,7 @@ NLI_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 def features(ours: bool, *paths: str) -> Work:
     rows = [row for path in paths for row in read(path)]
     if not ours:
-        return lambda: round(
-            sum(value for row in rows for part in aueb.feature_rows(row) for value in part), 4
-        )
+        return lambda: round(sum(value for row in rows for part in aueb.feature_rows(row) for value in part), 4)
     pairs = [rteframe.Pair(*row[:2], meta={"length": row.length}) for row in rows]
     score, system = rteframe.score, rteframe.System(preset="aueb")
     return lambda: round(float(score(pairs, system).values.sum()), 4)
@@ -53,10 +51,7 @@ def grid(ours: bool, path: str) -> Work:
 
 
 def long_text(ours: bool, tokens: str) -> Work:
-    texts, hypotheses = (
-        generated.sentences(20, 1, int(tokens), int(tokens)),
-        generated.sentences(20, 2, 20, 20),
-    )
+    texts, hypotheses = (generated.sentences(20, 1, int(tokens), int(tokens)), generated.sentences(20, 2, 20, 20))
     pairs = list(zip(texts, hypotheses, strict=True))
     rteframe.score([("warm", "up")], "partial")
     return lambda: len(rteframe.score(pairs, "partial:normaliser=lower").ids)
@@ -67,9 +62,7 @@ def index(ours: bool, texts_path: str, queries_path: str) -> Work:
 
     def with_ours() -> int:
         sentences = make_pairs(zip(texts, queries * (len(texts) // len(queries)), strict=True))
-        return sum(
-            map(len, Bm25Retriever(k=100).retrieve(sentences.texts, sentences.hypotheses[: len(queries)]))
-        )
+        return sum(map(len, Bm25Retriever(k=100).retrieve(sentences.texts, sentences.hypotheses[: len(queries)])))
 
     def with_bm25s() -> int:
         settings = {"stopwords": None, "stemmer": Stemmer.Stemmer("english"), "show_progress": False}

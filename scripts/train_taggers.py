@@ -4,7 +4,7 @@ With --measure, only print the accuracy of the models that are there.
 """
 
 import argparse
-import lzma
+import gzip
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -30,9 +30,7 @@ def read(part: str) -> list[Annotated]:
     sentences = []
     for block in CONLL.file(f"{part}.txt").read_text(encoding="utf-8").strip().split("\n\n"):
         words, tags, chunks = zip(*map(str.split, block.splitlines()), strict=True)
-        sentences.append(
-            Annotated(words, tags, [each if each[2:] in ("NP", "VP", "PP") else "O" for each in chunks])
-        )
+        sentences.append(Annotated(words, tags, [each if each[2:] in ("NP", "VP", "PP") else "O" for each in chunks]))
     return sentences
 
 
@@ -42,7 +40,7 @@ def train(model: crf.Model, examples: Iterable[tuple[list[list[str]], Sequence[s
         trainer.append(features, labels)
     with tempfile.TemporaryDirectory() as folder:
         trainer.train(f"{folder}/model")
-        crf.model_path(model).write_bytes(lzma.compress(Path(folder, "model").read_bytes(), preset=9))
+        crf.model_path(model).write_bytes(gzip.compress(Path(folder, "model").read_bytes(), mtime=0))
 
 
 def accuracies() -> dict[str, float]:

@@ -10,7 +10,9 @@ from rteframe.cli import main
 from rteframe_builtin.nltk_data import NltkCorpus
 from tests.support import missing
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 # Tests change folder, so paths from the environment must not be relative.

@@ -78,7 +78,9 @@ def stored_runs(store=".rteframe"):
 
 
 def start(*arguments, **options):
-    return subprocess.Popen([*RTEFRAME, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+    return subprocess.Popen(
+        [*RTEFRAME, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options
+    )
 
 
 def wait_for(condition, seconds=90):

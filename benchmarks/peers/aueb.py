@@ -26,7 +26,7 @@ _KINDS = (
     tagged.Verbs,
     tagged.VerbStems,
 )
-_NORMALISERS = [words.words, *(kind().normalise for kind in _KINDS)]  # type: ignore[attr-defined]
+_NORMALISERS = [words.words, *(kind().normalise for kind in _KINDS)]
 
 
 @functools.cache

@@ -54,8 +54,6 @@ def partial(x: Sequence[str], y: Sequence[str], whole_tokens: bool = False) -> l
         return [0.0] * 11
     longer, shorter = (y, Side(x)) if len(y) > len(x) else (x, Side(y))
     width = len(shorter.tokens)
-    windows = (
-        _ten(Side(longer[at : at + width]), shorter, whole_tokens) for at in range(len(longer) - width + 1)
-    )
+    windows = (_ten(Side(longer[at : at + width]), shorter, whole_tokens) for at in range(len(longer) - width + 1))
     best = max(windows, key=lambda values: round(sum(values), 12))
     return [*best, sum(best) / 10]

@@ -25,7 +25,5 @@ def chunks(costs: Ints, budget: int) -> Iterator[slice]:
 
 def ratio(numerator: Any, denominator: Any) -> Floats:
     """The quotient, and 0 where the denominator is."""
-    quotient: Floats = np.divide(
-        numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator != 0
-    )
+    quotient: Floats = np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator != 0)
     return quotient

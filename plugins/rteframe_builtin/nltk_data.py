@@ -21,9 +21,7 @@ _SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib
 
 
 def _search_path() -> list[Path]:
-    named = [
-        Path(folder).expanduser() for folder in os.environ.get("NLTK_DATA", "").split(os.pathsep) if folder
-    ]
+    named = [Path(folder).expanduser() for folder in os.environ.get("NLTK_DATA", "").split(os.pathsep) if folder]
     windows = [os.environ.get("APPDATA", "C:\\"), "C:\\", "D:\\", "E:\\"]
     parents: list[str | Path] = [Path.home(), sys.prefix, Path(sys.prefix, "share"), Path(sys.prefix, "lib")]
     parents += windows if sys.platform == "win32" else _SYSTEM_FOLDERS
@@ -42,9 +40,7 @@ class NltkCorpus:
     description: str
 
     def _find(self) -> Path | None:
-        places = (
-            folder / "corpora" / name for folder in _search_path() for name in (self.name, f"{self.name}.zip")
-        )
+        places = (folder / "corpora" / name for folder in _search_path() for name in (self.name, f"{self.name}.zip"))
         return next((place for place in places if os.access(place, os.R_OK)), None)
 
     def available(self) -> bool:
@@ -98,9 +94,7 @@ class NltkCorpus:
         try:
             return zipfile.ZipFile(place)
         except zipfile.BadZipFile as error:
-            raise ResourceError(
-                f"{place} is damaged. Delete it and run `rteframe data fetch {self.name}`."
-            ) from error
+            raise ResourceError(f"{place} is damaged. Delete it and run `rteframe data fetch {self.name}`.") from error
 
 
 def _download(name: str, folder: Path) -> None:

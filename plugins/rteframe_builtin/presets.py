@@ -40,9 +40,7 @@ PRESETS = {
     "melbourne-subvcos-stem": _melbourne("SubvCos on stems (run 1)", _SUBMITTED_SUBVCOS, "stem"),
     "melbourne-subvcos-lemma": _melbourne("SubvCos on lemmas", _SUBMITTED_SUBVCOS, "lemma"),
     "melbourne-syn": _melbourne("cosine with synonyms (run 3)", "cosine", "lemma", "wordnet-syn"),
-    "melbourne-syn-drf": _melbourne(
-        "with derived forms too", "cosine", "lemma", "wordnet-syn", "wordnet-drf"
-    ),
+    "melbourne-syn-drf": _melbourne("with derived forms too", "cosine", "lemma", "wordnet-syn", "wordnet-drf"),
     # Chosen by cross-validation on RTE-3's training side: see benchmarks/experiments/choose-lexical.toml.
     "lexical": System(
         ["coverage", "unmatched-names", "unmatched-numbers"],
@@ -54,7 +52,5 @@ PRESETS = {
         sets=[f"{subtask}={' '.join(map(str, rows))}" for subtask, rows in TABLE_1.items()],
     ),
     "aueb-selected": _aueb("Those SVMs, with features selected anew from all 128.", select=True),
-    "aueb-improved": _aueb(
-        "Those SVMs with the paper's later improvements: 137 features.", True, select=True
-    ),
+    "aueb-improved": _aueb("Those SVMs with the paper's later improvements: 137 features.", True, select=True),
 }

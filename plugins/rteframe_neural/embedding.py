@@ -20,9 +20,7 @@ def load(model: str, version: str, precision: str, device: str) -> Any:
 
     name, arguments = models.source(model, version)
     with models.loading(model):
-        return SentenceTransformer(name, device=models.choose_device(device), **arguments).to(
-            getattr(torch, precision)
-        )
+        return SentenceTransformer(name, device=models.choose_device(device), **arguments).to(getattr(torch, precision))
 
 
 def _pieces(encoder: Any, sentence: str) -> list[str]:
@@ -36,10 +34,7 @@ def _pieces(encoder: Any, sentence: str) -> list[str]:
     if len(offsets) <= width:
         return [sentence]
     width -= 4
-    return [
-        sentence[offsets[start][0] : offsets[start + width - 1][1]]
-        for start in window_starts(len(offsets), width)
-    ]
+    return [sentence[offsets[start][0] : offsets[start + width - 1][1]] for start in window_starts(len(offsets), width)]
 
 
 @define
@@ -82,11 +77,8 @@ class Embedding:
             vectors = encoder.encode(
                 flat, batch_size=self.batch_size, normalize_embeddings=True, show_progress_bar=False
             )
-            self._vectors.update(
-                zip(new, np.split(vectors, np.cumsum(list(map(len, pieces)))[:-1]), strict=True)
-            )
+            self._vectors.update(zip(new, np.split(vectors, np.cumsum(list(map(len, pieces)))[:-1]), strict=True))
         cosines = (
-            self._vectors[t] @ self._vectors[h].T
-            for t, h in zip(pairs.texts.raw, pairs.hypotheses.raw, strict=True)
+            self._vectors[t] @ self._vectors[h].T for t, h in zip(pairs.texts.raw, pairs.hypotheses.raw, strict=True)
         )
         return np.array([(each.max(), each.size > 1) for each in cosines], dtype=float)

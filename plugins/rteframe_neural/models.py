@@ -56,9 +56,7 @@ def exact_version(model: str, revision: str) -> str:
     # Hidden folders hold version control, and a trainer's checkpoints are not the model.
     kept = [name for name in names if not name.parts[0].startswith((".", "checkpoint-"))]
     states = [(name, (folder / name).stat()) for name in kept]
-    hashes = [
-        (name.as_posix(), _file_hash(folder.resolve() / name, s.st_size, s.st_mtime_ns)) for name, s in states
-    ]
+    hashes = [(name.as_posix(), _file_hash(folder.resolve() / name, s.st_size, s.st_mtime_ns)) for name, s in states]
     return hashlib.sha256(repr(hashes).encode()).hexdigest()[:16]
 
 
@@ -89,9 +87,7 @@ def loading(model: str) -> Iterator[None]:
         yield
     except (OSError, ValueError, KeyError) as error:
         if "trust_remote_code" in str(error):
-            raise InputError(
-                f"the model {model!r} needs code of its own, which rteframe never runs."
-            ) from error
+            raise InputError(f"the model {model!r} needs code of its own, which rteframe never runs.") from error
         raise ResourceError(f"the model {model!r} could not be loaded ({_first_line(error)}).") from error
     finally:
         if shown:

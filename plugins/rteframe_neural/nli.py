@@ -46,9 +46,7 @@ def entailment_class(names: Mapping[int, str], label: str | None) -> int:
 
     if len(found := [number for number, name in names.items() if wanted(number, name)]) != 1:
         classes = ", ".join(f"{number} = {name}" for number, name in sorted(names.items()))
-        raise InputError(
-            f"nli cannot tell which class means entailment: {classes}. Say which with nli:label=NUMBER."
-        )
+        raise InputError(f"nli cannot tell which class means entailment: {classes}. Say which with nli:label=NUMBER.")
     return int(found[0])
 
 
@@ -96,15 +94,11 @@ class Nli:
         encoded = encode(
             tokenizer, pairs.texts.raw, pairs.hypotheses.raw, min(limit, self.max_length or limit), pairs.ids
         )
-        probabilities = self._probabilities(
-            tokenizer, network, [window for windows in encoded for window in windows]
-        )
+        probabilities = self._probabilities(tokenizer, network, [window for windows in encoded for window in windows])
         sizes = np.array(list(map(len, encoded)))
         return np.column_stack([np.maximum.reduceat(probabilities, np.cumsum(sizes) - sizes), sizes > 1])
 
-    def _probabilities(
-        self, tokenizer: Any, network: Any, encodings: Sequence[Encoding]
-    ) -> NDArray[np.float64]:
+    def _probabilities(self, tokenizer: Any, network: Any, encodings: Sequence[Encoding]) -> NDArray[np.float64]:
         import torch
 
         lone_logit = network.config.num_labels == 1
@@ -114,7 +108,5 @@ class Nli:
             for places in _batches(encodings, self.batch_size):
                 inputs = tokenizer.pad([encodings[place] for place in places], return_tensors="pt")
                 logits = network(**inputs.to(network.device)).logits.cpu().double()
-                probabilities[places] = (logits.sigmoid() if lone_logit else logits.softmax(dim=1))[
-                    :, column
-                ].numpy()
+                probabilities[places] = (logits.sigmoid() if lone_logit else logits.softmax(dim=1))[:, column].numpy()
         return probabilities

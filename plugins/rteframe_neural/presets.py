@@ -3,9 +3,7 @@
 from rteframe import System
 
 PRESETS = {
-    "neural": System(
-        "nli", "threshold", description="DeBERTa-v3-base's probability of entailment, with a threshold."
-    ),
+    "neural": System("nli", "threshold", description="DeBERTa-v3-base's probability of entailment, with a threshold."),
     "neural-large": System(
         "nli:model=MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
         "threshold",

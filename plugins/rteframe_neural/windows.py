@@ -23,9 +23,7 @@ def window_starts(length: int, width: int) -> list[int]:
     return [*range(0, length - width, max(width // 2, 1)), max(length - width, 0)]
 
 
-def encode(
-    tokenizer: Any, texts: list[str], hypotheses: list[str], limit: int, ids: Any
-) -> list[list[Encoding]]:
+def encode(tokenizer: Any, texts: list[str], hypotheses: list[str], limit: int, ids: Any) -> list[list[Encoding]]:
     """For each pair, the model's inputs: one, or one for each window of its text."""
     batch = tokenizer(texts, hypotheses, truncation=False, verbose=False)
     encoded = []
@@ -39,7 +37,8 @@ def encode(
         first, length = sides.index(0) if 0 in sides else 0, sides.count(0)
         if (width := limit - (len(sides) - length)) < _SHORTEST_WINDOW:
             raise InputError(
-                f"the hypothesis of pair {ids[row]!r} leaves no room for its text in the model's {limit} tokens. Shorten it."
+                f"the hypothesis of pair {ids[row]!r} leaves no room for its text in the model's {limit} tokens. "
+                "Shorten it."
             )
         encoded.append(
             [

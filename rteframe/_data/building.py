@@ -94,9 +94,7 @@ def _checked_ids(pairs: Sequence[Pair]) -> list[str]:
     for pair_id, pair in zip(ids, pairs, strict=True):
         if pair_id in first:
             earlier = f" on line {first[pair_id].line}" if first[pair_id].line else ""
-            raise InputError(
-                f"{_name(pair, pair_id)} repeats an id used{earlier or ' before'}. Ids must differ."
-            )
+            raise InputError(f"{_name(pair, pair_id)} repeats an id used{earlier or ' before'}. Ids must differ.")
         first[pair_id] = pair
         for role, string in (("text", pair.text), ("hypothesis", pair.hypothesis)):
             if fault := _fault(string):
@@ -120,9 +118,7 @@ def lay_out_pairs(pairs: Sequence[Pair], task: Task) -> tuple[Layout, Gold]:
             return Items(ids, rows, group), np.arange(len(pairs))
         item_of_pair = _Numbering().of(zip(group.tolist(), rows.tolist(), strict=True))
         first = np.unique(item_of_pair, return_index=True)[1]
-        return Items(
-            [f"{prefix}{n}" for n in range(1, len(first) + 1)], rows[first], group[first]
-        ), item_of_pair
+        return Items([f"{prefix}{n}" for n in range(1, len(first) + 1)], rows[first], group[first]), item_of_pair
 
     texts, text_of_pair = items((pair.text for pair in pairs), "t")
     hypotheses, hypothesis_of_pair = items((pair.hypothesis for pair in pairs), "h")
@@ -162,10 +158,7 @@ def _resolve(topics: Sequence[Topic], field: str, speaker: str) -> tuple[Ints, I
             text_of = {key: at for at, key in enumerate(topic.texts, first_text)}
             hypothesis_of = {key: at for at, key in enumerate(topic.hypotheses, first_hypothesis)}
             for hypothesis, text in named:
-                for role, key, known in (
-                    ("hypothesis", hypothesis, hypothesis_of),
-                    ("sentence", text, text_of),
-                ):
+                for role, key, known in (("hypothesis", hypothesis, hypothesis_of), ("sentence", text, text_of)):
                     if key not in known:
                         raise InputError(f"{speaker} names {role} {key!r}, which topic {topic.id!r} lacks.")
                 found.add((hypothesis_of[hypothesis], text_of[text]))

@@ -43,9 +43,7 @@ class Dataset:
         cls, texts: Iterable[str], hypotheses: Iterable[str], labels: Iterable[bool | None] | None = None
     ) -> Dataset:
         """A dataset from parallel lists."""
-        columns: list[list[Any]] = [
-            list(column) for column in (texts, hypotheses, labels) if column is not None
-        ]
+        columns: list[list[Any]] = [list(column) for column in (texts, hypotheses, labels) if column is not None]
         if len(set(map(len, columns))) > 1:
             raise InputError(f"the lists differ in length: {', '.join(str(len(c)) for c in columns)}.")
         return cls.from_pairs(map(Pair, *columns))
@@ -95,9 +93,7 @@ class Dataset:
         layout = self._layout
         labels = [None if label < 0 else bool(label) for label in self._gold.at(positions).tolist()]
         groups = pick(layout.group_names, layout.groups_at(positions))
-        meta = [
-            {name: column[at] for name, column in self._meta.items()} or None for at in positions.tolist()
-        ]
+        meta = [{name: column[at] for name, column in self._meta.items()} or None for at in positions.tolist()]
         return list(map(Pair, *layout.strings(positions), labels, layout.pair_ids(positions), groups, meta))
 
     @property
@@ -109,12 +105,7 @@ class Dataset:
         """Stands for the ids, groups, strings and gold, whatever file they came from."""
         layout, gold = self._layout, self._gold
         strings = [layout.table.raws, layout.group_names, layout.texts.ids, layout.hypotheses.ids]
-        arrays = [
-            layout.texts.sentence,
-            layout.texts.group,
-            layout.hypotheses.sentence,
-            layout.hypotheses.group,
-        ]
+        arrays = [layout.texts.sentence, layout.texts.group, layout.hypotheses.sentence, layout.hypotheses.group]
         arrays += [gold.positive, gold.unlabelled]
         if layout.listing:
             strings.append(layout.listing.ids or [])

@@ -178,6 +178,4 @@ class Layout:
                 {name: pick(values, positions) for name, values in self.listing.meta.items()},
             )
         table, names = SentenceTable(pick(self.table.raws, rows)), pick(self.group_names, groups)
-        return Layout(
-            self.task, table, names, narrow(self.texts, texts), narrow(self.hypotheses, hypotheses), listing
-        )
+        return Layout(self.task, table, names, narrow(self.texts, texts), narrow(self.hypotheses, hypotheses), listing)

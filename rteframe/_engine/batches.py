@@ -43,9 +43,7 @@ def check_finite(values: Floats, part: Part, pairs: Pairs) -> None:
     if not (finite := np.isfinite(values)).all():
         first = tuple(np.argwhere(~finite)[0])
         shown = "NaN (or None)" if np.isnan(values[first]) else values[first]
-        raise PluginError(
-            f"{part} returned {shown} for pair {pairs.ids[first[0]]!r}. Numbers must be finite."
-        )
+        raise PluginError(f"{part} returned {shown} for pair {pairs.ids[first[0]]!r}. Numbers must be finite.")
 
 
 def call_scorer(part: Part, instance: Any, pairs: Pairs) -> Any:

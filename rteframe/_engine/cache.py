@@ -41,9 +41,7 @@ class ScoreCache:
         def read(connection: sqlite3.Connection) -> dict[bytes, CachedRow]:
             found = {}
             for key in keys:
-                for row, checksum in connection.execute(
-                    "SELECT row, checksum FROM scores WHERE key = ?", (key,)
-                ):
+                for row, checksum in connection.execute("SELECT row, checksum FROM scores WHERE key = ?", (key,)):
                     if not isinstance(row, bytes) or zlib.crc32(key + row) != checksum:
                         raise _BadRowError
                     found[key] = json.loads(row)
@@ -64,9 +62,7 @@ class ScoreCache:
     def count(self) -> int:
         if not self.path.exists():
             return 0
-        return self._attempt(
-            lambda connection: int(connection.execute("SELECT count(*) FROM scores").fetchone()[0])
-        )
+        return self._attempt(lambda connection: int(connection.execute("SELECT count(*) FROM scores").fetchone()[0]))
 
     def clear(self) -> None:
         self.close()
@@ -92,13 +88,8 @@ class ScoreCache:
         try:
             return action(self._open())
         except (sqlite3.Error, OSError, _BadRowError) as error:
-            if (
-                not isinstance(error, _BadRowError)
-                and getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE
-            ):
-                raise ResourceError(
-                    f"the score cache {self.path} cannot be used ({error}). Try --no-cache."
-                ) from error
+            if not isinstance(error, _BadRowError) and getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
+                raise ResourceError(f"the score cache {self.path} cannot be used ({error}). Try --no-cache.") from error
         warn(f"the score cache {self.path} was damaged, and is being rebuilt.")
         self.clear()
         return action(self._open())

@@ -76,11 +76,7 @@ def _cross_validate(
     with progress_bar("folds", count) as advance:
         for fold, (decided, summary) in finished:
             rows = folds[side.hypothesis_of_pair] == fold
-            confidences[rows], decisions[rows], summaries[fold] = (
-                decided.confidences,
-                decided.decisions,
-                summary,
-            )
+            confidences[rows], decisions[rows], summaries[fold] = (decided.confidences, decided.decisions, summary)
             tallies += decided.tallies
             from_cache = max(from_cache, decided.from_cache)
             advance(1)
@@ -112,9 +108,7 @@ def evaluate(pipeline: Pipeline, trial: Trial) -> Evaluation:
 
 
 def tally_notes(tallies: Counter[str]) -> list[str]:
-    return [
-        f"{words.replace('{}', counted(number, 'pair'), 1)}." for words, number in tallies.items() if number
-    ]
+    return [f"{words.replace('{}', counted(number, 'pair'), 1)}." for words, number in tallies.items() if number]
 
 
 def _retriever_notes(pipeline: Pipeline, test: Dataset) -> list[str]:

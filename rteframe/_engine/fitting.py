@@ -52,9 +52,7 @@ def _out_of_fold(step: Step, side: Side) -> Scores:
     present[side.hypothesis_of_pair] = True
     count = min(_INNER_FOLDS, int(fold_units(side.dataset, present).max()) + 1)
     if count < 2:
-        raise InputError(
-            f"{step.part} learns from labels, which needs more than one training text or hypothesis."
-        )
+        raise InputError(f"{step.part} learns from labels, which needs more than one training text or hypothesis.")
     seed = step.factory.seed
     folds = assign_folds(side.dataset, count, seed, present)
     parts = []
@@ -81,9 +79,7 @@ def score_side(scorers: Sequence[FittedScorer], side: Side, training: bool = Fal
         counted = scorer.tallies
         for place, column in enumerate(scores.columns):
             if column in counted:
-                tallies[f"{step.part.name}: {{}} {counted[column]}"] += int(
-                    np.count_nonzero(scores.values[:, place])
-                )
+                tallies[f"{step.part.name}: {{}} {counted[column]}"] += int(np.count_nonzero(scores.values[:, place]))
             else:
                 blocks.append(scores.values[:, place])
                 only = len(scores.columns) - len(counted) == 1

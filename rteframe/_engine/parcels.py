@@ -55,7 +55,8 @@ def _hold_back(record: logging.LogRecord) -> bool:
 
 def work_on(parcel: Parcel, place: int, item: bytes) -> Reply:
     logger.addFilter(_hold_back)
-    _here.warnings = warnings = []
+    warnings: list[str] = []
+    _here.warnings = warnings
     try:
         # Keeping the function keeps its loaded model and normalised sentences for the next item.
         if getattr(_here, "token", None) != parcel.token:

@@ -66,9 +66,7 @@ class Step:
         return bool(self.part.trait("cache", False))
 
 
-def make_step(
-    factory: Factory, kind: Kind, given: Any, normaliser: Any = None, expanders: Sequence[Any] = ()
-) -> Step:
+def make_step(factory: Factory, kind: Kind, given: Any, normaliser: Any = None, expanders: Sequence[Any] = ()) -> Step:
     part = factory.part(kind, given, expanders)
     part.main(part.specimen)
     if "normaliser" in part.written:
@@ -107,10 +105,7 @@ class Pipeline:
         retriever = self.retriever.part if self.retriever else None
         scorers = [step.part for step in self.scorers]
         expanders = [factory.part("expander", expander) for expander in system.expanders]
-        if any(
-            part and not part.entry.plugin
-            for part in [*scorers, *expanders, self.decider, normaliser, retriever]
-        ):
+        if any(part and not part.entry.plugin for part in [*scorers, *expanders, self.decider, normaliser, retriever]):
             return None
         return {
             "scorers": [part.recipe for part in scorers],
@@ -133,9 +128,7 @@ def assemble(given: System, factory: Factory) -> Pipeline:
         warn(f"the expanders have no effect, as {listing(step.part.name for step in scorers)} takes none.")
     decider = factory.part("decider", DEFAULT_DECIDER if system.decider is None else system.decider)
     if not (hasattr(decider.specimen, "fit") and hasattr(decider.specimen, "decide")):
-        raise PluginError(
-            f"{decider} needs the methods fit(features, labels, pairs) and decide(features, pairs)."
-        )
+        raise PluginError(f"{decider} needs the methods fit(features, labels, pairs) and decide(features, pairs).")
     retriever = None
     if system.retriever is not None:
         retriever = make_step(factory, "retriever", system.retriever, system.normaliser)

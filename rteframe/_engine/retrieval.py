@@ -43,11 +43,7 @@ def _searches(layout: Layout) -> Iterator[tuple[Ints, Ints, list[Ints] | None]]:
         if len(positions):
             alike.setdefault(np.unique(layout.listing.text[positions]).tobytes(), []).append(hypothesis)
     for texts, sharing in alike.items():
-        yield (
-            np.frombuffer(texts, layout.listing.text.dtype),
-            np.array(sharing),
-            [listed[at] for at in sharing],
-        )
+        yield (np.frombuffer(texts, layout.listing.text.dtype), np.array(sharing), [listed[at] for at in sharing])
 
 
 def _retrieve(layout: Layout, step: Step) -> Ints:
@@ -63,9 +59,7 @@ def _retrieve(layout: Layout, step: Step) -> Ints:
                 else:
                     kept.append(layout.crossed_positions(texts[places], hypotheses[number]))
                 if (total := total + len(kept[-1])) > PAIRS_WITHOUT_RETRIEVER:
-                    raise InputError(
-                        f"{step.part} keeps over {PAIRS_WITHOUT_RETRIEVER:,} pairs. Have it keep fewer."
-                    )
+                    raise InputError(f"{step.part} keeps over {PAIRS_WITHOUT_RETRIEVER:,} pairs. Have it keep fewer.")
                 advance(1)
     return np.sort(np.concatenate(kept))
 

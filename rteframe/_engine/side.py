@@ -80,9 +80,7 @@ class Side:
         """The pairs of some hypotheses, with a corpus of only the texts that go with them."""
         hypotheses = hypotheses & self.hypotheses
         cut = self._cut(hypotheses[self.hypothesis_of_pair], name)
-        return evolve(
-            cut, hypotheses=hypotheses, corpus=self.dataset._layout.corpus(hypotheses), is_fold=True
-        )
+        return evolve(cut, hypotheses=hypotheses, corpus=self.dataset._layout.corpus(hypotheses), is_fold=True)
 
     def _cut(self, kept: Bools, name: str) -> Side:
         rows = np.flatnonzero(kept) if self.rows is None else self.rows[kept]

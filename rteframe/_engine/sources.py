@@ -46,6 +46,10 @@ class Benchmark:
     resources: Sequence[Any] = ()
 
 
+def _lower_case(name: str) -> str:
+    return name.lower()
+
+
 def _folds(given: int | str | None) -> Folds | None:
     if given is None:
         return None
@@ -70,7 +74,7 @@ class Data:
     cv: Folds | None = field(default=None, kw_only=True, converter=_folds)
     reader: Any = field(default=None, kw_only=True, repr=False)
     limit: int | None = field(default=None, kw_only=True)
-    language: str = field(default=DEFAULT_LANGUAGE, kw_only=True, converter=str.lower)
+    language: str = field(default=DEFAULT_LANGUAGE, kw_only=True, converter=_lower_case)
 
     def __attrs_post_init__(self) -> None:
         if self.limit is not None and self.limit < 1:
@@ -176,9 +180,7 @@ def reader_claims(path: Path, factory: Factory) -> dict[str, float]:
             try:
                 part = factory.part("reader", entry)
                 with part.guard(f"on {path}"):
-                    claims[entry.name] = max(
-                        claims.get(entry.name, 0), float(part.specimen.detect(path) or 0)
-                    )
+                    claims[entry.name] = max(claims.get(entry.name, 0), float(part.specimen.detect(path) or 0))
             except (PluginError, InputError) as error:
                 warn(str(error))
     return claims
@@ -188,9 +190,7 @@ def _detect(path: Path, factory: Factory) -> str:
     claims = reader_claims(path, factory)
     best = [name for name, claim in claims.items() if claim > 0 and claim == max(claims.values())]
     if len(best) > 1:
-        raise InputError(
-            f"{path}: several readers could read this ({listing(best)}). Name one with --reader."
-        )
+        raise InputError(f"{path}: several readers could read this ({listing(best)}). Name one with --reader.")
     if not best:
         readers = listing(factory.registry.names("reader"))
         raise InputError(

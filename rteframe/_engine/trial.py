@@ -76,18 +76,15 @@ class Trial:
         notes = [*(self.train.notes if self.train else ()), *self.test.notes]
         for dataset in filter(None, [self.train, self.test]):
             if dataset.unlabelled:
-                notes.append(
-                    f"{dataset.name} has {counted(dataset.unlabelled, 'unlabelled pair')}, neither trained on nor scored."
-                )
+                unlabelled = counted(dataset.unlabelled, "unlabelled pair")
+                notes.append(f"{dataset.name} has {unlabelled}, neither trained on nor scored.")
         return list(dict.fromkeys(notes))
 
 
 def load_training(data: Data, factory: Factory) -> Dataset:
     train = load_side(data, "train", factory)
     if train is None:
-        raise InputError(
-            "there is nothing to train on. Add --train PATH, or --data NAME for its training side."
-        )
+        raise InputError("there is nothing to train on. Add --train PATH, or --data NAME for its training side.")
     return sample(train, data.limit, factory.seed)
 
 
@@ -99,18 +96,14 @@ def load_trial(data: Data, factory: Factory, trains: bool = True) -> Trial:
         return Trial(data, factory, train, train)
     test = load_side(data, "test", factory)
     if test is None:
-        raise InputError(
-            "there is nothing to test on. Add --test PATH, or --cv 5 to cross-validate on --train."
-        )
+        raise InputError("there is nothing to test on. Add --test PATH, or --cv 5 to cross-validate on --train.")
     if test.unlabelled == len(test):
         name = data.test if is_path(data.test) else test.name
         raise InputError(f"{name} has no labels to test against. To label it, use `rteframe predict`.")
     test = sample(test, data.limit, factory.seed)
     if train is not None:
         if train.task != test.task:
-            raise InputError(
-                f"{train.name} is {train.task} data and {test.name} is {test.task} data. They must match."
-            )
+            raise InputError(f"{train.name} is {train.task} data and {test.name} is {test.task} data. They must match.")
         _warn_of_overlap(train, test)
     return Trial(data, factory, train, test)
 
@@ -137,11 +130,7 @@ def _warn_of_overlap(train: Dataset, test: Dataset) -> None:
         shared, unit = [], "topic"
         for name, (texts, hypotheses) in _topics(test).items():
             # One collection under other hypotheses, as in BEIR, is not the same topic.
-            if (
-                (twin := by_texts.get(texts) or by_name.get(name))
-                and twin[0] & texts
-                and twin[1] & hypotheses
-            ):
+            if (twin := by_texts.get(texts) or by_name.get(name)) and twin[0] & texts and twin[1] & hypotheses:
                 shared.append(name)
     if shared:
         warn(

@@ -65,9 +65,7 @@ def _connect(address: str) -> Any:
         client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
     except TimeoutError as error:
         client.close()
-        raise ResourceError(
-            f"the scheduler has no workers. Start some with `dask worker {address}`."
-        ) from error
+        raise ResourceError(f"the scheduler has no workers. Start some with `dask worker {address}`.") from error
     return client
 
 
@@ -88,15 +86,9 @@ def spread(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterato
     for place, item in enumerate(items):
         left = len(items) - place
         # The latest duration is the best guide: the first may include imports.
-        if (
-            pool
-            and left > 1
-            and (pool.client or (durations and durations[-1] * left > WORTH_SPREADING_SECONDS))
-        ):
+        if pool and left > 1 and (pool.client or (durations and durations[-1] * left > WORTH_SPREADING_SECONDS)):
             rest = [(at, pack(items[at])) for at in range(place, len(items))]
-            for reply in (_on_cluster if pool.client else _on_processes)(
-                pool, wrap(function, pool.plugins), rest
-            ):
+            for reply in (_on_cluster if pool.client else _on_processes)(pool, wrap(function, pool.plugins), rest):
                 for message in reply.warnings:
                     warn(message)
                 yield reply.place, reply.result
@@ -146,7 +138,5 @@ def _on_cluster(pool: _Pool, parcel: Parcel, items: list[tuple[int, bytes]]) -> 
         futures = [pool.client.submit(work_on, shared, *item, pure=False) for item in items]
     for future in as_completed(futures, loop=pool.client.loop):
         if future.cancelled() or isinstance(future.exception(), KilledWorker):
-            raise ResourceError(
-                "the Dask cluster lost the work: its scheduler stopped, or its workers keep dying."
-            )
+            raise ResourceError("the Dask cluster lost the work: its scheduler stopped, or its workers keep dying.")
         yield future.result()

@@ -32,11 +32,7 @@ def read_parquet(path: Path) -> Table:
                 rows.extend(zip(*(column.to_pylist() for column in batch.columns), strict=True))
             described = json.loads((file.schema_arrow.metadata or {}).get(b"huggingface", "{}"))
             features = described.get("info", {}).get("features", {})
-            names = {
-                key: each["names"]
-                for key, each in features.items()
-                if isinstance(each, dict) and "names" in each
-            }
+            names = {key: each["names"] for key, each in features.items() if isinstance(each, dict) and "names" in each}
     except RteframeError:
         raise
     except Exception as error:
@@ -74,10 +70,15 @@ def read_workbook(path: Path, names: Collection[str], header: bool | None, sheet
         filled = {title: find_header(rows, names).known_names for title, rows in sheets.items() if rows}
         likely = [title for title, known in filled.items() if known == max(filled.values())]
         if len(likely) > 1:
-            raise InputError(
-                f"{path}: several sheets could hold the table: {listing(likely)}. Add sheet=NAME."
-            )
+            raise InputError(f"{path}: several sheets could hold the table: {listing(likely)}. Add sheet=NAME.")
         sheet = likely[0] if likely else next(iter(sheets), "")
     if sheet not in sheets:
         raise InputError(f"{path}: has no sheet {sheet!r}. Its sheets are {listing(sheets)}.")
-    return build_table(path, sheets[sheet], f"xlsx, sheet {sheet}", names, header)
+    # A workbook does not store its empty cells, so here a missing cell is an empty one.
+    width = max((len(cells) for _, cells in sheets[sheet]), default=0)
+    check_size(path, 8 * width * len(sheets[sheet]))
+    padded = [
+        (line, ["" if cell is None else cell for cell in cells] + [""] * (width - len(cells)))
+        for line, cells in sheets[sheet]
+    ]
+    return build_table(path, padded, f"xlsx, sheet {sheet}", names, header)

@@ -87,9 +87,7 @@ def find_header(rows: Sequence[Row], names: Collection[str]) -> Header:
     return next((header for header in found if header.width > 1), found[0])
 
 
-def build_table(
-    path: Path, rows: Sequence[Row], format: str, names: Collection[str], header: bool | None
-) -> Table:
+def build_table(path: Path, rows: Sequence[Row], format: str, names: Collection[str], header: bool | None) -> Table:
     """`rows` are not blank. Where `header` is None, there is one if a row holds a known name."""
     if not rows:
         raise InputError(f"{path}: the file has no rows.")

@@ -3,15 +3,7 @@
 from collections.abc import Iterable
 
 _POSITIVE = {"entailment", "entails", "entailed", "entail", "e", "yes", "y", "true", "supported", "supports"}
-_NEGATIVE = {
-    "not entailment",
-    "no entailment",
-    "non entailment",
-    "nonentailment",
-    "not entailed",
-    "no",
-    "false",
-}
+_NEGATIVE = {"not entailment", "no entailment", "non entailment", "nonentailment", "not entailed", "no", "false"}
 _NEGATIVE |= {"unsupported", "not supported"}
 _NEUTRAL = {"neutral", "n", "unknown", "not enough info"}
 _CONTRADICTION = {"contradiction", "contradicts", "c", "refuted", "refutes"}

@@ -70,13 +70,9 @@ def _unwrap(document: Any, path: Path) -> Any:
         return document
     if {"columns", "data"} <= document.keys() and isinstance(document["data"], list):
         return [document["columns"], *document["data"]]
-    holders = [
-        k for k, value in document.items() if isinstance(value, list) and value and isinstance(value[0], dict)
-    ]
+    holders = [k for k, value in document.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
     if len(holders) > 1:
-        raise InputError(
-            f"{path}: holds several lists of records ({listing(holders)}). Save each in its own file."
-        )
+        raise InputError(f"{path}: holds several lists of records ({listing(holders)}). Save each in its own file.")
     if holders:
         return document[holders[0]]
     columns = list(document.values())
@@ -109,7 +105,5 @@ def records_table(records: Any) -> Table:
         records = records.astype(object).where(records.notna(), None).to_dict("records")
     table = _from_mappings(enumerate(records, 1), "records in memory", "data in memory, record")
     if isinstance(features, Mapping):
-        table.class_names = {
-            name: list(each.names) for name, each in features.items() if hasattr(each, "names")
-        }
+        table.class_names = {name: list(each.names) for name, each in features.items() if hasattr(each, "names")}
     return table

@@ -51,9 +51,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
         text, encoding = decoded.unicode_markup or "", str(decoded.original_encoding)
         if not encoding.startswith("utf") and "\0" not in text:
-            warn(
-                f"{path} is not UTF-8 and was read as {encoding}. If that is wrong, give the reader encoding=."
-            )
+            warn(f"{path} is not UTF-8 and was read as {encoding}. If that is wrong, give the reader encoding=.")
     if "\0" in text:
         raise InputError(
             f"{path}: holds zero bytes, so it is either not text or UTF-16 without a byte-order mark. "

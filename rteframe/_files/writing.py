@@ -88,9 +88,7 @@ def spreadsheet_cell(value: Any) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def delimited_lines(
-    header: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ","
-) -> Iterator[str]:
+def delimited_lines(header: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ",") -> Iterator[str]:
     # With CRLF as its line end, the writer quotes a cell that holds either character.
     writer = csv.writer(SimpleNamespace(write=str), delimiter=delimiter)
     for row in chain([header], rows):

@@ -58,7 +58,7 @@ def read_xml(path: Path, encoding: str | None = None) -> Element:
     source = read_text(path, encoding) if encoding else read_bytes(path)
     # Blank lines before the declaration are harmless, though XML forbids them.
     body = source.lstrip()
-    skipped = len((source[: len(source) - len(body)] + body[:1]).splitlines()) - 1
+    skipped = len(source[: len(source) - len(body) + 1].splitlines()) - 1
     parser = expat.ParserCreate()
     parser.buffer_text = True
     stack = [Element("", {}, 0)]
@@ -86,9 +86,7 @@ def read_xml(path: Path, encoding: str | None = None) -> Element:
     except expat.ExpatError as error:
         raise InputError(f"{path}, line {error.lineno + skipped}: {_diagnose(error, body)}") from error
     except (LookupError, ValueError) as error:
-        raise refuse(
-            f"the declared encoding is not supported ({error}). Give the reader encoding=."
-        ) from error
+        raise refuse(f"the declared encoding is not supported ({error}). Give the reader encoding=.") from error
     return next(stack[0].find_all())
 
 

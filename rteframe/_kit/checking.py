@@ -60,11 +60,7 @@ def _suite(kind: Kind, given: Any, factory: Factory, sample: Path | None) -> Sui
 
 
 def check(
-    part: Any,
-    kind: Kind | None = None,
-    *,
-    sample: str | Path | None = None,
-    workspace: Workspace | None = None,
+    part: Any, kind: Kind | None = None, *, sample: str | Path | None = None, workspace: Workspace | None = None
 ) -> CheckReport:
     """Check a part against its contract. It is a spec, or a function, class or object of `kind`.
 
@@ -78,11 +74,7 @@ def check(
 
 
 def assert_conforms(
-    part: Any,
-    kind: Kind | None = None,
-    *,
-    sample: str | Path | None = None,
-    workspace: Workspace | None = None,
+    part: Any, kind: Kind | None = None, *, sample: str | Path | None = None, workspace: Workspace | None = None
 ) -> None:
     """`check`, for a test: it raises AssertionError with every failure, and logs the warnings."""
     __tracebackhide__ = True
@@ -90,7 +82,5 @@ def assert_conforms(
     for result in report.results:
         if result.status == "warning":
             warn(result.message)
-    if failures := [
-        f"{result.name}: {result.message}" for result in report.results if result.status == "failed"
-    ]:
+    if failures := [f"{result.name}: {result.message}" for result in report.results if result.status == "failed"]:
         raise AssertionError("\n".join(failures))

@@ -72,16 +72,12 @@ class DeciderChecks(Suite):
 
     def check_batch(self) -> None:
         self.needs_repeatability()
-        self._expect_usual(
-            [self._answers(self._decider, [row])[0] for row in range(len(_ASKED))], "on its own"
-        )
+        self._expect_usual([self._answers(self._decider, [row])[0] for row in range(len(_ASKED))], "on its own")
 
     def check_refit(self) -> None:
         self.needs_repeatability()
         used = self._fit(self.part.create(), [5 * score + 3 for score in _TRAINING])
-        self._expect_usual(
-            self._answers(self._fit(used, _TRAINING)), "after other data. A fit must forget the last"
-        )
+        self._expect_usual(self._answers(self._fit(used, _TRAINING)), "after other data. A fit must forget the last")
 
     def check_worker(self) -> None:
         self.needs("shape")

@@ -59,9 +59,7 @@ class TermChecks(Suite):
     def check_repeatable(self) -> None:
         self.needs_repeatability()
         again = self._terms(self._inputs[::-1], self.part.create())[::-1]
-        expect_same(
-            self._inputs, self._terms(self._inputs), again, "when made anew and asked in another order"
-        )
+        expect_same(self._inputs, self._terms(self._inputs), again, "when made anew and asked in another order")
 
     def check_worker(self) -> None:
         self.needs("shape")
@@ -77,14 +75,9 @@ class RetrieverChecks(Suite):
     def _places(self, rows: Sequence[Sequence[Any]], asked: slice = slice(None)) -> list[list[int]]:
         pairs = samples.side_of(rows).pairs(self._step.view)
         try:
-            return [
-                places.tolist()
-                for places in retrieve_checked(self._step, pairs.texts, pairs.hypotheses[asked])
-            ]
+            return [places.tolist() for places in retrieve_checked(self._step, pairs.texts, pairs.hypotheses[asked])]
         except PluginError as error:
-            raise BrokenError(
-                f"{error} The texts and hypotheses were {[row[:2] for row in rows]}."
-            ) from error
+            raise BrokenError(f"{error} The texts and hypotheses were {[row[:2] for row in rows]}.") from error
 
     def check_shape(self) -> None:
         self._places(samples.ORDINARY)
@@ -100,18 +93,11 @@ class RetrieverChecks(Suite):
 
     def check_repeatable(self) -> None:
         self.needs_repeatability()
-        expect_same(
-            self._hypotheses,
-            self._places(samples.ORDINARY),
-            self._places(samples.ORDINARY),
-            "the second time",
-        )
+        expect_same(self._hypotheses, self._places(samples.ORDINARY), self._places(samples.ORDINARY), "the second time")
 
     def check_batch(self) -> None:
         self.needs_repeatability()
-        alone = [
-            self._places(samples.ORDINARY, slice(row, row + 1))[0] for row in range(len(self._hypotheses))
-        ]
+        alone = [self._places(samples.ORDINARY, slice(row, row + 1))[0] for row in range(len(self._hypotheses))]
         expect_same(self._hypotheses, self._places(samples.ORDINARY), alone, "when asked alone")
 
     def check_worker(self) -> None:

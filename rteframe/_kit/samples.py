@@ -22,11 +22,7 @@ ORDINARY = [
     ("The museum bought two paintings.", "The museum sold a statue to Spain.", False),
     ("The doctor says that the ice is melting.", "The ice is thawing.", True),
     ("The ferry to Oslo carried 300 people on Monday.", "The ferry sank near Oslo.", False),
-    (
-        "Engineers repaired the bridge in six weeks, at a cost of 2 million euros.",
-        "The bridge was repaired.",
-        True,
-    ),
+    ("Engineers repaired the bridge in six weeks, at a cost of 2 million euros.", "The bridge was repaired.", True),
     ("Cats sleep.", "Dogs bark at night.", False),
 ]
 OTHER = [
@@ -35,14 +31,7 @@ OTHER = [
     ("A storm closed the harbour and the bridge.", "The harbour was closed.", True),
     ("Bees make honey.", "The bank closed in March.", False),
 ]
-EMPTY = [
-    ("", "The ferry sank."),
-    ("The ferry sank.", ""),
-    ("", ""),
-    ("?!", "..."),
-    (" ", "ferry"),
-    ("Ferry", "Ferry"),
-]
+EMPTY = [("", "The ferry sank."), ("The ferry sank.", ""), ("", ""), ("?!", "..."), (" ", "ferry"), ("Ferry", "Ferry")]
 NON_LATIN = [
     ("猫がソファの上で寝ている。", "猫が寝ている。"),
     ("Паром прибыл в Осло в понедельник.", "Паром прибыл."),

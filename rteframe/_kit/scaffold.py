@@ -25,17 +25,13 @@ def new_plugin(name: str, kind: str = "scorer", folder: str | Path | None = None
     if kind not in METHODS:
         raise InputError(f"there is no template for a {kind}. {suggestion(kind, METHODS)}")
     if not _NAME.fullmatch(name):
-        raise InputError(
-            f"{name!r} cannot name a part. Use lower-case letters, digits and hyphens, as in my-scorer."
-        )
+        raise InputError(f"{name!r} cannot name a part. Use lower-case letters, digits and hyphens, as in my-scorer.")
     taken = Workspace()._registry.entries()
     if any((e.kind, e.name) == (kind, name) or (e.plugin and e.plugin.name == name) for e in taken):
         raise InputError(f"the name {name!r} is taken by an installed plugin or {kind}. Choose another.")
     target = Path(folder or name)
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise InputError(
-            f"{target} exists, and nothing is overwritten. Choose another name, or use --folder."
-        )
+        raise InputError(f"{target} exists, and nothing is overwritten. Choose another name, or use --folder.")
     snake = name.replace("-", "_")
     values = {"name": name, "kind": kind, "module": f"rteframe_{snake}", "package": f"rteframe-{name}"}
     # The suffixes keep a name such as `hookimpl` or `class` from meeting one that the template uses.
@@ -52,17 +48,12 @@ def new_plugin(name: str, kind: str = "scorer", folder: str | Path | None = None
     try:
         target.mkdir(parents=True, exist_ok=True)
         for file, template in templates.items():
-            text = Template((_TEMPLATES / f"{template}.template").read_text(encoding="utf-8")).substitute(
-                values
-            )
+            text = Template((_TEMPLATES / f"{template}.template").read_text(encoding="utf-8")).substitute(values)
             (target / file).write_text(text, encoding="utf-8")
     except OSError as error:
         raise InputError(f"{target} cannot be written: {error.strerror}.") from error
     place = str(target) if target.is_absolute() else f"./{target}"
     steps = [f"pip install -e {shlex.quote(place)}", f"rteframe plugins check {kind}/{name}"]
     steps.append(trial.substitute(values, sample=shlex.quote(f"{place}/sample.pairs")))
-    lines = [
-        f"Wrote {target}. The {kind} is in {values['module']}.py. Next:",
-        *(f"    {step}" for step in steps),
-    ]
+    lines = [f"Wrote {target}. The {kind} is in {values['module']}.py. Next:", *(f"    {step}" for step in steps)]
     return Overview(lines, {"folder": str(target), "files": list(templates), "next": steps})

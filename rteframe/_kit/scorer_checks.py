@@ -59,16 +59,14 @@ class ScorerChecks(Suite):
             raise BrokenError(f"it gave {self._usual.shape[1]} columns, but {scores.shape[1]} {when}.")
         tolerance = self.part.trait("tolerance", _TOLERANCE)
         close = np.isclose(scores, self._usual, rtol=_TOLERANCE, atol=tolerance, equal_nan=True).all(axis=1)
-        for row in np.flatnonzero(~close):
+        for row in np.flatnonzero(~close).tolist():
             raise BrokenError(
                 f"{_pair(self._side, row)} scored {_shown(self._usual[row])}, but {_shown(scores[row])} {when}."
             )
 
     def _expect_finite(self, side: Side, scores: Floats) -> None:
-        for row in np.flatnonzero(~np.isfinite(scores).all(axis=1)):
-            raise BrokenError(
-                f"{_pair(side, row)} scored {_shown(scores[row])}. Scores must be finite numbers."
-            )
+        for row in np.flatnonzero(~np.isfinite(scores).all(axis=1)).tolist():
+            raise BrokenError(f"{_pair(side, row)} scored {_shown(scores[row])}. Scores must be finite numbers.")
 
     def _expect_to_cope(self, pairs: Sequence[tuple[str, str]]) -> None:
         self.needs("shape", "finite")
@@ -111,9 +109,7 @@ class ScorerChecks(Suite):
 
     def check_order(self) -> None:
         self.needs_repeatability()
-        self._expect_usual(
-            self._scores(self._rows(range(len(self._side))[::-1]))[::-1], "with the pairs reversed"
-        )
+        self._expect_usual(self._scores(self._rows(range(len(self._side))[::-1]))[::-1], "with the pairs reversed")
 
     def check_batch(self) -> None:
         self.needs_repeatability()
@@ -128,8 +124,7 @@ class ScorerChecks(Suite):
         used = self._fit(self.part.create(), other := samples.side_of(samples.OTHER))
         self._scores(other, used)
         self._expect_usual(
-            self._scores(self._side, self._fit(used, self._side)),
-            "after other data. A fit must forget the last",
+            self._scores(self._side, self._fit(used, self._side)), "after other data. A fit must forget the last"
         )
 
     def check_worker(self) -> None:
@@ -142,9 +137,7 @@ class ScorerChecks(Suite):
     def check_direction(self) -> None:
         self.needs("shape", "finite", "repeatable")
         texts = [row[0] for row in samples.ORDINARY[:3]]
-        scores = self._scores(
-            samples.side_of([(text, other) for text in texts for other in (text, samples.UNRELATED)])
-        )
+        scores = self._scores(samples.side_of([(text, other) for text in texts for other in (text, samples.UNRELATED)]))
         for text, own, unrelated in zip(texts, scores[::2], scores[1::2], strict=True):
             if (own <= unrelated).all() and (own < unrelated).any():
                 raise DoubtfulError(

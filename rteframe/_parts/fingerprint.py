@@ -17,14 +17,7 @@ import numpy as np
 from rteframe._base.hashing import digest
 
 _INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
-_CLASS_BOOKKEEPING = {
-    "__dict__",
-    "__weakref__",
-    "__module__",
-    "__firstlineno__",
-    "__slotnames__",
-    "_abc_impl",
-}
+_CLASS_BOOKKEEPING = {"__dict__", "__weakref__", "__module__", "__firstlineno__", "__slotnames__", "_abc_impl"}
 
 
 def fingerprint(value: Any, ignoring: Collection[str] = ()) -> str:
@@ -71,11 +64,7 @@ class _Walk:
         if _is_installed(value):
             package = sys.modules.get(str(getattr(value, "__module__", value.__name__)).partition(".")[0])
             wrapped = self.describe(getattr(value, "__wrapped__", None))
-            return [
-                getattr(value, "__qualname__", value.__name__),
-                str(getattr(package, "__version__", "")),
-                wrapped,
-            ]
+            return [getattr(value, "__qualname__", value.__name__), str(getattr(package, "__version__", "")), wrapped]
         if inspect.ismodule(value):
             with suppress(OSError, TypeError):
                 return inspect.getsource(value)
@@ -111,7 +100,7 @@ class _Walk:
             return [self.describe(type(value)), self._attributes(getattr(value, "__dict__", {}))]
         if isinstance(reduced, str):
             return reduced
-        _, arguments, state, *items = (*reduced, None)
+        _, arguments, state, *items = [*list(reduced), None]
         own = self._attributes(state) if isinstance(state, dict) else self.describe(state)
         return [self.describe((type(value), arguments, *(tuple(each or ()) for each in items[:2]))), own]
 

@@ -6,6 +6,7 @@ import importlib.metadata
 import sys
 import types
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -114,10 +115,8 @@ def _imported_neighbours(module: types.ModuleType, folder: Path) -> list[str]:
     from modulefinder import ModuleFinder
 
     finder = ModuleFinder([str(folder)])
-    try:
+    # What was found so far stands: a worker lacks the file, and a namespace package stops the finder.
+    with suppress(OSError, SyntaxError, AttributeError):
         finder.run_script(str(module.__file__))
-    except (OSError, SyntaxError, AttributeError):
-        # What was found so far stands: a worker lacks the file, and a namespace package stops the finder.
-        pass
     files = {getattr(found, "__file__", None) for name, found in finder.modules.items() if name != "__main__"}
     return sorted(path_digest(Path(file)) for file in files if file)

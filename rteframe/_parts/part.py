@@ -51,11 +51,7 @@ class Part:
     def _untracked(self) -> set[str]:
         # An object that was passed in has its options set already, but its class says which are secret.
         target = self.entry.target
-        declared = (
-            self.options
-            if inspect.isclass(target) or inspect.isfunction(target)
-            else options_of(type(target))
-        )
+        declared = self.options if inspect.isclass(target) or inspect.isfunction(target) else options_of(type(target))
         return {name for name, option in declared.items() if option.untracked}
 
     def _tracked(self, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -15,9 +15,7 @@ from rteframe._base.errors import InputError
 from rteframe._base.messages import describe_exception, shorten, suggestion, warn
 from rteframe._parts.loading import Plugin, PluginSettings, discover
 
-Kind: TypeAlias = Literal[
-    "reader", "normaliser", "expander", "scorer", "decider", "retriever", "dataset", "preset"
-]
+Kind: TypeAlias = Literal["reader", "normaliser", "expander", "scorer", "decider", "retriever", "dataset", "preset"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _HOOKS = {f"rteframe_{kind}s": kind for kind in KINDS}
 
@@ -78,9 +76,7 @@ class Registry:
         for name in sorted(hooked - _HOOKS.keys()):
             self.problems.append((plugin, f"has an unknown hook, {name}. {suggestion(name, _HOOKS)}"))
         unmarked = sorted(name for name in _HOOKS.keys() - hooked if hasattr(module, name))
-        self.problems += [
-            (plugin, f"defines {name} without @hookimpl, so it is ignored.") for name in unmarked
-        ]
+        self.problems += [(plugin, f"defines {name} without @hookimpl, so it is ignored.") for name in unmarked]
         if not hooked and not unmarked:
             self.problems.append((plugin, "has no hook, so it offers nothing. See `rteframe plugins new`."))
         for caller in callers:

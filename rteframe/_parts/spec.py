@@ -41,9 +41,7 @@ def parse_spec(text: str) -> ParsedSpec:
         option, items, at = key[1].replace("-", "_"), [], key.end()
         while True:
             if not (item := _ITEM.match(rest, at)):
-                raise InputError(
-                    f"the quotes around the value of {option}= in {shorten(name)!r} do not match."
-                )
+                raise InputError(f"the quotes around the value of {option}= in {shorten(name)!r} do not match.")
             double, single, bare = item.groups()
             if double is not None:
                 items.append(double.replace('""', '"'))

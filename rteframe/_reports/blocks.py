@@ -64,6 +64,4 @@ def number(value: object) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "-"
-    return (
-        f"{seconds:.1f}s" if seconds < 10 else f"{seconds:.0f}s" if seconds < 1000 else f"{seconds / 60:.0f}m"
-    )
+    return f"{seconds:.1f}s" if seconds < 10 else f"{seconds:.0f}s" if seconds < 1000 else f"{seconds / 60:.0f}m"

@@ -64,9 +64,7 @@ def _latex_sheet(sheet: Sheet) -> Iterator[str]:
     yield from (r"\bottomrule", r"\end{tabular}", rf"\caption{{{_latex_text(caption)}}}", r"\end{table}")
 
 
-def _document(
-    blocks: Sequence[Block], sheet: Callable[[Sheet], Iterator[str]], text: Callable[[Cell], str]
-) -> str:
+def _document(blocks: Sequence[Block], sheet: Callable[[Sheet], Iterator[str]], text: Callable[[Cell], str]) -> str:
     return "\n\n".join("\n".join(sheet(b)) if isinstance(b, Sheet) else text(b) for b in blocks) + "\n"
 
 

@@ -58,9 +58,7 @@ def curves_figure(panels: Sequence[tuple[str, Sequence[Curve]]]) -> Figure:
         for place, curve in enumerate(curves):
             colour, dash = _COLOURS[place % len(_COLOURS)], _DASHES[place // len(_COLOURS) % len(_DASHES)]
             axes.step(curve.recall, curve.precision, color=colour, linestyle=dash, label=_label(curve.name))
-            axes.plot(
-                *curve.operating_point, "o", color=colour, markeredgecolor="white", markersize=8, zorder=3
-            )
+            axes.plot(*curve.operating_point, "o", color=colour, markeredgecolor="white", markersize=8, zorder=3)
         axes.set(xlim=(0, 1.01), ylim=(0, 1.02), title=_label(title), ylabel="precision")
         axes.set_xlabel("recall (a dot marks each system's own decisions)")
         if curves:
@@ -73,17 +71,9 @@ def distribution_figure(positive: Floats, negative: Floats, threshold: float | N
     figure = _figure(6.5, 2.6)
     axes = figure.add_subplot()
     bins = np.histogram_bin_edges(np.concatenate([positive, negative]), _BINS).tolist()
-    for values, name, colour in (
-        (positive, "entailed", _COLOURS[0]),
-        (negative, "not entailed", _COLOURS[1]),
-    ):
+    for values, name, colour in ((positive, "entailed", _COLOURS[0]), (negative, "not entailed", _COLOURS[1])):
         axes.stairs(
-            np.histogram(values, bins)[0] / max(len(values), 1),
-            bins,
-            fill=True,
-            alpha=0.5,
-            color=colour,
-            label=name,
+            np.histogram(values, bins)[0] / max(len(values), 1), bins, fill=True, alpha=0.5, color=colour, label=name
         )
     if threshold is not None:
         axes.axvline(threshold, color="black", linestyle="--", label=f"threshold {threshold:.3g}")

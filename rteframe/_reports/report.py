@@ -39,9 +39,7 @@ def choose_format(format: str | None, output: Path | None, formats: Sequence[str
 def screen_note(total: int, noun: str) -> list[str]:
     if total <= SCREEN_ROWS:
         return []
-    return [
-        f"These are the first {SCREEN_ROWS} of {total:,} {noun}. For all, use --output FILE.csv or --format."
-    ]
+    return [f"These are the first {SCREEN_ROWS} of {total:,} {noun}. For all, use --output FILE.csv or --format."]
 
 
 def flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -100,9 +98,7 @@ class Report:
         elif format == "table":
             from rich.console import Console
 
-            Console(file=(buffer := io.StringIO()), width=80, color_system=None, force_jupyter=False).print(
-                self
-            )
+            Console(file=(buffer := io.StringIO()), width=80, color_system=None, force_jupyter=False).print(self)
             yield "".join(line.rstrip() + "\n" for line in buffer.getvalue().splitlines())
         else:
             yield (markup.markdown if format == "markdown" else markup.latex)(self._blocks())
@@ -131,9 +127,7 @@ class Report:
 class Overview(Report):
     """A result that is only ever shown."""
 
-    def __init__(
-        self, blocks: Sequence[Block], value: Mapping[str, Any] | Sequence[Mapping[str, Any]]
-    ) -> None:
+    def __init__(self, blocks: Sequence[Block], value: Mapping[str, Any] | Sequence[Mapping[str, Any]]) -> None:
         self._shown, self._value = blocks, value
 
     def _blocks(self) -> Sequence[Block]:

@@ -25,11 +25,7 @@ def _text(cell: Cell, console: Console) -> Text:
 
 def _table(sheet: Sheet, console: Console) -> Table:
     table = Table(
-        box=box.HORIZONTALS,
-        show_edge=False,
-        pad_edge=False,
-        padding=(0, 0, 0, 1),
-        show_header=any(sheet.header),
+        box=box.HORIZONTALS, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1), show_header=any(sheet.header)
     )
     for place, title in enumerate(sheet.header):
         prose = place in sheet.prose
@@ -53,6 +49,4 @@ def renderables(blocks: Sequence[Block], console: Console) -> Iterator[Renderabl
             yield _table(block, console)
             yield from (Text(_one_line(note), style="dim") for note in block.notes)
         else:
-            yield (
-                Text(printable(block).replace("\r", "")) if isinstance(block, str) else _text(block, console)
-            )
+            yield (Text(printable(block).replace("\r", "")) if isinstance(block, str) else _text(block, console))

@@ -75,17 +75,11 @@ def _read_judged(record: Record, packed_strings: bytes, packed_arrays: bytes) ->
     )
     listing = None
     if "pair_text" in arrays:
-        listing = Listing(
-            arrays["pair_text"], arrays["pair_hypothesis"], strings["pair_ids"], strings["meta"]
-        )
-    layout = Layout(
-        record["task"], SentenceTable(strings["sentences"]), strings["groups"], texts, hypotheses, listing
-    )
+        listing = Listing(arrays["pair_text"], arrays["pair_hypothesis"], strings["pair_ids"], strings["meta"])
+    layout = Layout(record["task"], SentenceTable(strings["sentences"]), strings["groups"], texts, hypotheses, listing)
     dataset = Dataset(layout, Gold(arrays["positive"], arrays["unlabelled"], False))
     dataset.name = record["test"]["name"]
-    return Judged(
-        dataset, Outcome(np.cumsum(arrays["position_steps"]), arrays["confidences"], arrays["decisions"])
-    )
+    return Judged(dataset, Outcome(np.cumsum(arrays["position_steps"]), arrays["confidences"], arrays["decisions"]))
 
 
 def read_run(folder: Path) -> Run:

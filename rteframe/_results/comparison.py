@@ -60,10 +60,7 @@ class Comparison(Report):
     def _groups(self) -> dict[str, dict[str, Any]]:
         first, second = self._runs
         names, layout = self._dataset.groups, self._dataset._layout
-        changes = {
-            kind: np.bincount(layout.groups_at(at), minlength=len(names))
-            for kind, at in self._changed.items()
-        }
+        changes = {kind: np.bincount(layout.groups_at(at), minlength=len(names)) for kind, at in self._changed.items()}
         return {
             name: {
                 "first": first.groups[name][self.metric],
@@ -76,9 +73,7 @@ class Comparison(Report):
         }
 
     def _json(self) -> dict[str, Any]:
-        first, second = (
-            {"id": run.id, "name": run.name, "value": run.metrics[self.metric]} for run in self._runs
-        )
+        first, second = ({"id": run.id, "name": run.name, "value": run.metrics[self.metric]} for run in self._runs)
         return {
             "metric": self.metric,
             "first": first,
@@ -103,9 +98,7 @@ class Comparison(Report):
         *groups, total = self._records()
         notes = []
         if len(groups) > _GROUPS_ON_SCREEN:
-            notes.append(
-                f"The {_GROUPS_ON_SCREEN} of {len(groups)} groups that changed most; --format json has all."
-            )
+            notes.append(f"The {_GROUPS_ON_SCREEN} of {len(groups)} groups that changed most; --format json has all.")
             groups = sorted(groups, key=lambda row: -abs(row["difference"]))[:_GROUPS_ON_SCREEN]
         rows = [
             [
@@ -122,13 +115,7 @@ class Comparison(Report):
         bounds = f"95% interval {' to '.join(map(_signed, self.interval))}, " if self.interval else ""
         verdict = "significant" if self.p_value < significance.LEVEL else "not significant: it may be noise"
         blocks: list[Block] = [
-            Sheet(
-                title,
-                ["group", "A", "B", "B - A", "fixed", "broken"],
-                rows,
-                rule_above=len(groups),
-                notes=notes,
-            ),
+            Sheet(title, ["group", "A", "B", "B - A", "fixed", "broken"], rows, rule_above=len(groups), notes=notes),
             f"The difference of {_signed(self.difference)} ({bounds}p = {self.p_value:.3g}) is {verdict}.",
         ]
         for kind, positions in self._changed.items():

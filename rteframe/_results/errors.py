@@ -36,11 +36,7 @@ def worst_errors(run: Run, top: int) -> list[dict[str, Any]]:
     for kind, position, confidence in found:
         pair = dataset._pairs_at(np.array([position]))[0]
         described = {"id": pair.id, "group": pair.group, "text": pair.text, "hypothesis": pair.hypothesis}
-        answer = {
-            "confidence": confidence if run._ranked else None,
-            "predicted": not pair.label,
-            "gold": pair.label,
-        }
+        answer = {"confidence": confidence if run._ranked else None, "predicted": not pair.label, "gold": pair.label}
         errors.append({"error": kind, **described, **answer})
     return errors
 
@@ -51,18 +47,11 @@ class Errors(Report):
     def __init__(self, run: Run, top: int) -> None:
         self._run, self._inputs = run, run._inputs
         names = ("true_positive", "false_positive", "false_negative", "true_negative")
-        self.confusion: dict[str, int] = dict(
-            zip(names, run._judged.counts.sum(axis=0).tolist(), strict=True)
-        )
+        self.confusion: dict[str, int] = dict(zip(names, run._judged.counts.sum(axis=0).tolist(), strict=True))
         self.errors = worst_errors(run, top)
 
     def _json(self) -> dict[str, Any]:
-        return {
-            "id": self._run.id,
-            "name": self._run.name,
-            "confusion": self.confusion,
-            "errors": self.errors,
-        }
+        return {"id": self._run.id, "name": self._run.name, "confusion": self.confusion, "errors": self.errors}
 
     def _records(self) -> list[dict[str, Any]]:
         return self.errors
@@ -76,11 +65,7 @@ class Errors(Report):
             rows = []
             for error in (each for each in self.errors if each["error"] == kind):
                 rows.append(
-                    [
-                        error["id"],
-                        number(error["confidence"]),
-                        f"T: {shorten(error['text'], _SHOWN_CHARACTERS)}",
-                    ]
+                    [error["id"], number(error["confidence"]), f"T: {shorten(error['text'], _SHOWN_CHARACTERS)}"]
                 )
                 rows.append(["", "", f"H: {shorten(error['hypothesis'], _SHOWN_CHARACTERS)}"])
             if rows:

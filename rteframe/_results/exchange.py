@@ -42,9 +42,7 @@ def _tac(layout: Layout, outcome: Outcome) -> Iterator[str]:
     texts, hypotheses = layout.locate(outcome.positions[outcome.decisions])
     found = members(hypotheses, len(layout.hypotheses))
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<entailment_corpus>\n'
-    for topic, own in zip(
-        layout.group_names, members(layout.hypotheses.group, len(layout.group_names)), strict=True
-    ):
+    for topic, own in zip(layout.group_names, members(layout.hypotheses.group, len(layout.group_names)), strict=True):
         yield f"  <TOPIC t_id={attribute(topic)}>\n"
         for hypothesis in own.tolist():
             yield f"    <H h_id={attribute(layout.hypotheses.ids[hypothesis])}>\n"
@@ -59,9 +57,7 @@ def _tac(layout: Layout, outcome: Outcome) -> Iterator[str]:
 def _trec_ids(layout: Layout, positions: Ints) -> Iterator[tuple[str, str]]:
     queries = layout.hypotheses.ids
     if len(layout.group_names) > 1:
-        queries = list(
-            map("/".join, zip(pick(layout.group_names, layout.hypotheses.group), queries, strict=True))
-        )
+        queries = list(map("/".join, zip(pick(layout.group_names, layout.hypotheses.group), queries, strict=True)))
     texts, hypotheses = layout.locate(positions)
     query_ids, text_ids = list(map(one_word, queries)), list(map(one_word, layout.texts.ids))
     return zip(pick(query_ids, hypotheses), pick(text_ids, texts), strict=True)

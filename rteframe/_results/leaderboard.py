@@ -49,9 +49,7 @@ class Leaderboard(Report):
         return list(map(groups_sheet if self._by == "group" else metrics_sheet, self._rankings))
 
     def _page(self) -> str:
-        return leaderboard_page(
-            self._rankings, self._blocks() if self._by == "data" or not self._rankings else []
-        )
+        return leaderboard_page(self._rankings, self._blocks() if self._by == "data" or not self._rankings else [])
 
     def _json(self) -> Iterator[dict[str, Any]]:
         for ranking in self._rankings:
@@ -89,8 +87,6 @@ class Leaderboard(Report):
                 "name": row["name"],
             }
             record |= {**row["metrics"], "low": low, "high": high}
-            record |= {
-                key: row.get(key) for key in ("p_value", "significant", "seconds", "id", "table", "source")
-            }
+            record |= {key: row.get(key) for key in ("p_value", "significant", "seconds", "id", "table", "source")}
             records.append(record | flatten(row["groups"] if self._by == "group" else {}))
         return records

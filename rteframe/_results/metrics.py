@@ -76,7 +76,7 @@ class Judged:
     def unit_counts(self) -> Ints:
         """The counts, a row for each pair or topic that is resampled."""
         counts = sum_by(self.dataset._layout.units, self.counts)
-        return counts[counts.any(axis=1)]
+        return counts[counts.sum(axis=1) > 0]
 
     @cached_property
     def group_counts(self) -> Ints:
@@ -120,9 +120,7 @@ class Judged:
             columns["average_precision"] = self._average_precisions(segments).tolist()
         else:
             answerable = np.bincount(segments, self.counts[:, 0] + self.counts[:, 2] > 0)
-            columns["average_precision"] = _ratio(
-                np.bincount(segments, self._by_hypothesis), answerable
-            ).tolist()
+            columns["average_precision"] = _ratio(np.bincount(segments, self._by_hypothesis), answerable).tolist()
         return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
     def metrics(self, ranked: bool = True) -> Metrics:
@@ -133,19 +131,13 @@ class Judged:
                 for metric in ("precision", "recall", "f1"):
                     # A mean over the units where the metric is defined.
                     defined = _terms(metric, counts)[1] > 0
-                    metrics[f"macro_{unit}_{metric}"] = float(
-                        _ratio(from_counts(metric, counts).sum(), defined.sum())
-                    )
+                    metrics[f"macro_{unit}_{metric}"] = float(_ratio(from_counts(metric, counts).sum(), defined.sum()))
         return metrics
 
     def group_metrics(self, ranked: bool = True) -> dict[str, Metrics]:
         every = self._summarise(self.dataset._layout.hypotheses.group, ranked)
-        judged = self.group_counts.any(axis=1).tolist()
-        return {
-            name: metrics
-            for name, metrics, kept in zip(self.dataset.groups, every, judged, strict=True)
-            if kept
-        }
+        judged = self.group_counts.sum(axis=1) > 0
+        return {name: metrics for name, metrics, kept in zip(self.dataset.groups, every, judged, strict=True) if kept}
 
     def precision_recall(self, most_points: int = 400) -> tuple[Floats, Floats]:
         """Recall and precision at the cuts through the confidences of positives."""
@@ -161,7 +153,5 @@ class Judged:
         if not (crossed := len(positive) * len(negative)):
             return 0.0
         negative.sort()
-        wins = (
-            np.searchsorted(negative, positive) + np.searchsorted(negative, positive, side="right")
-        ).sum() / 2
+        wins = (np.searchsorted(negative, positive) + np.searchsorted(negative, positive, side="right")).sum() / 2
         return float((wins - crossed / 2) / (crossed * (len(positive) + len(negative) + 1) / 12) ** 0.5)

@@ -21,9 +21,7 @@ _SHOWN_CHARACTERS = 2_000
 def curves(ranking: Ranking) -> list[plots.Curve]:
     return [
         plots.Curve(
-            run.name,
-            *run._judged.precision_recall(),
-            (run.metrics["recall"] or 0, run.metrics["precision"] or 0),
+            run.name, *run._judged.precision_recall(), (run.metrics["recall"] or 0, run.metrics["precision"] or 0)
         )
         for run in (standing.run for standing in ranking.standings)
         if run._ranked
@@ -40,9 +38,7 @@ def _distribution(run: Run) -> str | None:
         # A decider that reports none may still have cut its confidences at one place.
         below, above = confidences[~decisions].max(), confidences[decisions].min()
         threshold = (below + above) / 2 if below <= above else None
-    figure = plots.distribution_figure(
-        confidences[judged.gold == 1], confidences[judged.gold == 0], threshold
-    )
+    figure = plots.distribution_figure(confidences[judged.gold == 1], confidences[judged.gold == 0], threshold)
     return plots.data_uri(figure)
 
 
@@ -60,12 +56,7 @@ def _run_section(run: Run) -> dict[str, Any]:
     header = ["pair", "group", "error", "confidence", "text", "hypothesis"]
     note = f"Up to {_ERRORS_OF_EACH_KIND} errors of each kind, the most confident first."
     errors = Sheet("", header, rows, prose=(0, 1, 2, 4, 5), notes=[note])
-    return {
-        "name": run.name,
-        "signature": run.signature,
-        "distribution": _distribution(run),
-        "errors": errors,
-    }
+    return {"name": run.name, "signature": run.signature, "distribution": _distribution(run), "errors": errors}
 
 
 def leaderboard_page(rankings: Sequence[Ranking], lead: Sequence[Block]) -> str:

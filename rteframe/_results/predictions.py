@@ -25,9 +25,7 @@ def _unique(names: Iterable[str]) -> list[str]:
     """Column names, with a number added to any that is already taken."""
     taken: dict[str, None] = {}
     for name in names:
-        taken[
-            next(n for n in (name, *(f"{name}_{k}" for k in range(2, len(taken) + 3))) if n not in taken)
-        ] = None
+        taken[next(n for n in (name, *(f"{name}_{k}" for k in range(2, len(taken) + 3))) if n not in taken)] = None
     return list(taken)
 
 
@@ -51,9 +49,7 @@ class Predictions(Report):
             block = np.arange(start, min(start + _BLOCK, len(self)))
             positions = outcome.positions[block] if self._scored_only else block
             places, found = find_sorted(outcome.positions, positions)
-            answers = zip(
-                outcome.confidences[places].tolist(), outcome.decisions[places].tolist(), strict=True
-            )
+            answers = zip(outcome.confidences[places].tolist(), outcome.decisions[places].tolist(), strict=True)
             for pair, scored in zip(self._dataset._pairs_at(positions), found.tolist(), strict=True):
                 confidence, predicted = next(answers) if scored else (None, False)
                 yield {
@@ -68,9 +64,7 @@ class Predictions(Report):
 
     def _json(self) -> Iterator[dict[str, Any]]:
         if len(self) > PAIRS_WITHOUT_RETRIEVER:
-            raise InputError(
-                f"there are {len(self):,} pairs. Add --scored-only for those that the retriever kept."
-            )
+            raise InputError(f"there are {len(self):,} pairs. Add --scored-only for those that the retriever kept.")
         return iter(self)
 
     def _records(self) -> Iterator[dict[str, Any]]:

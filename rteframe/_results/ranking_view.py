@@ -21,13 +21,7 @@ def _long_title(ranking: Ranking) -> str:
 
 def _test_note(ranking: Ranking) -> str:
     against = "the best" if ranking.against_best else ranking.reference.name
-    unit = (
-        "pairs"
-        if ranking.task == "pairs"
-        else "topics"
-        if len(ranking.reference.groups) > 1
-        else "hypotheses"
-    )
+    unit = "pairs" if ranking.task == "pairs" else "topics" if len(ranking.reference.groups) > 1 else "hypotheses"
     return f"{_MARK} differs from {against} (paired test over {unit}, Holm-corrected p < 0.05)."
 
 
@@ -49,14 +43,7 @@ def metrics_sheet(ranking: Ranking) -> Sheet:
         time = "cache" if run._record["from_cache"] else duration(run._record["seconds"])
         figures = [fraction(run.metrics[metric]) for metric in others]
         rows.append(
-            [
-                str(standing.rank),
-                run.name,
-                _marked(ranking, standing),
-                interval(standing.interval),
-                *figures,
-                time,
-            ]
+            [str(standing.rank), run.name, _marked(ranking, standing), interval(standing.interval), *figures, time]
         )
     for published in ranking.published:
         main, *figures = (fraction(published.metrics.get(metric)) for metric in [ranking.metric, *others])
@@ -85,9 +72,7 @@ def groups_sheet(ranking: Ranking) -> Sheet:
     turned = [list(column) for column in zip(header, *rows, strict=True)]
     key = ", ".join(f"({place}) {name}" for place, name in enumerate(turned[0][1:], 1))
     numbers = [f"({place})" for place in range(1, len(rows) + 1)]
-    return Sheet(
-        title, ["group", *numbers], turned[1:], rule_above=len(groups), notes=[key, *_notes(ranking)]
-    )
+    return Sheet(title, ["group", *numbers], turned[1:], rule_above=len(groups), notes=[key, *_notes(ranking)])
 
 
 def datasets_sheet(rankings: Sequence[Ranking]) -> Sheet:
@@ -101,9 +86,7 @@ def datasets_sheet(rankings: Sequence[Ranking]) -> Sheet:
             cells.setdefault(f"† {published.system}", {})[column] = (
                 f"{fraction(published.metrics.get(ranking.metric))} "
             )
-    rows = [
-        [name, *(row.get(column, "- ") for column in range(len(rankings)))] for name, row in cells.items()
-    ]
+    rows = [[name, *(row.get(column, "- ") for column in range(len(rankings)))] for name, row in cells.items()]
     header = ["system", *(f"{r.title}: {metric_title(r.metric, r.task)}" for r in rankings)]
     notes = list(dict.fromkeys(note for ranking in rankings for note in _notes(ranking)))
     return Sheet("Systems by dataset", header, rows, rule_above=run_here, notes=notes)

@@ -132,11 +132,7 @@ def describe_run(pipeline: Pipeline, trial: Trial, evaluation: Evaluation, judge
         hits, false_alarms = judged.counts.sum(axis=0).tolist()[:2]
         # Resampling pairs cannot see the doubt in a precision of 1.
         exact = significance.exact_interval(hits, hits + false_alarms)
-        by_topic = (
-            significance.interval("precision", judged.unit_counts) if trial.test.task == "search" else None
-        )
+        by_topic = significance.interval("precision", judged.unit_counts) if trial.test.task == "search" else None
         low, high = by_topic or exact
-        record["precision_interval"] = (
-            [min(low, exact[0]), max(high, exact[1])] if hits + false_alarms else None
-        )
+        record["precision_interval"] = [min(low, exact[0]), max(high, exact[1])] if hits + false_alarms else None
     return record

@@ -42,12 +42,8 @@ def _metrics_sheet(record: Record) -> Sheet:
         if task == "pairs"
         else ["topic", "pairs", "positive", "F1", "all-yes F1"]
     )
-    header += [
-        metric if metric in ("precision", "recall") else metric_title(metric, task) for metric in others
-    ]
-    return Sheet(
-        f"{record['name']} on {table_title(record)}", header, rows, rule_above=len(rows) - 1, notes=notes
-    )
+    header += [metric if metric in ("precision", "recall") else metric_title(metric, task) for metric in others]
+    return Sheet(f"{record['name']} on {table_title(record)}", header, rows, rule_above=len(rows) - 1, notes=notes)
 
 
 def summary_blocks(summary: Mapping[str, Any], lead: str) -> Iterator[Block]:
@@ -55,9 +51,7 @@ def summary_blocks(summary: Mapping[str, Any], lead: str) -> Iterator[Block]:
     plain = {key: value for key, value in summary.items() if not isinstance(value, Mapping)}
     if plain:
         yield (
-            f"{lead}: "
-            + ", ".join(f"{key.replace('_', ' ')} {number(value)}" for key, value in plain.items())
-            + "."
+            f"{lead}: " + ", ".join(f"{key.replace('_', ' ')} {number(value)}" for key, value in plain.items()) + "."
         )
     for key, value in summary.items():
         if not isinstance(value, Mapping) or not value:
@@ -70,11 +64,7 @@ def summary_blocks(summary: Mapping[str, Any], lead: str) -> Iterator[Block]:
             "",
             [title.replace("_", " ") for title in [key, *shown]],
             [[name, *(number(row.get(column)) for column in shown)] for name, row in rows.items()],
-            notes=[
-                f"{name} {column}: {number(row.get(column))}"
-                for column in lists
-                for name, row in rows.items()
-            ],
+            notes=[f"{name} {column}: {number(row.get(column))}" for column in lists for name, row in rows.items()],
         )
 
 

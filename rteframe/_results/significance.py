@@ -58,9 +58,7 @@ def _difference(metric: str, first: Any, second: Any) -> Any:
 
 
 def difference_interval(metric: str, first: Ints, second: Ints) -> tuple[float, float] | None:
-    return _bootstrap(
-        np.hstack([first, second]), lambda drawn: _difference(metric, drawn[:, :4], drawn[:, 4:])
-    )
+    return _bootstrap(np.hstack([first, second]), lambda drawn: _difference(metric, drawn[:, :4], drawn[:, 4:]))
 
 
 def paired_p_value(metric: str, first: Ints, second: Ints) -> float:

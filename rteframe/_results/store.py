@@ -37,9 +37,7 @@ class Store:
         folder = self._runs_folder.absolute()
         nearest = next(parent for parent in [folder, *folder.parents] if parent.exists())
         if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise InputError(
-                f"runs cannot be stored in {self.path}. Name a folder that can be written with --store."
-            )
+            raise InputError(f"runs cannot be stored in {self.path}. Name a folder that can be written with --store.")
 
     def save(self, run: Run) -> None:
         """Write the run under a hidden name and then rename it, so that no one sees half of it."""

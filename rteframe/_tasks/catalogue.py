@@ -36,8 +36,7 @@ def list_parts(*, workspace: Workspace | None = None) -> Report:
         title = f"Plugin {part['plugin']}, from {part['package']} {part['version']}".strip()
         by_plugin.setdefault(title, []).append([part["kind"], part["name"], part["description"]])
     blocks: list[Block] = [
-        Sheet(title, ["kind", "name", "description"], rows, prose=(0, 1, 2))
-        for title, rows in by_plugin.items()
+        Sheet(title, ["kind", "name", "description"], rows, prose=(0, 1, 2)) for title, rows in by_plugin.items()
     ]
     problems = [
         {
@@ -57,24 +56,14 @@ def list_parts(*, workspace: Workspace | None = None) -> Report:
 
 
 def _option(option: Option, entry: Entry) -> dict[str, Any]:
-    default = (
-        format_value(option.default) if option.has_plain_default else "(required)" if option.required else ""
-    )
+    default = format_value(option.default) if option.has_plain_default else "(required)" if option.required else ""
     expected = option.expected
     if option.name == "expander":
-        expected, default = (
-            "expanders, joined by +",
-            format_value(getattr(entry.target, "default_expanders", ())),
-        )
+        expected, default = ("expanders, joined by +", format_value(getattr(entry.target, "default_expanders", ())))
     elif option.untracked and isinstance(option.default, str) and option.default:
         default = "(not shown)"  # It may be a key that the plugin took from the environment.
     default = _RECEIVED.get(option.name, default)
-    return {
-        "name": option.name,
-        "type": expected,
-        "default": default,
-        "affects_results": not option.untracked,
-    }
+    return {"name": option.name, "type": expected, "default": default, "affects_results": not option.untracked}
 
 
 def describe_part(name: str, *, workspace: Workspace | None = None) -> Report:
@@ -82,23 +71,13 @@ def describe_part(name: str, *, workspace: Workspace | None = None) -> Report:
     entry = (workspace or Workspace())._registry.find(name)
     options = [_option(option, entry) for option in options_of(entry.target).values()]
     if reads_terms(entry) and all(option["name"] != "normaliser" for option in options):
-        options.append(
-            {"name": "normaliser", "type": "a normaliser", "default": "the run's", "affects_results": True}
-        )
+        options.append({"name": "normaliser", "type": "a normaliser", "default": "the run's", "affects_results": True})
     resources = [resource.name for resource in getattr(entry.target, "resources", ())]
-    described = _summary(entry) | {
-        "documentation": entry.documentation,
-        "options": options,
-        "resources": resources,
-    }
+    described = _summary(entry) | {"documentation": entry.documentation, "options": options, "resources": resources}
     paragraphs = [
-        part if part.startswith((" ", "-")) else " ".join(part.split())
-        for part in entry.documentation.split("\n\n")
+        part if part.startswith((" ", "-")) else " ".join(part.split()) for part in entry.documentation.split("\n\n")
     ]
-    blocks: list[Block] = [
-        f"{entry.kind}/{entry.name}, from plugin {entry.plugin}\n",
-        "\n\n".join(paragraphs),
-    ]
+    blocks: list[Block] = [f"{entry.kind}/{entry.name}, from plugin {entry.plugin}\n", "\n\n".join(paragraphs)]
     if resources:
         blocks.append(f"\nResources: {', '.join(resources)}.")
     if options:
@@ -108,9 +87,7 @@ def describe_part(name: str, *, workspace: Workspace | None = None) -> Report:
         ]
         blocks.append(Sheet("", ["option", "takes", "default"], rows, prose=(0, 1, 2)))
     if isinstance(system := entry.target, System):
-        parts = [("scorer", each) for each in system.scorers] + [
-            ("expander", each) for each in system.expanders
-        ]
+        parts = [("scorer", each) for each in system.scorers] + [("expander", each) for each in system.expanders]
         parts += [(kind, getattr(system, kind)) for kind in ("normaliser", "retriever", "decider", "preset")]
         described["parts"] = rows = [[kind, str(part)] for kind, part in parts if part is not None]
         blocks.append(Sheet("", ["part", "spec"], rows, prose=(0, 1)))

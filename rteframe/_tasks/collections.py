@@ -19,17 +19,7 @@ from rteframe._files.text import read_text
 from rteframe._parts.factory import Factory
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
-_TEXT_NAMES = (
-    "text",
-    "question",
-    "sentence",
-    "premise",
-    "sentence1",
-    "query",
-    "title",
-    "hypothesis",
-    "claim",
-)
+_TEXT_NAMES = ("text", "question", "sentence", "premise", "sentence1", "query", "title", "hypothesis", "claim")
 _ID_NAMES = ("id", "qid", "uid", "idx")
 
 
@@ -70,13 +60,9 @@ def _from_table(
     )
     ids = [str(n) for n in range(1, len(table.rows) + 1)] if id_place is None else table.column(id_place)
     if repeated := [each for each, times in Counter(ids).items() if times > 1]:
-        raise InputError(
-            f"{path}: ids are repeated: {listing(repeated)}. Name another column with --id-column."
-        )
+        raise InputError(f"{path}: ids are repeated: {listing(repeated)}. Name another column with --id-column.")
     texts = {each: text for each, text in zip(ids, table.column(place), strict=True) if text.strip()}
-    empty = [f"Skipped {counted(len(ids) - len(texts), 'row')} of {path.name} with no text."] * (
-        len(texts) < len(ids)
-    )
+    empty = [f"Skipped {counted(len(ids) - len(texts), 'row')} of {path.name} with no text."] * (len(texts) < len(ids))
     for note in table.notes + empty:
         warn(note)
     return texts

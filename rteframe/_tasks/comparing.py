@@ -43,12 +43,7 @@ def rank_tables(
     for table, members in tables.items():
         baseline = next((run for run in baselines if run.table == table), None)
         rankings.append(
-            rank(
-                list((members | ({baseline.id: baseline} if baseline else {})).values()),
-                metric,
-                sort,
-                baseline,
-            )
+            rank(list((members | ({baseline.id: baseline} if baseline else {})).values()), metric, sort, baseline)
         )
     return sorted(rankings, key=lambda ranking: (ranking.title, ranking.reference.table))
 
@@ -84,22 +79,14 @@ def leaderboard(
     rankings = rank_tables(kept, metric, sort, baselines)
     if published:
         rankings = [
-            evolve(
-                each,
-                published=_published([run for run in every if run.table == each.reference.table], workspace),
-            )
+            evolve(each, published=_published([run for run in every if run.table == each.reference.table], workspace))
             for each in rankings
         ]
     return Leaderboard(rankings, by)
 
 
 def compare(
-    first: str | Run,
-    second: str | Run,
-    *,
-    metric: str | None = None,
-    top: int = 5,
-    workspace: Workspace | None = None,
+    first: str | Run, second: str | Run, *, metric: str | None = None, top: int = 5, workspace: Workspace | None = None
 ) -> Comparison:
     """What changes from the first run to the second. `top` bounds the pairs that are displayed."""
     workspace = workspace or Workspace()

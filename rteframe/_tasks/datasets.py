@@ -21,9 +21,7 @@ from rteframe._tasks.workspace import Workspace
 _FIRST_PAIRS = 3
 
 
-def read(
-    source: Any, reader: Any = None, *, side: SideName = "test", workspace: Workspace | None = None
-) -> Dataset:
+def read(source: Any, reader: Any = None, *, side: SideName = "test", workspace: Workspace | None = None) -> Dataset:
     """Read a path or records in memory; or, given a registered dataset's name, its `side`."""
     workspace = workspace or Workspace()
     factory = workspace._factory()
@@ -39,10 +37,7 @@ def describe_data(
 ) -> Report:
     """What `read` makes of a source: the reader, its choices, the counts and the first pairs."""
     dataset = read(source, reader, side=side, workspace=workspace)
-    counts = {
-        "pairs": len(dataset),
-        **{key: getattr(dataset, key) for key in ("positive", "negative", "unlabelled")},
-    }
+    counts = {"pairs": len(dataset), **{key: getattr(dataset, key) for key in ("positive", "negative", "unlabelled")}}
     facts = [["task", dataset.task], ["reader", dataset.reader or "-"], *map(list, dataset.details.items())]
     facts += [[key, number(count)] for key, count in counts.items()]
     if len(dataset.groups) > 1:
@@ -53,17 +48,14 @@ def describe_data(
         for p in islice(dataset, _FIRST_PAIRS)
     ]
     rows = [
-        [str(p["id"]), number(p["gold"]), *(shorten(str(p[key]), 160) for key in ("text", "hypothesis"))]
-        for p in first
+        [str(p["id"]), number(p["gold"]), *(shorten(str(p[key]), 160) for key in ("text", "hypothesis"))] for p in first
     ]
     blocks: list[Block] = [
         Sheet(dataset.name, ["", ""], facts, prose=(0, 1), notes=dataset.notes),
         Sheet("First pairs", ["id", "gold", "text", "hypothesis"], rows, prose=(2, 3)),
     ]
     described = {"task": dataset.task, "reader": dataset.reader, **counts, "groups": list(dataset.groups)}
-    report = Overview(
-        blocks, described | {"details": dataset.details, "notes": dataset.notes, "first_pairs": first}
-    )
+    report = Overview(blocks, described | {"details": dataset.details, "notes": dataset.notes, "first_pairs": first})
     report._inputs = input_paths(source)
     return report
 
@@ -73,10 +65,8 @@ def _resources(registry: Registry) -> dict[str, Any]:
     return {resource.name: resource for each in declared if isinstance(each, Sequence) for resource in each}
 
 
-def _resource_overview(
-    resources: dict[str, Any], before: Sequence[Block] = (), rows: Sequence[Any] = ()
-) -> Report:
-    states = [
+def _resource_overview(resources: dict[str, Any], before: Sequence[Block] = (), rows: Sequence[Any] = ()) -> Report:
+    states: list[dict[str, Any]] = [
         {
             "kind": "resource",
             "name": name,
@@ -86,9 +76,7 @@ def _resource_overview(
         for name, each in sorted(resources.items())
     ]
     shown = [[state["name"], number(state["available"]), state["description"]] for state in states]
-    notes = ["`rteframe data fetch` gets what is missing."] * (
-        not all(state["available"] for state in states)
-    )
+    notes = ["`rteframe data fetch` gets what is missing."] * (not all(state["available"] for state in states))
     sheet = Sheet("Resources", ["name", "here", "description"], shown, prose=(0, 1, 2), notes=notes)
     return Overview([*before, sheet], [*rows, *states])
 
@@ -121,9 +109,7 @@ def fetch(names: str | Sequence[str] = (), *, workspace: Workspace | None = None
             raise InputError(
                 f"there is no resource or dataset {name!r}. {suggestion(name, [*known, *registry.names('dataset')])}"
             )
-        wanted |= (
-            {name: known[name]} if name in known else {each.name: each for need in needs for each in need}
-        )
+        wanted |= {name: known[name]} if name in known else {each.name: each for need in needs for each in need}
     for resource in wanted.values():
         if not resource.available():
             resource.fetch()

@@ -37,9 +37,7 @@ _KEYS: dict[str, dict[str, Any]] = {
     },
     "[[system]]": dict.fromkeys(["name", "preset", "decider", "normaliser", "retriever"], str)
     | {"scorers": _SPECS, "expanders": _SPECS},
-    "[[grid]]": dict.fromkeys(
-        ["scorers", "normalisers", "deciders", "retrievers", "expanders", "presets"], _SPECS
-    ),
+    "[[grid]]": dict.fromkeys(["scorers", "normalisers", "deciders", "retrievers", "expanders", "presets"], _SPECS),
 }
 
 
@@ -76,9 +74,7 @@ def grid(
         for base, normaliser, decider, retriever in crossed
     ]
     if scorers:
-        systems += [
-            System(preset=preset, retriever=retriever) for preset, retriever in product(presets, retrievers)
-        ]
+        systems += [System(preset=preset, retriever=retriever) for preset, retriever in product(presets, retrievers)]
     return systems
 
 
@@ -89,15 +85,11 @@ def _checked(table: Any, section: str) -> Mapping[str, Any]:
         if key not in _KEYS[section]:
             raise InputError(f"{section} has an unknown key, {key!r}. {suggestion(key, _KEYS[section])}")
         # A grid's item may be a list of scorers.
-        items = [
-            inner for item in several(value) for inner in (several(item) if section == "[[grid]]" else [item])
-        ]
+        items = [inner for item in several(value) for inner in (several(item) if section == "[[grid]]" else [item])]
         if not isinstance(value, _KEYS[section][key]) or (
             _KEYS[section][key] is _SPECS and not all(isinstance(item, str) for item in items)
         ):
-            raise InputError(
-                f"the value of {key} in {section} is of the wrong type. See docs/experiments.md."
-            )
+            raise InputError(f"the value of {key} in {section} is of the wrong type. See docs/experiments.md.")
     return table
 
 
@@ -113,9 +105,7 @@ def read_experiment(path: Path) -> Experiment:
     try:
         top = _checked(tomllib.loads(text), "the top")
         systems = [System(**_checked(entry, "[[system]]")) for entry in several(top.get("system"))]
-        systems += [
-            system for entry in several(top.get("grid")) for system in grid(**_checked(entry, "[[grid]]"))
-        ]
+        systems += [system for entry in several(top.get("grid")) for system in grid(**_checked(entry, "[[grid]]"))]
         data = [_data(entry, path.parent) for entry in several(top.get("data"))]
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path}: not valid TOML: {error}.") from error

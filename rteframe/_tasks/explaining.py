@@ -27,13 +27,7 @@ from rteframe._tasks.refitting import rebuild
 from rteframe._tasks.workspace import Workspace
 
 _LEGEND = Marked(
-    [
-        ("Marks: ", "plain"),
-        ("matched", "matched"),
-        (", ", "plain"),
-        ("expanded", "expanded"),
-        (", unmatched.", "plain"),
-    ]
+    [("Marks: ", "plain"), ("matched", "matched"), (", ", "plain"), ("expanded", "expanded"), (", unmatched.", "plain")]
 )
 
 
@@ -107,16 +101,10 @@ def _explain_pair(run: Run, pair_id: str, workspace: Workspace) -> Report:
         _LEGEND,
     ]
     if workings.features:
-        blocks.append(
-            Sheet("", ["feature", "value"], [[name, f"{v:.4f}"] for name, v in workings.features.items()])
-        )
+        blocks.append(Sheet("", ["feature", "value"], [[name, f"{v:.4f}"] for name, v in workings.features.items()]))
     blocks += [*(f"{label}: {note}" for label, note in said.items()), *notes]
     unmatched = [word for word in hypothesis.words("plain") if any(map(str.isalnum, word))]
-    words = {
-        "matched": hypothesis.words("matched"),
-        "expanded": hypothesis.words("expanded"),
-        "unmatched": unmatched,
-    }
+    words = {"matched": hypothesis.words("matched"), "expanded": hypothesis.words("expanded"), "unmatched": unmatched}
     described = {"id": pair.id, "group": pair.group, "text": pair.text, "hypothesis": pair.hypothesis}
     extra = {"features": workings.features, "explanations": said, "notes": notes}
     report = Overview(blocks, {**described, **answer, **words, **extra})
@@ -124,9 +112,7 @@ def _explain_pair(run: Run, pair_id: str, workspace: Workspace) -> Report:
     return report
 
 
-def explain(
-    run: str | Run, pair: str | None = None, *, top: int = 5, workspace: Workspace | None = None
-) -> Report:
+def explain(run: str | Run, pair: str | None = None, *, top: int = 5, workspace: Workspace | None = None) -> Report:
     """A run's confusion matrix and its `top` errors of each kind; or, given a pair's id, that pair in detail."""
     workspace = workspace or Workspace()
     if pair is None:

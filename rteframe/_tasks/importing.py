@@ -39,22 +39,16 @@ def _positions(path: Path, submitted: Submitted, test: Dataset, partial: bool) -
     missing: list[str] = []
     if not (partial or submitted.lists_only_yes):
         if len(test) > PAIRS_WITHOUT_RETRIEVER:
-            raise InputError(
-                f"{path}: cannot list all {len(test):,} pairs. Add --partial to count the rest as no."
-            )
+            raise InputError(f"{path}: cannot list all {len(test):,} pairs. Add --partial to count the rest as no.")
         absent = np.setdiff1d(np.arange(len(test)), positions)
         missing = layout.pair_ids(absent[test._gold.at(absent) >= 0])
     extra = [ids[at] for at in np.flatnonzero(positions < 0)]
     advice = " If the system dropped those pairs, add --partial." if missing and test.task == "search" else ""
-    refuse_ids(
-        path, "pair", missing, extra, Counter([*layout.pair_ids(positions[positions >= 0]), *extra]), advice
-    )
+    refuse_ids(path, "pair", missing, extra, Counter([*layout.pair_ids(positions[positions >= 0]), *extra]), advice)
     return positions
 
 
-def _outcome(
-    path: Path, submitted: Submitted, positions: Ints, threshold: float | None, search: bool
-) -> Outcome:
+def _outcome(path: Path, submitted: Submitted, positions: Ints, threshold: float | None, search: bool) -> Outcome:
     given = submitted.decisions if submitted.scores is None else submitted.scores
     scores = np.array(given, dtype=float)
     decisions = np.array(submitted.decisions, dtype=bool) if threshold is None else scores >= threshold
@@ -93,14 +87,10 @@ def import_run(
     if submitted.scores is None and threshold is not None:
         raise InputError(f"{path}: has no scores for --threshold to cut.")
     if submitted.decisions is None and threshold is None:
-        if not submitted.scores or any(
-            not 0 <= score <= 1 for score in submitted.scores if score is not None
-        ):
+        if not submitted.scores or any(not 0 <= score <= 1 for score in submitted.scores if score is not None):
             raise InputError(f"{path}: has no labels. Give the score at which a yes starts with --threshold.")
         threshold = _PROBABILITY_CUT
-        notes.append(
-            f"It has no labels, so its scores were cut at {threshold}; --threshold sets another cut."
-        )
+        notes.append(f"It has no labels, so its scores were cut at {threshold}; --threshold sets another cut.")
     outcome = _outcome(path, submitted, positions, threshold, trial.test.task == "search")
     ranked = submitted.scores is not None
     # Two systems may agree on every pair, so the name is part of what was imported.

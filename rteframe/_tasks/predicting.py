@@ -41,9 +41,7 @@ def predict(
             factory = workspace._factory(seed, data.language)
             pipeline, train = assemble(as_system(system), factory), load_training(data, factory)
         elif system is not None or data.name or data.train is not None:
-            raise InputError(
-                "--run names the system and its training data, so give neither of those beside it."
-            )
+            raise InputError("--run names the system and its training data, so give neither of those beside it.")
         else:
             stored = workspace.get(run)
             pipeline, train = rebuild(stored, workspace)
@@ -54,9 +52,9 @@ def predict(
         fitted = fit_system(pipeline, choose_pairs(train, pipeline.retriever, memo), train.name)
         side = choose_pairs(target, pipeline.retriever, memo)
         decided = fitted.decide(side)
-    left_out = [
-        f"{counted(train.unlabelled, 'unlabelled pair')} of {train.name} took no part in training."
-    ] * bool(train.unlabelled)
+    left_out = [f"{counted(train.unlabelled, 'unlabelled pair')} of {train.name} took no part in training."] * bool(
+        train.unlabelled
+    )
     for note in dict.fromkeys([*train.notes, *left_out, *target.notes, *tally_notes(decided.tallies)]):
         warn(note)
     outcome = Outcome(side.positions, decided.confidences, decided.decisions)

@@ -62,18 +62,14 @@ def _score(cell: str, where: str) -> float | None:
 
 
 def _run_file(path: Path) -> Submitted:
-    lines = [
-        (number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()
-    ]
+    lines = [(number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()]
     ranked = False
     if heading := re.fullmatch(r"ranked\s*:\s*(yes|no)", lines[0][1], re.IGNORECASE):
         ranked, lines = heading[1].lower() == "yes", lines[1:]
     ids, decisions = [], []
     for number, line in lines:
         if len(fields := line.split()) != 2:
-            raise InputError(
-                f"{path}, line {number}: expected `ID YES` or `ID NO`, and found {shorten(line)!r}."
-            )
+            raise InputError(f"{path}, line {number}: expected `ID YES` or `ID NO`, and found {shorten(line)!r}.")
         ids.append(fields[0])
         decisions.append(_decision(fields[1], f"{path}, line {number}", ()))
     scores: list[float | None] = [1 - place / len(ids) for place in range(len(ids))]
@@ -83,9 +79,7 @@ def _run_file(path: Path) -> Submitted:
 def _submission(path: Path, layout: Layout) -> Submitted:
     root = read_xml(path)
     topics = pick(layout.group_names, layout.texts.group)
-    text_ids = {
-        (topic, *document_and_sentence(i)): i for topic, i in zip(topics, layout.texts.ids, strict=True)
-    }
+    text_ids = {(topic, *document_and_sentence(i)): i for topic, i in zip(topics, layout.texts.ids, strict=True)}
     met, said_yes = [], []
     for topic in root.find_all("topic"):
         topic_id = topic.attributes.get("t_id", "")
@@ -95,9 +89,7 @@ def _submission(path: Path, layout: Layout) -> Submitted:
                 if _decision(text.attributes.get("evaluation", "YES"), f"{path}, line {text.line}", ()):
                     key = text.attributes.get("doc_id", ""), text.attributes.get("s_id", "")
                     said_yes.append((met[-1], text_ids.get((topic_id, *key), ":".join(key))))
-    expected = map(
-        "/".join, zip(pick(layout.group_names, layout.hypotheses.group), layout.hypotheses.ids, strict=True)
-    )
+    expected = map("/".join, zip(pick(layout.group_names, layout.hypotheses.group), layout.hypotheses.ids, strict=True))
     check_ids(path, "hypothesis", met, list(expected))
     ids = list(map("/".join, said_yes))
     if layout.listing and layout.listing.ids:
@@ -124,25 +116,22 @@ def _column(table: Table, role: str, named: str | None, path: Path) -> list[str]
 
 
 def _table(path: Path, columns: dict[str, str | None], positive: Sequence[str]) -> Submitted:
-    table = read_table(
-        path, [*filter(None, columns.values()), *(name for names in _NAMES.values() for name in names)]
-    )
+    table = read_table(path, [*filter(None, columns.values()), *(name for names in _NAMES.values() for name in names)])
     ids, labels, scores = (_column(table, role, columns[role], path) for role in _NAMES)
     if labels is None and scores is None:
         raise InputError(
-            f"{path}: has neither labels nor scores among {listing(table.header)}. Use --label-column or --score-column."
+            f"{path}: has neither labels nor scores among {listing(table.header)}. "
+            "Use --label-column or --score-column."
         )
     places = [f"{path}, line {line}" for line in table.lines]
     return Submitted(
         [each.strip() for each in ids or ()],
-        labels and [_decision(label, where, positive) for label, where in zip(labels, places, strict=True)],
+        None if labels is None else [_decision(*cell, positive) for cell in zip(labels, places, strict=True)],
         list(map(_score, scores, places)) if scores and any(map(str.strip, scores)) else None,
     )
 
 
-def read_predictions(
-    path: Path, layout: Layout, columns: dict[str, str | None], positive: Sequence[str]
-) -> Submitted:
+def read_predictions(path: Path, layout: Layout, columns: dict[str, str | None], positive: Sequence[str]) -> Submitted:
     if xml_root(path):
         if layout.task != "search":
             raise InputError(f"{path}: is XML, as a TAC submission is, but the test data is not search data.")
@@ -152,23 +141,12 @@ def read_predictions(
 
 def check_ids(path: Path, noun: str, given: Sequence[str], expected: Sequence[str]) -> None:
     wanted, counts = set(expected), Counter(given)
-    refuse_ids(
-        path, noun, [i for i in expected if i not in counts], [i for i in counts if i not in wanted], counts
-    )
+    refuse_ids(path, noun, [i for i in expected if i not in counts], [i for i in counts if i not in wanted], counts)
 
 
 def refuse_ids(
-    path: Path,
-    noun: str,
-    missing: Sequence[str],
-    extra: Sequence[str],
-    counts: Counter[str],
-    advice: str = "",
+    path: Path, noun: str, missing: Sequence[str], extra: Sequence[str], counts: Counter[str], advice: str = ""
 ) -> None:
-    faults = {
-        "missing": missing,
-        "extra": extra,
-        "repeated": [each for each, times in counts.items() if times > 1],
-    }
+    faults = {"missing": missing, "extra": extra, "repeated": [each for each, times in counts.items() if times > 1]}
     if found := [f"{kind}: {listing(ids, 20)}" for kind, ids in faults.items() if ids]:
         raise InputError(f"{path}: the {noun} ids do not match the test data's ({'; '.join(found)}).{advice}")

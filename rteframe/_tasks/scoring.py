@@ -43,18 +43,13 @@ class Scores(Report):
         return ({"id": row["id"], **row["scores"]} for row in self._json())
 
     def _blocks(self) -> Sequence[Block]:
-        rows = [
-            [row["id"], *(f"{v:.4f}" for v in row["scores"].values())]
-            for row in islice(self._json(), SCREEN_ROWS)
-        ]
+        rows = [[row["id"], *(f"{v:.4f}" for v in row["scores"].values())] for row in islice(self._json(), SCREEN_ROWS)]
         if len(rows) > 1 and len(self.columns) <= _COLUMNS_ACROSS:
             return [Sheet("", ["id", *self.columns], rows, notes=screen_note(len(self.ids), "pairs"))]
         # Many columns fit a screen only down the page, and then for few pairs.
         turned = list(zip(["pair", *self.columns], *rows[:_COLUMNS_ACROSS], strict=True))
         more = len(self.ids) > _COLUMNS_ACROSS
-        notes = [
-            f"These are the first {_COLUMNS_ACROSS} of {len(self.ids):,} pairs; --format csv has all."
-        ] * more
+        notes = [f"These are the first {_COLUMNS_ACROSS} of {len(self.ids):,} pairs; --format csv has all."] * more
         return [Sheet("", turned[0] if len(rows) > 1 else ["scorer", "score"], turned[1:], notes=notes)]
 
 

@@ -61,9 +61,7 @@ class Matches(Report):
     def __iter__(self) -> Iterator[dict[str, Any]]:
         queries, texts, raws = self._layout.hypotheses, self._layout.texts, self._layout.table.raws
         ranks = _ranks(self._found.query) + 1
-        for query, text, score, rank in zip(
-            *(array.tolist() for array in (*self._found, ranks)), strict=True
-        ):
+        for query, text, score, rank in zip(*(array.tolist() for array in (*self._found, ranks)), strict=True):
             asked, answer = raws[queries.sentence[query]], raws[texts.sentence[text]]
             yield {
                 "query_id": queries.ids[query],
@@ -84,11 +82,7 @@ class Matches(Report):
     def _blocks(self) -> Sequence[Block]:
         sheets: dict[str, list[Any]] = {}
         for match in islice(self, SCREEN_ROWS):
-            title = (
-                match["query"]
-                if len(self._layout.hypotheses) == 1
-                else f"{match['query_id']}: {match['query']}"
-            )
+            title = match["query"] if len(self._layout.hypotheses) == 1 else f"{match['query_id']}: {match['query']}"
             marked = self._marker.mark(shorten(match["text"], _SHOWN_CHARACTERS), match["query"])
             sheets.setdefault(title, []).append([fraction(match["score"]), match["id"], marked])
         blocks = [Sheet(title, ["score", "id", "text"], rows, prose=(1, 2)) for title, rows in sheets.items()]
@@ -132,8 +126,7 @@ def _reverse_scores(scorers: Sequence[FittedScorer], side: Side, text: Ints, que
     swapped = evolve(layout, texts=layout.hypotheses, hypotheses=layout.texts)
     reverse = Dataset(swapped, side.dataset._gold)
     return _one_column(
-        scorers,
-        evolve(side, dataset=reverse, positions=swapped.crossed_positions(query, text), key="reverse"),
+        scorers, evolve(side, dataset=reverse, positions=swapped.crossed_positions(query, text), key="reverse")
     )
 
 
@@ -173,9 +166,7 @@ def search(
     reading: dict[str, Any] = {"column": column, "id_column": id_column, "encoding": encoding}
     texts = asked = read_collection(collection, factory, reader=data.reader, **reading)
     if queries is not None:
-        asked = read_collection(
-            [queries] if isinstance(queries, str) else queries, factory, hypotheses=True, **reading
-        )
+        asked = read_collection([queries] if isinstance(queries, str) else queries, factory, hypotheses=True, **reading)
     dataset = Dataset.from_topics([Topic("collection", texts, asked)])
     layout, itself = dataset._layout, queries is None
     pipeline = _pipeline(as_system(system), factory, dataset, top * (_MUTUAL_DEPTH if mutual else 1) + itself)
@@ -193,8 +184,6 @@ def search(
         if mutual:
             scores = np.minimum(scores, _reverse_scores(scorers, side, text, query))
     found = _Found(query, text, scores).take(scores != 0 if min_score is None else scores >= min_score)
-    matches = Matches(
-        layout, _best(found, layout.texts, top, mutual and itself), Marker(pipeline.scorers[0].view)
-    )
+    matches = Matches(layout, _best(found, layout.texts, top, mutual and itself), Marker(pipeline.scorers[0].view))
     matches._inputs = input_paths(collection, data.train, None if isinstance(queries, str) else queries)
     return matches

@@ -44,11 +44,7 @@ def _ablations(systems: Sequence[System], factory: Factory) -> list[System]:
     if len(scorers) < 2:
         raise InputError("--ablate needs a system with several scorers.")
     return [systems[0]] + [
-        evolve(
-            whole.system,
-            scorers=scorers[:at] + scorers[at + 1 :],
-            name=f"{whole.name} without {step.part.label}",
-        )
+        evolve(whole.system, scorers=scorers[:at] + scorers[at + 1 :], name=f"{whole.name} without {step.part.label}")
         for at, step in enumerate(whole.scorers)
     ]
 
@@ -60,9 +56,7 @@ def _attempt(trial: Trial, pipeline: Pipeline) -> Evaluation | RteframeError:
         return error
 
 
-def _evaluations(
-    trial: Trial, pipelines: Sequence[Pipeline]
-) -> Iterator[tuple[Pipeline, Evaluation | RteframeError]]:
+def _evaluations(trial: Trial, pipelines: Sequence[Pipeline]) -> Iterator[tuple[Pipeline, Evaluation | RteframeError]]:
     # Only this process has the cache, so a costly system stays here and spreads its batches instead.
     costly = [pipeline for pipeline in pipelines if any(step.cached for step in pipeline.scorers)]
     cheap = [pipeline for pipeline in pipelines if pipeline not in costly]
@@ -87,9 +81,7 @@ class _Sweep:
             self.failures.append((f"every system on {data.name or data.test or data.train}", error))
             return
         planned = self._plan(systems, trial)
-        waiting = [
-            pipeline for identifier, pipeline in planned.items() if not self._reuse(identifier, pipeline)
-        ]
+        waiting = [pipeline for identifier, pipeline in planned.items() if not self._reuse(identifier, pipeline)]
         with progress_bar("systems", len(waiting)) as advance:
             for pipeline, result in _evaluations(trial, waiting):
                 if isinstance(result, RteframeError):
@@ -149,7 +141,7 @@ def sweep(
     workspace._store.check_writable()
     progress = _Sweep(workspace._store, force)
     with workspace._working():
-        for each in map(as_data, several(data) or experiment.data or [None]):
+        for each in map(as_data, several(data) or experiment.data or [Data()]):
             factory = workspace._factory(seed, each.language, folder=experiment.folder)
             progress.on(each, _ablations(chosen, factory) if ablate else chosen, factory)
     if progress.skipped:

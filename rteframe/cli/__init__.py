@@ -50,9 +50,9 @@ def build_app(arguments: list[str]) -> typer.Typer:
     for name in [named] if named in _COMMANDS else _COMMANDS:
         command = import_module(f"rteframe.cli.{'import_' if name == 'import' else name}").command
         if listing_only:
-            app.command(
-                name, help=command.info.help if isinstance(command, typer.Typer) else command.__doc__
-            )(lambda: None)
+            app.command(name, help=command.info.help if isinstance(command, typer.Typer) else command.__doc__)(
+                lambda: None
+            )
         elif isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -30,9 +30,7 @@ def show(
     side: Annotated[Literal["train", "test"], typer.Option(help="Which side of a dataset.")] = "test",
 ) -> None:
     """Say what a file is read as."""
-    out.show(
-        lambda: rteframe.describe_data(source, reader, side=side, workspace=setup.workspace()), [Path(source)]
-    )
+    out.show(lambda: rteframe.describe_data(source, reader, side=side, workspace=setup.workspace()), [Path(source)])
 
 
 @command.command()

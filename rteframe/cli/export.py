@@ -8,13 +8,9 @@ from rteframe.cli.shell import as_command
 
 
 @as_command
-def command(
-    run: options.RunArgument, out: Output, setup: Setup, scored_only: options.ScoredOnly = False
-) -> None:
+def command(run: options.RunArgument, out: Output, setup: Setup, scored_only: options.ScoredOnly = False) -> None:
     """Write out a run's predictions.
 
     --format also takes rte for pairs, and tac, trec and qrels for search.
     """
-    out.show(
-        lambda: setup.workspace().get(run).predictions(scored_only=scored_only), kind=rteframe.Predictions
-    )
+    out.show(lambda: setup.workspace().get(run).predictions(scored_only=scored_only), kind=rteframe.Predictions)

@@ -14,27 +14,19 @@ from rteframe.cli.shell import as_command
 
 @as_command
 def command(
-    file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="An RTE run file, a TAC submission or a table.")
-    ],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An RTE run file, a TAC submission or a table.")],
     name: Annotated[str, typer.Option("--name", help="The system's name.", metavar="NAME")],
     training: TrainingOptions,
     out: Output,
     setup: Setup,
     test: options.Test = None,
     cv: options.Folds = None,
-    threshold: Annotated[
-        float | None, typer.Option(help="A score from this up is a yes.", metavar="X")
-    ] = None,
-    positive: Annotated[
-        list[str] | None, typer.Option(help="A label that means entailment.", metavar="LABEL")
-    ] = None,
+    threshold: Annotated[float | None, typer.Option(help="A score from this up is a yes.", metavar="X")] = None,
+    positive: Annotated[list[str] | None, typer.Option(help="A label that means entailment.", metavar="LABEL")] = None,
     id_column: Annotated[str | None, typer.Option(help="The column of pair ids.", metavar="NAME")] = None,
     label_column: Annotated[str | None, typer.Option(help="The column of decisions.", metavar="NAME")] = None,
     score_column: Annotated[str | None, typer.Option(help="The column of scores.", metavar="NAME")] = None,
-    partial: Annotated[
-        bool, typer.Option("--partial", help="Count a pair that is not listed as a no.")
-    ] = False,
+    partial: Annotated[bool, typer.Option("--partial", help="Count a pair that is not listed as a no.")] = False,
 ) -> None:
     """Put another system's predictions on the leaderboard."""
     out.show(

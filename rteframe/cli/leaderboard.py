@@ -15,24 +15,14 @@ from rteframe.cli.shell import as_command
 def command(
     out: Output,
     setup: Setup,
-    name: Annotated[
-        list[str] | None, typer.Option(help="Only systems with such a name.", metavar="PATTERN")
-    ] = None,
-    data: Annotated[
-        list[str] | None, typer.Option(help="Only runs on such test data.", metavar="PATTERN")
-    ] = None,
-    baseline: Annotated[
-        str | None, typer.Option(help="Test against this, not the best.", metavar="RUN")
-    ] = None,
+    name: Annotated[list[str] | None, typer.Option(help="Only systems with such a name.", metavar="PATTERN")] = None,
+    data: Annotated[list[str] | None, typer.Option(help="Only runs on such test data.", metavar="PATTERN")] = None,
+    baseline: Annotated[str | None, typer.Option(help="Test against this, not the best.", metavar="RUN")] = None,
     metric: options.Metric = None,
     sort: Annotated[str | None, typer.Option(help="A metric, time or name.", metavar="KEY")] = None,
     by: options.Breakdown = None,
-    published: Annotated[
-        bool, typer.Option("--published", help="Add the dataset's published figures.")
-    ] = False,
-    history: Annotated[
-        bool, typer.Option("--history", help="Also show older runs with the same name.")
-    ] = False,
+    published: Annotated[bool, typer.Option("--published", help="Add the dataset's published figures.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="Also show older runs with the same name.")] = False,
     plot: options.Plot = None,
 ) -> None:
     """Rank the stored runs, with intervals and tests."""
@@ -45,8 +35,6 @@ def command(
         "by": by,
     }
     out.show(
-        lambda: rteframe.leaderboard(
-            **choices, published=published, history=history, workspace=setup.workspace()
-        ),
+        lambda: rteframe.leaderboard(**choices, published=published, history=history, workspace=setup.workspace()),
         plot=plot,
     )

@@ -14,9 +14,7 @@ def completer(*kinds: str) -> Callable[[str], list[str]]:
     """Completes the names of parts of some kinds, or of every kind."""
 
     def complete(incomplete: str) -> list[str]:
-        parts = (
-            part for part in rteframe.list_parts().to_json() if part["kind"] in (kinds or [part["kind"]])
-        )
+        parts = (part for part in rteframe.list_parts().to_json() if part["kind"] in (kinds or [part["kind"]]))
         return sorted({part["name"] for part in parts if part["name"].startswith(incomplete)})
 
     return complete
@@ -38,51 +36,33 @@ Reader = Annotated[str | None, part_option("reader", "Name the reader, or give i
 Seed = Annotated[int, _option("--seed", "Seeds folds, samples and parts.", "Data", "N")]
 Train = Annotated[Path | None, _option("--train", "Your own training file or folder.", "Data", "PATH")]
 Test = Annotated[Path | None, _option("--test", "Your own test file or folder.", "Data", "PATH")]
-Folds = Annotated[
-    str | None, _option("--cv", "Cross-validate in K folds, or leave one group out.", "Data", "K|group")
-]
+Folds = Annotated[str | None, _option("--cv", "Cross-validate in K folds, or leave one group out.", "Data", "K|group")]
 Limit = Annotated[int | None, _option("--limit", "Use a seeded sample of about N pairs.", "Data", "N")]
 Language = Annotated[str, _option("--language", "For stemming and stop words.", "Data", "NAME")]
 Expanders = Annotated[list[str] | None, part_option("expander", "Add related terms; may repeat.")]
-Metric = Annotated[
-    str | None, typer.Option(help="Test this: accuracy, precision, recall or f1.", metavar="NAME")
-]
+Metric = Annotated[str | None, typer.Option(help="Test this: accuracy, precision, recall or f1.", metavar="NAME")]
 Breakdown = Annotated[str | None, typer.Option("--by", help="Break the table down.", metavar="group|data")]
-Plot = Annotated[
-    Path | None, typer.Option(help="Save precision-recall curves as .png, .svg or .pdf.", metavar="FILE")
-]
-ScoredOnly = Annotated[
-    bool, typer.Option("--scored-only", help="Leave out the pairs that a retriever dropped.")
-]
+Plot = Annotated[Path | None, typer.Option(help="Save precision-recall curves as .png, .svg or .pdf.", metavar="FILE")]
+ScoredOnly = Annotated[bool, typer.Option("--scored-only", help="Leave out the pairs that a retriever dropped.")]
 
 
 class SystemOptions(NamedTuple):
-    scorer: Annotated[
-        list[str] | None, part_option("scorer", "A scorer; repeat it for several features.")
-    ] = None
+    scorer: Annotated[list[str] | None, part_option("scorer", "A scorer; repeat it for several features.")] = None
     decider: Annotated[str | None, part_option("decider", "The decider; threshold by default.")] = None
     normaliser: Annotated[str | None, part_option("normaliser", "How to make terms; stem by default.")] = None
     expander: Expanders = None
-    retriever: Annotated[str | None, part_option("retriever", "In search, score only what this keeps.")] = (
-        None
-    )
-    preset: Annotated[
-        str | None, part_option("preset", "A named system, which the options above change.")
-    ] = None
+    retriever: Annotated[str | None, part_option("retriever", "In search, score only what this keeps.")] = None
+    preset: Annotated[str | None, part_option("preset", "A named system, which the options above change.")] = None
 
     def system(self, name: str | None = None) -> "rteframe.System":
-        parts: dict[str, Any] = {
-            "normaliser": self.normaliser,
-            "retriever": self.retriever,
-            "preset": self.preset,
-        }
+        parts: dict[str, Any] = {"normaliser": self.normaliser, "retriever": self.retriever, "preset": self.preset}
         return rteframe.System(self.scorer, self.decider, expanders=self.expander, name=name, **parts)
 
 
 class TrainingOptions(NamedTuple):
-    dataset: Annotated[
-        str | None, part_option("dataset", "A registered dataset, such as rte3.", "Data", "--data")
-    ] = None
+    dataset: Annotated[str | None, part_option("dataset", "A registered dataset, such as rte3.", "Data", "--data")] = (
+        None
+    )
     train: Train = None
     reader: Reader = None
     limit: Limit = None
@@ -105,15 +85,13 @@ class Setup(NamedTuple):
     store: Annotated[
         Path | None, _option("--store", "Where runs are kept; ./.rteframe by default.", "Setup", "DIR")
     ] = None
-    plugin: Annotated[
-        list[Path] | None, _option("--plugin", "Load a plugin file; may repeat.", "Setup", "FILE.py")
-    ] = None
+    plugin: Annotated[list[Path] | None, _option("--plugin", "Load a plugin file; may repeat.", "Setup", "FILE.py")] = (
+        None
+    )
     disable_plugin: Annotated[
         list[str] | None, _option("--disable-plugin", "Switch a plugin off.", "Setup", "NAME")
     ] = None
-    no_autoload: Annotated[
-        bool, _option("--no-autoload", "Load no installed third-party plugin.", "Setup")
-    ] = False
+    no_autoload: Annotated[bool, _option("--no-autoload", "Load no installed third-party plugin.", "Setup")] = False
 
     def workspace(self, work: "Work | None" = None) -> "rteframe.Workspace":
         work = work or Work()
@@ -131,9 +109,5 @@ class Setup(NamedTuple):
 
 class Work(NamedTuple):
     jobs: Annotated[int, _option("--jobs", "Processes to use; -1 for every core.", "Setup", "N")] = 1
-    scheduler: Annotated[
-        str | None, _option("--scheduler", "Work on this Dask cluster.", "Setup", "ADDRESS")
-    ] = None
-    no_cache: Annotated[bool, _option("--no-cache", "Neither read nor write the score cache.", "Setup")] = (
-        False
-    )
+    scheduler: Annotated[str | None, _option("--scheduler", "Work on this Dask cluster.", "Setup", "ADDRESS")] = None
+    no_cache: Annotated[bool, _option("--no-cache", "Neither read nor write the score cache.", "Setup")] = False

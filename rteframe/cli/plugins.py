@@ -11,9 +11,7 @@ from rteframe.cli.options import Setup
 from rteframe.cli.output import Output
 from rteframe.cli.shell import Exit, as_command, command_group
 
-_Part = Annotated[
-    str, typer.Argument(metavar="NAME", help="NAME or KIND/NAME.", autocompletion=options.completer())
-]
+_Part = Annotated[str, typer.Argument(metavar="NAME", help="NAME or KIND/NAME.", autocompletion=options.completer())]
 _Kind = Literal["scorer", "normaliser", "expander", "decider", "reader", "retriever"]
 
 
@@ -38,9 +36,7 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The part's name.")],
     out: Output,
     kind: Annotated[_Kind, typer.Option(help="The kind of part.")] = "scorer",
-    folder: Annotated[
-        Path | None, typer.Option(help="Where to write it; ./NAME by default.", metavar="DIR")
-    ] = None,
+    folder: Annotated[Path | None, typer.Option(help="Where to write it; ./NAME by default.", metavar="DIR")] = None,
 ) -> None:
     """Write an installable plugin with a working part and a test."""
     from rteframe import testing

@@ -20,16 +20,12 @@ def command(
     out: Output,
     setup: Setup,
     work: Work,
-    hypothesis: Annotated[
-        str | None, typer.Argument(metavar="[HYPOTHESIS]", help="What to find support for.")
-    ] = None,
+    hypothesis: Annotated[str | None, typer.Argument(metavar="[HYPOTHESIS]", help="What to find support for.")] = None,
     queries: Annotated[
         Path | None, typer.Option(help="Many hypotheses, in any form that FILE takes.", metavar="FILE")
     ] = None,
     itself: Annotated[bool, typer.Option("--self", help="Match the collection against itself.")] = False,
-    mutual: Annotated[
-        bool, typer.Option("--mutual", help="Keep the lower score of both directions.")
-    ] = False,
+    mutual: Annotated[bool, typer.Option("--mutual", help="Keep the lower score of both directions.")] = False,
     top: Annotated[int, typer.Option(help="Matches for each hypothesis.", metavar="N")] = 10,
     min_score: Annotated[float | None, typer.Option(help="Leave out lower scores.", metavar="X")] = None,
     column: Annotated[str | None, typer.Option(help="A table's column of texts.", metavar="NAME")] = None,

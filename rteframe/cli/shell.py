@@ -85,15 +85,11 @@ def _is_group(annotation: Any) -> bool:
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
     """Make a command of a function. A parameter typed as a named tuple becomes an option for each field."""
     own = inspect.signature(function).parameters
-    groups = {
-        name: parameter.annotation for name, parameter in own.items() if _is_group(parameter.annotation)
-    }
+    groups = {name: parameter.annotation for name, parameter in own.items() if _is_group(parameter.annotation)}
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [parameter.replace(kind=keyword) for name, parameter in own.items() if name not in groups]
     for group in groups.values():
-        parameters += [
-            parameter.replace(kind=keyword) for parameter in inspect.signature(group).parameters.values()
-        ]
+        parameters += [parameter.replace(kind=keyword) for parameter in inspect.signature(group).parameters.values()]
     debug_option = Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")]
     parameters.append(inspect.Parameter("debug", keyword, default=False, annotation=debug_option))
 

@@ -20,15 +20,11 @@ def command(
     work: Work,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE.toml]", help="An experiment file.")] = None,
     scorer: Annotated[list[str] | None, options.part_option("scorer", "A system for each.")] = None,
-    normaliser: Annotated[
-        list[str] | None, options.part_option("normaliser", "Crossed with the rest.")
-    ] = None,
+    normaliser: Annotated[list[str] | None, options.part_option("normaliser", "Crossed with the rest.")] = None,
     decider: Annotated[list[str] | None, options.part_option("decider", "Crossed with the rest.")] = None,
     retriever: Annotated[list[str] | None, options.part_option("retriever", "Crossed with the rest.")] = None,
     expander: options.Expanders = None,
-    preset: Annotated[
-        list[str] | None, options.part_option("preset", "A name, or a pattern such as 'aueb*'.")
-    ] = None,
+    preset: Annotated[list[str] | None, options.part_option("preset", "A name, or a pattern such as 'aueb*'.")] = None,
     dataset: Annotated[
         list[str] | None, options.part_option("dataset", "A dataset; may repeat.", "Data", "--data")
     ] = None,
@@ -41,9 +37,7 @@ def command(
     seed: Annotated[
         int | None, typer.Option(help="Seeds folds, samples and parts.", metavar="N", rich_help_panel="Data")
     ] = None,
-    ablate: Annotated[
-        bool, typer.Option("--ablate", help="One system of all the scorers, then without each.")
-    ] = False,
+    ablate: Annotated[bool, typer.Option("--ablate", help="One system of all the scorers, then without each.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Run again what is already stored.")] = False,
     by: options.Breakdown = None,
     plot: options.Plot = None,
@@ -71,13 +65,7 @@ def command(
     breakdown: Any = by
     board = out.show(
         lambda: rteframe.sweep(
-            systems,
-            data,
-            seed=seed,
-            ablate=ablate,
-            force=force,
-            by=breakdown,
-            workspace=setup.workspace(work),
+            systems, data, seed=seed, ablate=ablate, force=force, by=breakdown, workspace=setup.workspace(work)
         ),
         [file, train, test],
         plot=plot,

@@ -30,13 +30,17 @@ def brute_force(scores, labels, metric):
     def value(threshold):
         hits = sum(score >= threshold and label for score, label in zip(scores, labels, strict=True))
         yes, positive = sum(score >= threshold for score in scores), sum(labels)
-        return 2 * hits / (yes + positive) if metric == "f1" else (len(scores) - yes - positive + 2 * hits) / len(scores)
+        return (
+            2 * hits / (yes + positive) if metric == "f1" else (len(scores) - yes - positive + 2 * hits) / len(scores)
+        )
 
     best = max(map(value, [*inner, distinct[0], distinct[-1] + 1]))
     return best, [threshold for threshold in inner if value(threshold) == best], value
 
 
-@given(st.lists(st.tuples(st.integers(-3, 6), st.booleans()), min_size=2, max_size=20), st.sampled_from(["accuracy", "f1"]))
+@given(
+    st.lists(st.tuples(st.integers(-3, 6), st.booleans()), min_size=2, max_size=20), st.sampled_from(["accuracy", "f1"])
+)
 def test_the_threshold_equals_a_brute_force_search(rows, metric):
     scores, labels = zip(*rows, strict=True)
     assume(len(set(labels)) == 2)
@@ -51,13 +55,21 @@ def test_the_metric_can_be_named():
     assert fitted("threshold", values, labels).decider["threshold"] == 8.5
     assert fitted("threshold:metric=f1", values, labels).decider["threshold"] == 3.5
     balanced = fitted("threshold:metric=balanced-accuracy", values, labels).decider
-    assert balanced["training_balanced_accuracy"] == pytest.approx(metrics.balanced_accuracy_score(labels, np.arange(10) > 3))
+    assert balanced["training_balanced_accuracy"] == pytest.approx(
+        metrics.balanced_accuracy_score(labels, np.arange(10) > 3)
+    )
 
 
 def test_a_fixed_value_and_the_mean_of_the_groups():
     rows = [0, 2, 10, 20, 99], [0, 1, 0, 1, 0], list("aabbc")
     assert fitted("threshold:per_group=true", *rows).decider["threshold"] == (1 + 15) / 2
-    assert [row["predicted"] for row in fitted("threshold:value=10", *rows).predictions()] == [False, False, True, True, True]
+    assert [row["predicted"] for row in fitted("threshold:value=10", *rows).predictions()] == [
+        False,
+        False,
+        True,
+        True,
+        True,
+    ]
 
 
 def test_the_threshold_refuses_several_columns(cli):

@@ -31,7 +31,11 @@ def terms(text, normaliser, language="english"):
         ("lower", "猫が寝る。TV猫", "猫が が寝 寝る 猫 寝 tv 猫"),
         ("lower", "แมวนอน", "แม มว วน นอ อน"),
         ("stem", "Glaciers are melting", "glacier are melt"),
-        ("words", 'Mr. O\'Neill didn\'t pay $3.50 for the U.S. firm\'s "R&D".', 'Mr. O\'Neill did n\'t pay $ 3.50 for the U.S. firm \'s " R&D " .'),
+        (
+            "words",
+            "Mr. O'Neill didn't pay $3.50 for the U.S. firm's \"R&D\".",
+            "Mr. O'Neill did n't pay $ 3.50 for the U.S. firm 's \" R&D \" .",
+        ),
         ("porter", SENTENCE, "the old bridg were n't close by flood in 1970 ."),
         ("pos", SENTENCE, "DT JJ NNS VBD RB VBN IN NNS IN CD ."),
         ("chunks", SENTENCE, "B-NP I-NP I-NP B-VP I-VP I-VP B-PP B-NP B-PP B-NP O"),
@@ -125,7 +129,9 @@ def test_a_corpus_is_found_as_a_zip(cli, no_corpora):
 def test_a_missing_corpus_is_downloaded_once(cli, no_corpora, monkeypatch):
     monkeypatch.setattr("nltk.downloader.Downloader.info", lambda *_: None)
     monkeypatch.setattr("nltk.downloader.Downloader.download", lambda *_, **__: zip_of_rte3())
-    assert {"name": "rte3", "available": False}.items() <= next(d for d in cli.json("data") if d["name"] == "rte3").items()
+    assert {"name": "rte3", "available": False}.items() <= next(
+        d for d in cli.json("data") if d["name"] == "rte3"
+    ).items()
     assert "downloading NLTK's 'rte'" in cli("data", "fetch", "rte3").err
     assert not cli("run", "--data", "rte3").err
 

@@ -48,7 +48,11 @@ def test_the_samples_counts(cli, samples, path, pairs, positive):
 
 @pytest.mark.parametrize(
     ("tsv", "reader", "parquet"),
-    [("glue-rte/train.tsv", None, "train"), ("glue-rte/dev.tsv", None, "validation"), ("glue-rte-hf/dev.tsv", "table:positive=0", "validation")],
+    [
+        ("glue-rte/train.tsv", None, "train"),
+        ("glue-rte/dev.tsv", None, "validation"),
+        ("glue-rte-hf/dev.tsv", "table:positive=0", "validation"),
+    ],
 )
 def test_both_kinds_of_tsv_give_the_parquet_files_words(samples, tsv, reader, parquet):
     def words(rows):
@@ -73,19 +77,32 @@ def test_subvcos_and_cosine_on_rte3(cli, rte):
 def test_a_run_on_data_that_is_here_imports_neither_nltk_nor_scikit_learn(rte, wordnet, scorer):
     rteframe.run(scorer, save=False)
     command = [sys.executable, "-X", "importtime", "-m", "rteframe", "run", "--data", "rte3", "--scorer", scorer]
-    imported = {line.split()[-1].split(".")[0] for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()}
+    imported = {
+        line.split()[-1].split(".")[0]
+        for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    }
     assert "scipy" in imported
     assert not imported & {"nltk", "sklearn", "torch", "matplotlib"}
 
 
 def test_subvcos_on_german(samples):
-    sides = {"train": samples / "rte3-german/RTE3-DE-dev-set.xml", "test": samples / "rte3-german/RTE3-DE-test-set-GS.xml"}
-    assert rteframe.run("subvcos", Data(**sides, language="german")).metrics["accuracy"] == pytest.approx(0.654, abs=0.015)
+    sides = {
+        "train": samples / "rte3-german/RTE3-DE-dev-set.xml",
+        "test": samples / "rte3-german/RTE3-DE-test-set-GS.xml",
+    }
+    assert rteframe.run("subvcos", Data(**sides, language="german")).metrics["accuracy"] == pytest.approx(
+        0.654, abs=0.015
+    )
 
 
 def test_aueb_on_rte3(rte):
     run = rteframe.run(System(preset="aueb"), "rte3")
-    assert {name: model["features"] for name, model in run.decider["model"].items()} == {"IE": 64, "IR": 31, "QA": 23, "SUM": 54}
+    assert {name: model["features"] for name, model in run.decider["model"].items()} == {
+        "IE": 64,
+        "IR": 31,
+        "QA": 23,
+        "SUM": 54,
+    }
     assert run.metrics["accuracy"] >= 0.60
     assert run.metrics["average_precision"] >= 0.65
     assert run.groups["QA"]["accuracy"] > 0.70
@@ -103,7 +120,9 @@ def write_as_tac(source, folder):
         texts, hypotheses, gold = topics.setdefault(pair.group, ({}, {}, []))
         texts[text.split(":")[1]], hypotheses[hypothesis] = pair.text, pair.hypothesis
         if pair.label:
-            gold.append(f'<H h_id="{hypothesis}"><text doc_id="{pair.group}" s_id="{text.split(":")[1]}" evaluation="YES"/></H>')
+            gold.append(
+                f'<H h_id="{hypothesis}"><text doc_id="{pair.group}" s_id="{text.split(":")[1]}" evaluation="YES"/></H>'
+            )
     for name, (texts, hypotheses, _) in topics.items():
         # XML has no way to write a form feed.
         sentences = "".join(f'<S s_id="{key}">{escape(" ".join(text.split()))}</S>' for key, text in texts.items())

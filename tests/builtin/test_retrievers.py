@@ -23,7 +23,12 @@ def assert_exact(texts, queries, k, retriever, scorer):
         assert np.sort(every[places]) == pytest.approx(np.sort(every)[-k:])
 
 
-@given(st.lists(SENTENCES, min_size=1, max_size=14, unique=True), st.lists(SENTENCES, min_size=1, max_size=3), st.integers(1, 5), st.sampled_from(KINDS))
+@given(
+    st.lists(SENTENCES, min_size=1, max_size=14, unique=True),
+    st.lists(SENTENCES, min_size=1, max_size=3),
+    st.integers(1, 5),
+    st.sampled_from(KINDS),
+)
 def test_the_index_finds_the_scorers_own_top_k(texts, queries, k, kind):
     assert_exact(texts, queries, k, *kind)
 

@@ -5,9 +5,15 @@ import pytest
 import rteframe
 from tests.support import DEMO, ROWS, pair_xml, rte_xml, stored_runs, triples, write
 
-CLEAN = rte_xml(*(pair_xml(n, f'entailment="{"YES" if row[2] else "NO"}"', *map(escape, row[:2])) for n, row in enumerate(ROWS)))
+CLEAN = rte_xml(
+    *(pair_xml(n, f'entailment="{"YES" if row[2] else "NO"}"', *map(escape, row[:2])) for n, row in enumerate(ROWS))
+)
 NO = pair_xml(9, 'entailment="NO"')
-BOMB = '<!DOCTYPE c [<!ENTITY a "aaaaaaaaaa">' + "".join(f'<!ENTITY {b} "{f"&{a};" * 10}">' for a, b in zip("abcdefgh", "bcdefghi", strict=True)) + "]>\n"
+BOMB = (
+    '<!DOCTYPE c [<!ENTITY a "aaaaaaaaaa">'
+    + "".join(f'<!ENTITY {b} "{f"&{a};" * 10}">' for a, b in zip("abcdefgh", "bcdefghi", strict=True))
+    + "]>\n"
+)
 
 
 @pytest.mark.parametrize(
@@ -80,4 +86,7 @@ def test_bad_input_gets_status_2_a_message_and_no_run(cli, content, message):
 
 
 def test_a_test_side_without_labels_names_predict(cli):
-    assert "rteframe predict" in cli("run", "--data", "demo", "--test", write("a.xml", rte_xml(pair_xml(1, ""))), status=2).err
+    assert (
+        "rteframe predict"
+        in cli("run", "--data", "demo", "--test", write("a.xml", rte_xml(pair_xml(1, ""))), status=2).err
+    )

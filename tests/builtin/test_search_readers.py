@@ -13,7 +13,14 @@ CONTRACTS = {
             "id": 7,
             "text": "Keep it secret. Return it.",
             "spans": [[0, 15], [16, 26]],
-            "annotation_sets": [{"annotations": {"a": {"choice": "Entailment", "spans": [0]}, "b": {"choice": "Contradiction", "spans": [1]}}}],
+            "annotation_sets": [
+                {
+                    "annotations": {
+                        "a": {"choice": "Entailment", "spans": [0]},
+                        "b": {"choice": "Contradiction", "spans": [1]},
+                    }
+                }
+            ],
         }
     ],
     "labels": {"a": {"hypothesis": "It is secret."}, "b": {"hypothesis": "It may be kept."}},
@@ -27,7 +34,10 @@ def tac():
 
 @pytest.fixture
 def beir():
-    write("beir/corpus.jsonl", '{"_id": "d1", "title": "Cats", "text": "They purr."}\n{"_id": "d2", "text": "Dogs bark."}\n')
+    write(
+        "beir/corpus.jsonl",
+        '{"_id": "d1", "title": "Cats", "text": "They purr."}\n{"_id": "d2", "text": "Dogs bark."}\n',
+    )
     write("beir/queries.jsonl", '{"_id": "q1", "text": "cats purr"}\n{"_id": "q2", "text": "dogs"}\n')
     write("beir/qrels/train.tsv", "query-id\tcorpus-id\tscore\nq2\td2\t2\n")
     write("beir/qrels/test.tsv", "query-id\tcorpus-id\tscore\nq1\td1\t1\nq1\td2\t0\n")
@@ -91,14 +101,20 @@ def test_contractnli_counts_only_evidence_for_entailment():
     ]
 
 
-@pytest.mark.parametrize(("old", "new", "message"), [('"spans": [0]', '"spans": [5]', "sentence '7:5'"), ('"text"', '"body"', "lacks 'text'")])
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [('"spans": [0]', '"spans": [5]', "sentence '7:5'"), ('"text"', '"body"', "lacks 'text'")],
+)
 def test_faulty_contractnli_says_what_is_wrong(old, new, message):
     with pytest.raises(rteframe.InputError, match=message):
         rteframe.read(write("c.json", json.dumps(CONTRACTS).replace(old, new)))
 
 
 def test_beir_takes_each_sides_own_split(cli, beir):
-    assert [pair[:3] for pair in rteframe.read(beir)] == [("Cats They purr.", "cats purr", True), ("Dogs bark.", "cats purr", False)]
+    assert [pair[:3] for pair in rteframe.read(beir)] == [
+        ("Cats They purr.", "cats purr", True),
+        ("Dogs bark.", "cats purr", False),
+    ]
     assert list(rteframe.read(beir / "qrels/train.tsv")) == list(rteframe.read(beir, side="train"))
     finished = cli("run", "--train", beir, "--test", beir, "--format", "json")
     assert (json.loads(finished.out)["metrics"]["f1"], finished.err) == (1, "")

@@ -28,11 +28,17 @@ def delimited(rows=(HEADER, *CELLS), **dialect):
 
 
 def labels(cells, reader=None):
-    return [row[2] for row in triples(write("a.csv", delimited([HEADER, *(["t", "h", cell] for cell in cells)])), reader)]
+    return [
+        row[2] for row in triples(write("a.csv", delimited([HEADER, *(["t", "h", cell] for cell in cells)])), reader)
+    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize(("name", "text"), [("a.csv", delimited()), ("a.tsv", delimited(delimiter="\t")), ("a.jsonl", LINES)], ids=["csv", "tsv", "jsonl"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.csv", delimited()), ("a.tsv", delimited(delimiter="\t")), ("a.jsonl", LINES)],
+    ids=["csv", "tsv", "jsonl"],
+)
 def test_every_usual_encoding(name, text, encoding):
     assert triples(write(name, text.encode(encoding))) == ROWS
 
@@ -46,7 +52,9 @@ SAVED = {
     "title.csv": delimited([["My pairs, second try", "", ""], ["Text", "checked in May"], [], HEADER, *CELLS]),
     "title.tsv": delimited([["Pairs"], HEADER, *CELLS], delimiter="\t"),
     "all-quoted.tsv": delimited(delimiter="\t", quoting=csv.QUOTE_ALL),
-    "spelling.csv": delimited([[" Sentence 1", "CLAIM ", "Gold_Label", "label1"], *([t, h, f" {x.upper()} ", "n"] for t, h, x in CELLS)]),
+    "spelling.csv": delimited(
+        [[" Sentence 1", "CLAIM ", "Gold_Label", "label1"], *([t, h, f" {x.upper()} ", "n"] for t, h, x in CELLS)]
+    ),
     "margins.csv": delimited([["", *row, ""] for row in [HEADER, *CELLS]]),
     "lines.json": LINES,
     "list.json": json.dumps(RECORDS, indent=2),
@@ -88,7 +96,9 @@ def test_parquet_and_xlsx():
     assert triples("a.xlsx", "table:sheet=pairs") == ROWS
 
 
-@pytest.mark.parametrize(("start", "library", "extra"), [(b"PAR1", "pyarrow", "parquet"), (b"PK\3\4", "openpyxl", "xlsx")])
+@pytest.mark.parametrize(
+    ("start", "library", "extra"), [(b"PAR1", "pyarrow", "parquet"), (b"PK\3\4", "openpyxl", "xlsx")]
+)
 def test_a_missing_library_names_its_extra(monkeypatch, start, library, extra):
     monkeypatch.setitem(sys.modules, library, None)
     with pytest.raises(rteframe.ResourceError, match=rf'pip install "\.\[{extra}\]"'):
@@ -110,7 +120,9 @@ def test_a_tsv_that_reads_both_ways_asks():
 def test_columns_by_name_and_by_number():
     rows = [[f"p{n}", "g", *cells] for n, cells in enumerate(CELLS)]
     numbered = rteframe.read(write("a.csv", delimited(rows)), "table:id=1,group=2,text=3,hypothesis=4,label=5")
-    named = rteframe.read(write("b.csv", delimited([list("vwxyz"), *rows])), "table:id=v,group=w,text=x,hypothesis=y,label=z")
+    named = rteframe.read(
+        write("b.csv", delimited([list("vwxyz"), *rows])), "table:id=v,group=w,text=x,hypothesis=y,label=z"
+    )
     assert list(numbered) == list(named) == [rteframe.Pair(*row, f"p{n}", "g") for n, row in enumerate(ROWS)]
 
 
@@ -121,7 +133,11 @@ def test_a_topic_column_makes_search_data():
 
 
 def test_label_words():
-    assert labels(["entails", "E", "Supported", "TRUE", "not_entailment", "N", "c", "-", "", "-1"]) == [*[True] * 4, *[False] * 3, *[None] * 3]
+    assert labels(["entails", "E", "Supported", "TRUE", "not_entailment", "N", "c", "-", "", "-1"]) == [
+        *[True] * 4,
+        *[False] * 3,
+        *[None] * 3,
+    ]
 
 
 def test_integer_labels_are_never_guessed():
@@ -142,7 +158,7 @@ def test_a_positive_label_that_no_row_has_is_reported(cli):
         ("a,b,c\nx,y,yes\n", "no text or hypothesis column.*'a', 'b', 'c'"),
         ("text,hypothesis,label\nx,y,yes\nx,y,maybe\n", "line 3: unknown label.*'maybe'"),
         ("text,hypothesis,label\nx, and more,y,yes\n", "line 2: has 4 cells"),
-        ("text,hypothesis,label\nbroken\nline,y,yes\n", "line 2: has 1 cell"),
+        ("text,hypothesis,label\nbroken\nline,y,yes\n", "line 2: has no hypothesis.*line break"),
         ('text,hypothesis,label\n"x,y,yes\nx,y,no\n', "line 2: a quoted cell is not closed"),
         ("id,text,hypothesis\n1,x,y\n1,x,z\n", "lines 2 and 3 repeat the id '1'"),
         ("text,text,hypothesis\nx,y,z\n", "several columns are named"),
@@ -192,7 +208,9 @@ def test_a_hugging_face_datasets_class_names_settle_its_integers():
     assert [row[2] for row in triples(rows)] == [True, False, None]
 
 
-ANY_TEXT = st.text(st.sampled_from('ab ,;\t"\'\r\n|é\\=') | st.characters(codec="utf-8", exclude_characters="\0"), max_size=8)
+ANY_TEXT = st.text(
+    st.sampled_from("ab ,;\t\"'\r\n|é\\=") | st.characters(codec="utf-8", exclude_characters="\0"), max_size=8
+)
 ANY_ROWS = st.lists(st.tuples(ANY_TEXT, ANY_TEXT, st.booleans()), min_size=1, max_size=5)
 
 
@@ -221,7 +239,13 @@ SEEDS = [
 
 
 @settings(max_examples=400)
-@given(st.sampled_from(SEEDS), st.floats(0, 1), st.integers(0, 30), st.binary(max_size=12), st.sampled_from([None, None, "table", "rte-xml", "contractnli", "tac", "beir"]))
+@given(
+    st.sampled_from(SEEDS),
+    st.floats(0, 1),
+    st.integers(0, 30),
+    st.binary(max_size=12),
+    st.sampled_from([None, None, "table", "rte-xml", "contractnli", "tac", "beir"]),
+)
 def test_arbitrary_bytes_give_a_dataset_or_our_own_error(seed, where, cut, noise, reader):
     at = int(where * len(seed))
     for name in ("folder/corpus.jsonl", "folder/queries.jsonl", "folder/qrels/test.tsv"):

@@ -59,7 +59,11 @@ def test_coverage_reaches_any_term_through_an_expander():
 def test_the_collection_being_scored_can_be_counted_instead():
     pairs = [("a b", "a b c"), ("b c", "b"), ("c", "a")]
     own = scores(pairs, "cosine", [text for text, _ in pairs])
-    assert scores(pairs, "cosine:idf=collection", TRAIN).tolist() == own.tolist() != scores(pairs, "cosine", TRAIN).tolist()
+    assert (
+        scores(pairs, "cosine:idf=collection", TRAIN).tolist()
+        == own.tolist()
+        != scores(pairs, "cosine", TRAIN).tolist()
+    )
 
 
 def test_a_single_pair_weighs_all_terms_alike_and_says_so(cli):
@@ -75,7 +79,9 @@ def plain_cosine(text, hypothesis, corpus, cut):
         counts = Counter(terms)
         for other in (other for term in terms for other in related(term) if other in frequencies):
             counts[other] += 0.9
-        return {t: n * (math.log(len(corpus) / frequencies.get(t, 1)) if len(corpus) > 1 else 1) for t, n in counts.items()}
+        return {
+            t: n * (math.log(len(corpus) / frequencies.get(t, 1)) if len(corpus) > 1 else 1) for t, n in counts.items()
+        }
 
     t, h = vector(text), vector(hypothesis)
     t = {term: value for term, value in t.items() if term in h or not cut}

@@ -65,7 +65,9 @@ def test_a_run_shows_each_group_the_baseline_and_that_the_demo_is_one(cli):
 
 
 def test_help_imports_nothing_heavy_and_lists_the_commands():
-    finished = subprocess.run([sys.executable, "-X", "importtime", *RTEFRAME[1:], "--help"], capture_output=True, text=True, check=True)
+    finished = subprocess.run(
+        [sys.executable, "-X", "importtime", *RTEFRAME[1:], "--help"], capture_output=True, text=True, check=True
+    )
     imported = {line.split()[-1].split(".")[0] for line in finished.stderr.splitlines()}
     assert not imported & {"numpy", "pluggy", "rteframe_builtin"}
     assert "Rank the stored runs" in finished.stdout
@@ -77,8 +79,12 @@ def test_the_shell_completes_part_names():
 
 
 def test_a_terminal_that_lacks_a_character_and_a_closed_pipe_cause_no_error():
-    narrow = subprocess.run([*RTEFRAME, "predict", TEST], env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True)
+    narrow = subprocess.run(
+        [*RTEFRAME, "predict", TEST], env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
+    )
     assert b"S?o Bento" in narrow.stdout
-    process = subprocess.Popen([*RTEFRAME, "score", TEST, "--format", "csv"], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        [*RTEFRAME, "score", TEST, "--format", "csv"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    )
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == (b"", 0)

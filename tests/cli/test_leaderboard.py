@@ -25,7 +25,11 @@ def three():
 
 def test_ranks_intervals_and_holm_corrected_tests_against_the_best(cli, three):
     best, good, coin = cli.json("leaderboard")
-    assert [(run["rank"], run["name"], run["significant"]) for run in (best, good, coin)] == [(1, "perfect", False), (2, "good", True), (3, "coin", True)]
+    assert [(run["rank"], run["name"], run["significant"]) for run in (best, good, coin)] == [
+        (1, "perfect", False),
+        (2, "good", True),
+        (3, "coin", True),
+    ]
     assert (good["p_value"], coin["p_value"]) == pytest.approx((2 * 0.5**10, 2 * 2 * 0.5**50))
     assert good["interval"] == pytest.approx([0.84, 0.955], abs=0.011)
     assert "0.900*" in cli("leaderboard").out
@@ -35,7 +39,11 @@ def test_a_baseline_filters_and_sorting(cli, three):
     cli("run", "--data", "demo-search")
     runs = cli.json("leaderboard", "--baseline", "good", "--name", "p*", "--data", "demo")
     assert [(run["name"], run["p_value"] is None) for run in runs] == [("perfect", False), ("good", True)]
-    assert [run["name"] for run in cli.json("leaderboard", "--sort", "name", "--data", "demo")] == ["coin", "good", "perfect"]
+    assert [run["name"] for run in cli.json("leaderboard", "--sort", "name", "--data", "demo")] == [
+        "coin",
+        "good",
+        "perfect",
+    ]
     assert [run["task"] for run in cli.json("leaderboard", "--data", "*search")] == ["search"]
 
 
@@ -49,17 +57,25 @@ def test_by_data_is_one_table_with_the_baseline_system_in_each_column(cli):
 
 def test_tables_go_by_content_and_protocol_not_by_file(cli):
     write("copy.xml", (DEMO / "demo_test.xml").read_text().replace("\n", "\r\n\n"))
-    tables = [cli.json("run", *more)["table"] for more in ([], ["--data=demo", "--test=copy.xml"], ["--train=copy.xml", "--cv=5"])]
+    tables = [
+        cli.json("run", *more)["table"]
+        for more in ([], ["--data=demo", "--test=copy.xml"], ["--train=copy.xml", "--cv=5"])
+    ]
     assert tables[0] == tables[1] != tables[2]
 
 
 def test_compare_gives_the_difference_and_the_pairs_fixed_and_broken(cli):
     first, second = (cli.json("run", "--scorer", scorer) for scorer in ("levenshtein", "subvcos"))
-    right = [{row["id"] for row in cli.json("export", run["id"]) if row["predicted"] == row["gold"]} for run in (first, second)]
+    right = [
+        {row["id"] for row in cli.json("export", run["id"]) if row["predicted"] == row["gold"]}
+        for run in (first, second)
+    ]
     result = cli.json("compare", "levenshtein", "subvcos")
     assert (set(result["fixed_ids"]), set(result["broken_ids"])) == (right[1] - right[0], right[0] - right[1])
     assert result["difference"] == pytest.approx((result["fixed"] - result["broken"]) / 100)
-    assert result["p_value"] == pytest.approx(stats.binomtest(result["fixed"], result["fixed"] + result["broken"]).pvalue)
+    assert result["p_value"] == pytest.approx(
+        stats.binomtest(result["fixed"], result["fixed"] + result["broken"]).pvalue
+    )
     assert result["interval"][0] < result["difference"] < result["interval"][1]
     assert sum(group["fixed"] for group in result["groups"].values()) == result["fixed"]
 
@@ -79,7 +95,10 @@ def test_explain_gives_the_matrix_and_the_most_confident_errors(cli):
 
 @pytest.mark.parametrize("protocol", [[], ["--cv", "4"]])
 def test_explaining_a_pair_marks_terms_and_gives_the_features_and_the_threshold(cli, protocol):
-    options = ["--plugin", plugin("def part(lemma): return {'acquired': ['bought'], 'hotels': ['x']}.get(lemma, [])", "expander")]
+    options = [
+        "--plugin",
+        plugin("def part(lemma): return {'acquired': ['bought'], 'hotels': ['x']}.get(lemma, [])", "expander"),
+    ]
     data = ["--train", DEMO / "demo_test.xml", *protocol] if protocol else []
     cli("run", *options, *data, "--scorer", "coverage", "--normaliser", "lower", "--expander", "mine", "--name", "r")
     result = cli.json("explain", "r", "103", *options)
@@ -106,8 +125,14 @@ def test_curves_are_saved_whatever_the_name(cli, suffix, start):
 def test_markup_formats_escape_their_special_characters(cli):
     cli("run", "--name", HOSTILE)
     markdown, latex, table = (cli("leaderboard", "--format", format).out for format in ("markdown", "latex", "table"))
-    assert r"&lt;script&gt;window.hit=1&lt;/script&gt; a\|b \*c\* \_d\_ 5% \$x\$ &amp; #1 {y} \~^\\ \[bold\] \\x1b\[31m" in markdown
-    assert r"a\textbar{}b {*}c{*} \_d\_ 5\% \$x\$ \& \#1 \{y\} \textasciitilde{}\textasciicircum{}\textbackslash{} {[}bold]" in latex
+    assert (
+        r"&lt;script&gt;window.hit=1&lt;/script&gt; a\|b \*c\* \_d\_ 5% \$x\$ &amp; #1 {y} \~^\\ \[bold\] \\x1b\[31m"
+        in markdown
+    )
+    assert (
+        r"a\textbar{}b {*}c{*} \_d\_ 5\% \$x\$ \& \#1 \{y\} "
+        r"\textasciitilde{}\textasciicircum{}\textbackslash{} {[}bold]" in latex
+    )
     assert r"\toprule" in latex
     assert "[bold]" in table
     assert "\x1b" not in markdown + latex + table

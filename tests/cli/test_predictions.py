@@ -8,7 +8,10 @@ import pytest
 import rteframe
 from tests.support import DEMO, plugin, write
 
-OWN = 'note,text,hypothesis,confidence\n007,"A cat sat, twice.",A cat sat.,high\n=SUM(A1),[bold]Dogs\x1b[31m bark.,@Hens lay.,-1.5\n'
+OWN = """note,text,hypothesis,confidence
+007,"A cat sat, twice.",A cat sat.,high
+=SUM(A1),[bold]Dogs\x1b[31m bark.,@Hens lay.,-1.5
+"""
 
 
 def rows(path, delimiter=","):
@@ -53,7 +56,18 @@ def test_an_output_is_written_whole_or_not_at_all(cli):
 def test_predict_fits_a_stored_run_again_and_refuses_where_anything_has_changed(cli):
     train, test = Path(shutil.copy(DEMO / "demo_train.xml", "train.xml")), DEMO / "demo_test.xml"
     options = ["--plugin", plugin("def part(t, h): return len(h.terms)")]
-    cli("run", *options, "--train", train, "--test", test, "--scorer=mine", "--scorer=cosine", "--decider=logistic", "--name=r")
+    cli(
+        "run",
+        *options,
+        "--train",
+        train,
+        "--test",
+        test,
+        "--scorer=mine",
+        "--scorer=cosine",
+        "--decider=logistic",
+        "--name=r",
+    )
     assert cli.json("predict", test, "--run", "r", *options) == cli.json("export", "r")
     assert "is an input" in cli("predict", test, "--run", "r", *options, "--format=csv", "-o", train, status=2).err
     assert "give it again" in cli("predict", test, "--run", "r", status=2).err
@@ -79,8 +93,16 @@ def test_an_rte_run_file_is_ranked_and_comes_back(cli):
     best = max(cli.json("export", "cosine"), key=lambda row: row["confidence"])
     assert (heading, lines[0], len(lines)) == ("ranked: yes", f"{best['id']} YES", 100)
     imported = cli.json("import", write("run.txt", "\r\n".join([heading, *lines])), "--name", "copy")
-    assert imported["metrics"] == pytest.approx(run["metrics"])
-    assert cli.json("import", write("run.txt", "\n".join(["ranked: no", *lines])), "--name", "b")["metrics"]["average_precision"] is None
+    # The format has ranks and no scores, so tied pairs come back in some order.
+    assert imported["metrics"] == run["metrics"] | {
+        "average_precision": pytest.approx(run["metrics"]["average_precision"], abs=0.001)
+    }
+    assert (
+        cli.json("import", write("run.txt", "\n".join(["ranked: no", *lines])), "--name", "b")["metrics"][
+            "average_precision"
+        ]
+        is None
+    )
 
 
 def test_a_tac_submission_has_every_hypothesis_and_comes_back(cli):
@@ -90,7 +112,9 @@ def test_a_tac_submission_has_every_hypothesis_and_comes_back(cli):
     imported = cli.json("import", write("s.xml", submission), "--name", "copy", "--data", "demo-search")
     assert imported["metrics"] == run["metrics"] | {"average_precision": None}
     wrong = write("s.xml", submission.replace('h_id="4"', 'h_id="5"', 1))
-    assert "missing: trams/4; extra: trams/5" in cli("import", wrong, "--name", "x", "--data", "demo-search", status=2).err
+    assert (
+        "missing: trams/4; extra: trams/5" in cli("import", wrong, "--name", "x", "--data", "demo-search", status=2).err
+    )
 
 
 def test_only_the_scored_pairs_can_go_out_and_come_back(cli):

@@ -46,7 +46,9 @@ def test_self_finds_subsumption_and_mutual_finds_synonymy(cli, lines):
     one_way = {(match["query_id"], match["id"]): match["score"] for match in cli.json("search", lines, "--self")}
     assert all(query != text for query, text in one_way)
     assert one_way["1", "3"] == 1 > one_way["3", "1"]
-    mutual = [(match["query_id"], match["id"], match["score"]) for match in cli.json("search", lines, "--self", "--mutual")]
+    mutual = [
+        (match["query_id"], match["id"], match["score"]) for match in cli.json("search", lines, "--self", "--mutual")
+    ]
     assert sorted(sorted(match[:2]) for match in mutual) == [["1", "3"], ["1", "5"], ["3", "5"]]
     assert all(score == min(one_way[query, text], one_way[text, query]) for query, text, score in mutual)
 

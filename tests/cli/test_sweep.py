@@ -19,7 +19,14 @@ def names(runs):
 
 
 def test_repeated_options_are_crossed_on_each_dataset_and_ranked(cli):
-    options = ["--scorer=cosine", "--scorer=dice", "--normaliser=lower", "--normaliser=stem", "--data=demo", "--data=demo-search"]
+    options = [
+        "--scorer=cosine",
+        "--scorer=dice",
+        "--normaliser=lower",
+        "--normaliser=stem",
+        "--data=demo",
+        "--data=demo-search",
+    ]
     runs = cli.json("sweep", *options)
     assert names(runs[:4]) == names(runs[4:]) == ["cosine/lower", "cosine/stem", "dice/lower", "dice/stem"]
     accuracies = [run["metrics"]["accuracy"] for run in runs[:4]]
@@ -81,7 +88,12 @@ def test_paths_in_an_experiment_file_are_relative_to_it(cli):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("[[system]]\nscorer = 'dice'", "Did you mean scorers"), ("[[system]\n", "line 1"), ("[[grid]]\nscorers = [1]", "wrong type"), ("seed = 1", "no system")],
+    [
+        ("[[system]]\nscorer = 'dice'", "Did you mean scorers"),
+        ("[[system]\n", "line 1"),
+        ("[[grid]]\nscorers = [1]", "wrong type"),
+        ("seed = 1", "no system"),
+    ],
 )
 def test_a_faulty_experiment_file_says_what_is_wrong(cli, content, message):
     error = cli("sweep", write("sweep.toml", content), status=2).err
@@ -95,5 +107,7 @@ def test_the_experiment_files_behind_the_docs_name_real_parts(path):
 
     known = {part["name"] for part in rteframe.list_parts().to_json()}
     for system in read_experiment(path).systems:
-        named = {spec.split(":")[0] for spec in [*system.scorers, system.preset, system.decider] if spec and "*" not in spec}
+        named = {
+            spec.split(":")[0] for spec in [*system.scorers, system.preset, system.decider] if spec and "*" not in spec
+        }
         assert named <= known

@@ -63,7 +63,12 @@ def test_folds_never_split_a_topic(cv):
 
 
 def test_a_single_topic_is_folded_by_hypothesis():
-    one = Topic("t", {"1": "a cat", "2": "a dog", "3": "a hen"}, {"c": "cat", "d": "dog", "e": "hen"}, {("c", "1"), ("d", "2"), ("e", "3")})
+    one = Topic(
+        "t",
+        {"1": "a cat", "2": "a dog", "3": "a hen"},
+        {"c": "cat", "d": "dog", "e": "hen"},
+        {("c", "1"), ("d", "2"), ("e", "3")},
+    )
     run = rteframe.run("subvcos", Data(train=Dataset.from_topics([one]), cv="group"))
     assert len(run._record["fold_deciders"]) == 3
     assert run.metrics["f1"] == 1
@@ -153,7 +158,9 @@ def test_a_retriever_narrows_the_pairs_but_not_the_corpus_and_a_dropped_positive
 
 
 def test_a_retriever_that_keeps_everything_changes_nothing():
-    assert rteframe.run(System(retriever="bm25:k=99"), "demo-search").metrics == rteframe.run(None, "demo-search").metrics
+    assert (
+        rteframe.run(System(retriever="bm25:k=99"), "demo-search").metrics == rteframe.run(None, "demo-search").metrics
+    )
 
 
 def test_a_retriever_chooses_among_the_candidates():
@@ -208,7 +215,10 @@ def test_a_limit_is_a_seeded_sample_with_both_classes_or_of_whole_topics():
 
 
 def test_lists_in_memory_give_the_result_of_the_files():
-    sides = [Dataset.from_lists(*zip(*(p[:3] for p in rteframe.read("demo", side=s)), strict=True)) for s in ("train", "test")]
+    sides = [
+        Dataset.from_lists(*zip(*(p[:3] for p in rteframe.read("demo", side=s)), strict=True))
+        for s in ("train", "test")
+    ]
     assert rteframe.run("subvcos", Data(train=sides[0], test=sides[1])).metrics == rteframe.run("subvcos").metrics
 
 

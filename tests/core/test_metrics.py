@@ -42,7 +42,9 @@ def test_search_has_micro_and_macro_averages():
             Topic("b", {"1": "4", "2": "1"}, {"x": "x"}, {("x", "1")}),
         ]
     )
-    run = rteframe.run(System(number_in_text, "threshold:value=2"), Data(train=Dataset.from_pairs(TRAIN, "search"), test=test))
+    run = rteframe.run(
+        System(number_in_text, "threshold:value=2"), Data(train=Dataset.from_pairs(TRAIN, "search"), test=test)
+    )
     assert run.metrics == pytest.approx(
         {
             "accuracy": 4 / 8,
@@ -70,7 +72,9 @@ def test_an_exported_trec_run_gets_our_figures_from_ir_measures(retriever):
     run.predictions().save("run.trec")
     run.predictions().save("gold.qrels")
     measures = [ir_measures.AP, ir_measures.R @ 1000]
-    theirs = ir_measures.calc_aggregate(measures, ir_measures.read_trec_qrels("gold.qrels"), ir_measures.read_trec_run("run.trec"))
+    theirs = ir_measures.calc_aggregate(
+        measures, ir_measures.read_trec_qrels("gold.qrels"), ir_measures.read_trec_run("run.trec")
+    )
     assert run.metrics["average_precision"] == pytest.approx(theirs[measures[0]])
     assert run.metrics["macro_hypothesis_recall"] == pytest.approx(theirs[measures[1]])
     assert (run.metrics["recall"] < 1) == bool(retriever)

@@ -27,7 +27,9 @@ PAIR = ["--text", "Cats sleep", "--hypothesis", "A cat sleeps often"]
 def installed(monkeypatch):
     write("site/installed_overlap.py", WHOLE_PLUGIN)
     write("site/extra-1.2.dist-info/METADATA", "Metadata-Version: 2.1\nName: extra\nVersion: 1.2\n")
-    write("site/extra-1.2.dist-info/entry_points.txt", "[rteframe]\nmore = installed_overlap\nbroken = no_such_module\n")
+    write(
+        "site/extra-1.2.dist-info/entry_points.txt", "[rteframe]\nmore = installed_overlap\nbroken = no_such_module\n"
+    )
     monkeypatch.syspath_prepend(Path("site").absolute())
     monkeypatch.delitem(sys.modules, "installed_overlap", raising=False)
 
@@ -189,7 +191,9 @@ def test_a_passed_in_objects_state_is_in_its_signature_and_its_secret_is_not():
         def score(self, pairs):
             return [self.scale * len(text.raw) for text, _ in pairs]
 
-    one, other_key, other_scale = (rteframe.run(Service(*each)).id for each in [(1, "key-a"), (1, "key-b"), (2, "key-a")])
+    one, other_key, other_scale = (
+        rteframe.run(Service(*each)).id for each in [(1, "key-a"), (1, "key-b"), (2, "key-a")]
+    )
     assert one == other_key != other_scale
 
 

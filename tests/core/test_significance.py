@@ -23,7 +23,9 @@ def test_the_accuracy_test_is_the_exact_binomial_test_on_discordant_pairs(fixed,
     gold = np.arange(fixed + broken + alike) % 2 == 0
     first = np.repeat([False, True, True], [fixed, broken, alike])
     second = np.repeat([True, False, True], [fixed, broken, alike])
-    p_value = significance.paired_p_value("accuracy", pair_counts(gold, gold == first), pair_counts(gold, gold == second))
+    p_value = significance.paired_p_value(
+        "accuracy", pair_counts(gold, gold == first), pair_counts(gold, gold == second)
+    )
     assert p_value == pytest.approx(stats.binomtest(fixed, fixed + broken).pvalue)
 
 
@@ -73,4 +75,6 @@ def test_holms_correction():
 
 @pytest.mark.parametrize("successes", [0, 7, 20])
 def test_the_exact_interval_is_scipys(successes):
-    assert significance.exact_interval(successes, 20) == pytest.approx(tuple(stats.binomtest(successes, 20).proportion_ci()))
+    assert significance.exact_interval(successes, 20) == pytest.approx(
+        tuple(stats.binomtest(successes, 20).proportion_ci())
+    )

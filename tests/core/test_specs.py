@@ -16,7 +16,7 @@ from rteframe._parts.spec import parse_spec
     [
         ("a", {}),
         ("a:x=1,y=two", {"x": ("1",), "y": ("two",)}),
-        ('a:x="1,2+3",y=\'it\'\'s\'', {"x": ("1,2+3",), "y": ("it's",)}),
+        ("a:x=\"1,2+3\",y='it''s'", {"x": ("1,2+3",), "y": ("it's",)}),
         ('a: long-name = p + "q,r"', {"long_name": ("p", "q,r")}),
         ("a:normaliser=stem:stop=true", {"normaliser": ("stem:stop=true",)}),
     ],

@@ -22,7 +22,14 @@ def test_every_built_in_part_keeps_its_contract(request, name):
     assert {result.status for result in testing.check(name).results} == {"passed"}
 
 
-@pytest.mark.parametrize("name", [part["name"] for part in rteframe.list_parts().to_json() if (part["plugin"], part["kind"]) == ("builtin", "reader")])
+@pytest.mark.parametrize(
+    "name",
+    [
+        part["name"]
+        for part in rteframe.list_parts().to_json()
+        if (part["plugin"], part["kind"]) == ("builtin", "reader")
+    ],
+)
 def test_every_built_in_reader_keeps_its_contract(name):
     write("beir/queries.jsonl", write("beir/corpus.jsonl", '{"_id": 1, "text": "a"}').read_text())
     contracts = '{"documents": [{"id": 1, "text": "ab", "spans": [[0, 1]]}], "labels": {"a": {"hypothesis": "h"}}}'

@@ -9,7 +9,9 @@ from tests.support import write
 @pytest.mark.parametrize("kind", ["scorer", "normaliser", "expander", "decider", "reader", "retriever"])
 def test_a_new_plugin_passes_its_checks_and_runs(cli, kind):
     _, *commands = cli.json("plugins", "new", "my-idea", "--kind", kind)["next"]
-    check, run = (cli.json(*shlex.split(command)[1:], "--plugin", "my-idea/rteframe_my_idea.py") for command in commands)
+    check, run = (
+        cli.json(*shlex.split(command)[1:], "--plugin", "my-idea/rteframe_my_idea.py") for command in commands
+    )
     assert check["passed"]
     assert run["metrics"]["accuracy"] > 0.5
 

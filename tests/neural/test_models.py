@@ -77,14 +77,18 @@ def test_embeddings_are_the_librarys_and_each_sentence_is_encoded_once(monkeypat
     pairs = [(text, hypothesis) for text, _ in PAIRS[:5] for _, hypothesis in PAIRS[:4]]
     expected = model.similarity_pairwise(*(model.encode(list(side)) for side in zip(*pairs, strict=True))).tolist()
     encode = SentenceTransformer.encode
-    monkeypatch.setattr(SentenceTransformer, "encode", lambda self, given, **more: encoded.extend(given) or encode(self, given, **more))
+    monkeypatch.setattr(
+        SentenceTransformer, "encode", lambda self, given, **more: encoded.extend(given) or encode(self, given, **more)
+    )
     monkeypatch.setattr(embedding.Embedding, "pairs_per_call", 3)
     assert scores(pairs, "embedding")[:, 0] == pytest.approx(expected, abs=1e-4)
     assert len(encoded) == len(set(encoded)) == 9
 
 
 def test_the_end_of_a_long_sentence_is_encoded():
-    found, absent = scores([(FILLER + "The ferry sank. " * 30, "A ferry sank."), (FILLER, "A ferry sank.")], "embedding")
+    found, absent = scores(
+        [(FILLER + "The ferry sank. " * 30, "A ferry sank."), (FILLER, "A ferry sank.")], "embedding"
+    )
     assert found > absent + 0.1
 
 

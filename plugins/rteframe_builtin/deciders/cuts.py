@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from rteframe_builtin.arrays import Bools, Floats
+from rteframe_builtin.arrays import Bools, Floats, ratio
 
 Metric: TypeAlias = Literal["accuracy", "f1", "balanced-accuracy"]
 MAIN_METRIC: dict[str, Metric] = {"pairs": "accuracy", "search": "f1"}
@@ -29,12 +29,12 @@ class Cuts:
 
     def _values(self, metric: Metric) -> Floats:
         if metric == "f1":
-            return 2 * self._hits / (self._said_yes + self._positive)
+            return ratio(2 * self._hits, self._said_yes + self._positive)
         negative = self._total - self._positive
         rejections = negative - (self._said_yes - self._hits)
         if metric == "accuracy":
-            return (self._hits + rejections) / self._total
-        return (self._hits * negative + rejections * self._positive) / (2 * self._positive * negative)
+            return ratio(self._hits + rejections, self._total)
+        return ratio(self._hits * negative + rejections * self._positive, 2 * self._positive * negative)
 
     def best(self, metric: Metric) -> tuple[float, float]:
         """The threshold with the highest metric, and that metric. Of equally good ones, the middle one."""

@@ -24,9 +24,7 @@ def group_columns(columns: Sequence[str], patterns: Sequence[str]) -> dict[str, 
     if len(unused) == len(columns):
         raise InputError(f"svm: no pattern of groups= matches a feature. They are named like {columns[0]!r}.")
     if unused:
-        warn(
-            f"svm does not use columns of {', '.join(dict.fromkeys(unused))}, as no pattern of groups= matches them."
-        )
+        warn(f"svm does not use columns of {', '.join(dict.fromkeys(unused))}, as no pattern of groups= matches them.")
     if empty := [name for name, places in groups.items() if not places]:
         warn(f"svm: no feature matches {', '.join(empty)}.")
     return groups
@@ -42,9 +40,7 @@ def parse_sets(sets: Sequence[str], groups: int) -> dict[str, list[int]]:
             or not numbers.split()
             or not all(n.isdecimal() and 0 < int(n) <= groups for n in numbers.split())
         ):
-            raise InputError(
-                f"svm: sets= takes items such as QA=1 2 6, with group numbers from 1 to {groups}."
-            )
+            raise InputError(f"svm: sets= takes items such as QA=1 2 6, with group numbers from 1 to {groups}.")
         parsed[subtask] = [int(number) - 1 for number in numbers.split()]
     return parsed
 

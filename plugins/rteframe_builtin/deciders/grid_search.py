@@ -29,18 +29,14 @@ def _solve(kernel: Floats, labels: Bools, c: float) -> tuple[Ints, Floats, float
     try:
         # On a few hundred rows, SVC.fit spends as long on checking its input as LIBSVM does on solving.
         svm._libsvm.set_verbosity_wrap(0)
-        support, _, _, multipliers, intercept, *_ = svm._libsvm.fit(
-            kernel, labels * 1.0, kernel="precomputed", C=c
-        )
+        support, _, _, multipliers, intercept, *_ = svm._libsvm.fit(kernel, labels * 1.0, kernel="precomputed", C=c)
     except (AttributeError, TypeError):  # That module is private, and may change.
         model = svm.SVC(C=c, kernel="precomputed").fit(kernel, labels)
         return model.support_, model.dual_coef_[0], model.intercept_[0]
     return support, -multipliers[0], -intercept[0]
 
 
-def _held_out_values(
-    distances: Floats, labels: Bools, splits: Splits, cs: Sequence[float], gamma: float
-) -> Floats:
+def _held_out_values(distances: Floats, labels: Bools, splits: Splits, cs: Sequence[float], gamma: float) -> Floats:
     """A row for each C, in rising order."""
     kernel, values = np.exp(-gamma * distances), np.empty((len(cs), len(labels)))
     for train, test in splits:
@@ -54,9 +50,7 @@ def _held_out_values(
     return values
 
 
-def grid_search(
-    values: Floats, labels: Bools, splits: Splits, cs: Sequence[float], gammas: Sequence[float]
-) -> Choice:
+def grid_search(values: Floats, labels: Bools, splits: Splits, cs: Sequence[float], gammas: Sequence[float]) -> Choice:
     """The highest mean accuracy over the folds; of equals, the smallest C and then the smallest gamma."""
     from scipy.spatial.distance import pdist, squareform
 

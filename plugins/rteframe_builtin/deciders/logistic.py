@@ -42,9 +42,7 @@ class Logistic:
         with threadpool_limits(1):
             self._model.fit(self._values(features, pairs), labels)
         metric = self.metric or ("f1" if pairs.task == "search" else None)
-        self._threshold = (
-            Cuts(self._probabilities(features, pairs), labels).best(metric)[0] if metric else 0.5
-        )
+        self._threshold = Cuts(self._probabilities(features, pairs), labels).best(metric)[0] if metric else 0.5
 
     def _values(self, features: Features, pairs: Pairs) -> Floats:
         if not self._subtasks:

@@ -17,7 +17,7 @@ MOST_ROWS = 5_000
 MOST_ROWS_LEAVING_ONE_OUT = 500
 _ALL = "all"
 _SLOPES = (0.01, 100.0)
-_POSITIVE_NUMBERS = validators.deep_iterable(validators.gt(0), validators.min_len(1))
+_POSITIVE_NUMBERS: Any = validators.deep_iterable(validators.gt(0), validators.min_len(1))
 
 
 class _Model(NamedTuple):
@@ -55,9 +55,8 @@ def _trainable(labels: Bools) -> bool:
 class Svm:
     """RBF support vector machines, tuned by grid search.
 
-    Features are scaled to [-1, 1] by the training side's range.
-     `c` and `gamma` are the grid, and `folds` a number or `loo` for
-    leave-one-out. A pairs dataset gets a model for each subtask, unless `per_group=false`.
+    Features are scaled to [-1, 1] by the training side's range. `c` and `gamma` are the grid, and `folds`
+    a number or `loo` for leave-one-out. A pairs dataset gets a model for each subtask, unless `per_group=false`.
 
     `groups` are patterns over the features' names, each a feature group; by default each scorer is one.
     `select` begins with the first `start` groups and keeps each later one that raises the cross-validated
@@ -82,11 +81,7 @@ class Svm:
 
     def _subtasks(self, pairs: Pairs) -> dict[str, Any]:
         # Search topics never recur in the test data, so they get no models of their own.
-        return (
-            rows_by_group(pairs)
-            if self.per_group and pairs.task == "pairs"
-            else {_ALL: np.arange(len(pairs))}
-        )
+        return rows_by_group(pairs) if self.per_group and pairs.task == "pairs" else {_ALL: np.arange(len(pairs))}
 
     def fit(self, features: Features, labels: Bools, pairs: Pairs) -> None:
         self._training = np.asarray(features), labels, group_columns(features.columns, self.groups)
@@ -96,11 +91,11 @@ class Svm:
         self._models = dict(zip(dict(subtasks), parallel_map(self._train, subtasks), strict=True))
 
     def _check_size(self, rows: int) -> None:
-        most = MOST_ROWS_LEAVING_ONE_OUT if self.folds == "loo" else MOST_ROWS
+        most, how = (MOST_ROWS_LEAVING_ONE_OUT, " with folds=loo") if self.folds == "loo" else (MOST_ROWS, "")
         if rows > most:
             raise InputError(
-                f"svm would tune a model on {rows:,} rows, and its limit{' with folds=loo' * (self.folds == 'loo')} "
-                f"is {most:,}. Use --decider logistic, or fewer rows with --retriever or --limit."
+                f"svm would tune a model on {rows:,} rows, and its limit{how} is {most:,}. "
+                "Use --decider logistic, or fewer rows with --retriever or --limit."
             )
 
     def _train(self, subtask: tuple[str, Any]) -> _Model:
@@ -130,12 +125,7 @@ class Svm:
             raise InputError(f"svm: the feature groups of {name} match no feature.")
         kept, choice = select_forward(offered, self.start if self.select else len(offered), tune)
         machine = SVC(C=choice.c, gamma=choice.gamma).fit(scaled[:, columns(kept)], labels)
-        summary = {
-            "features": len(columns(kept)),
-            "c": choice.c,
-            "gamma": choice.gamma,
-            "cv_accuracy": choice.accuracy,
-        }
+        summary = {"features": len(columns(kept)), "c": choice.c, "gamma": choice.gamma, "cv_accuracy": choice.accuracy}
         return _Model(
             machine, columns(kept), middle, scale, _slope(choice.held_out, labels), summary | {"groups": kept}
         )
@@ -144,9 +134,7 @@ class Svm:
         if subtask in self._models:
             return self._models[subtask]
         if subtask != _ALL:
-            warn(
-                f"svm: training lacks the subtask {subtask!r}, or has too little of it, so a model of all subtasks decides."
-            )
+            warn(f"svm: training lacks the subtask {subtask!r}, or has too little of it, so a model of all decides.")
         if _ALL not in self._models:
             labels = self._training[1]
             if not _trainable(labels):

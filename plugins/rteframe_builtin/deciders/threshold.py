@@ -24,16 +24,12 @@ class Threshold:
     metric: Metric | None = None
     value: float | None = None
     per_group: bool = False
-    precision: float | None = field(
-        default=None, validator=validators.optional([validators.gt(0), validators.lt(1)])
-    )
+    precision: float | None = field(default=None, validator=validators.optional([validators.gt(0), validators.lt(1)]))
     _summary: dict[str, Any] = field(factory=dict, init=False)
 
     def __attrs_post_init__(self) -> None:
         if (self.value is not None) + (self.precision is not None) + bool(self.metric or self.per_group) > 1:
-            raise ValueError(
-                "value= and precision= each set the threshold, so neither goes with another option."
-            )
+            raise ValueError("value= and precision= each set the threshold, so neither goes with another option.")
 
     def fit(self, features: Features, labels: Bools, pairs: Pairs) -> None:
         if features.shape[1] != 1:
@@ -63,9 +59,7 @@ class Threshold:
 def _for_precision(cuts: Cuts, target: float) -> dict[str, Any]:
     threshold, bound = cuts.most_recall(target)
     if threshold is None:
-        warn(
-            f"precision {target} is out of reach: the training side supports at most {bound:.3f}. Every answer is no."
-        )
+        warn(f"precision {target} is out of reach: the training side supports at most {bound:.3f}. Every answer is no.")
     return {
         "threshold": threshold,
         "target_precision": target,

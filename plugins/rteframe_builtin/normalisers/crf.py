@@ -1,9 +1,10 @@
 """The part-of-speech tagger and the chunker: their features, and the models that scripts/train_taggers.py makes."""
 
 import functools
-import lzma
+import gzip
 import zlib
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -16,7 +17,7 @@ _TREEBANK |= {"“": "``", "”": "''", "‘": "`", "—": "--", "–": "--", "�
 
 
 def model_path(model: Model) -> Path:
-    return Path(__file__).with_name("models") / f"{model}.crfsuite.xz"
+    return Path(__file__).with_name("models") / f"{model}.crfsuite.gz"
 
 
 @functools.cache
@@ -25,12 +26,8 @@ def model_version(model: Model) -> str:
 
 
 def treebank_spelling(words: Sequence[str]) -> list[str]:
-    spelt, inside_quotes = [], False
-    for word in words:
-        if word == '"':
-            word, inside_quotes = "''" if inside_quotes else "``", not inside_quotes
-        spelt.append(_TREEBANK.get(word) or word.replace("’", "'"))
-    return spelt
+    quotes = cycle(["``", "''"])
+    return [next(quotes) if word == '"' else _TREEBANK.get(word) or word.replace("’", "'") for word in words]
 
 
 @functools.lru_cache(100_000)
@@ -60,15 +57,7 @@ def chunker_features(words: Sequence[str], tags: Sequence[str]) -> list[list[str
     lower, padded = [_EDGE, *map(str.lower, words)], [_EDGE, _EDGE, *tags, _EDGE, _EDGE]
     around = zip(lower, lower[1:], *(padded[shift:] for shift in range(5)), strict=False)
     return [
-        [
-            "w=" + word,
-            "w-1=" + before,
-            "t=" + t,
-            f"t-1={b} {t}",
-            f"t+1={t} {c}",
-            f"t-2={a} {b}",
-            f"t+2={c} {d}",
-        ]
+        ["w=" + word, "w-1=" + before, "t=" + t, f"t-1={b} {t}", f"t+1={t} {c}", f"t-2={a} {b}", f"t+2={c} {d}"]
         for before, word, a, b, t, c, d in around
     ]
 
@@ -78,7 +67,7 @@ def _open(model: Model) -> tuple[Any, bytes]:
     import pycrfsuite
 
     # The tagger reads these bytes in place, so they must live as long as it does.
-    tagger, data = pycrfsuite.Tagger(), lzma.decompress(model_path(model).read_bytes())
+    tagger, data = pycrfsuite.Tagger(), gzip.decompress(model_path(model).read_bytes())
     tagger.open_inmemory(data)
     return tagger, data
 

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 _REMEMBERED = 100_000
+_REMEMBERED_SENTENCES = 20_000
 # On UTF-8 bytes: ASCII letters go to lower case, ASCII punctuation to spaces, and all else stays.
 _ASCII_SEPARATORS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256)).lower()
 _INVISIBLE = re.compile("[\u00ad\u200c-\u200f\u2060\ufeff]")
@@ -14,6 +15,7 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myan
 _FIRST_UNSPACED = "\u0e00"
 _LETTER = r"[\p{L}\p{N}\p{M}]"
 _SPACED = rf"[{_LETTER}--{_UNSPACED}]"
+_ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "prof", "st", "jr", "inc", "corp", "co", "ltd")
 _PATTERNS = {
     "term": f"{_LETTER}+",
     "unspaced": f"([{_UNSPACED}&&{_LETTER}]+)",
@@ -21,7 +23,7 @@ _PATTERNS = {
     "grapheme": r"\X",
     # As in the Penn Treebank, on whose tokens the tagger was trained.
     "word": rf"""(?xi)
-        (?:\p{{L}}\.){{2,}} | (?:mr|mrs|ms|dr|prof|st|jr|inc|corp|co|ltd)\.
+        (?:\p{{L}}\.){{2,}} | (?:{"|".join(_ABBREVIATIONS)})\.
         | \d+(?:[.,:/]\d+)+ (?!{_SPACED})
         | {_SPACED}+(?=n['’]t\b) | n['’]t\b | ['’](?:s|re|ve|ll|d|m)\b
         | {_SPACED}+(?:(?:[-&]|['’](?!(?:s|re|ve|ll|d|m|t)\b)){_SPACED}+)*
@@ -63,13 +65,16 @@ def _character_pairs(run: str) -> list[str]:
     return [*map(str.__add__, characters, characters[1:]), *_pattern("han").findall(run)]
 
 
-def split_words(text: str) -> list[str]:
+@functools.lru_cache(_REMEMBERED_SENTENCES)
+def split_words(text: str) -> tuple[str, ...]:
     """Words as written, with punctuation marks and clitics as tokens of their own."""
-    return list(chain.from_iterable(map(_words_of, text.split())))
+    return tuple(chain.from_iterable(map(_words_of, text.split())))
 
 
 @functools.lru_cache(_REMEMBERED)
 def _words_of(piece: str) -> tuple[str, ...]:
     if piece.isascii() and piece.isalnum():
         return (piece,)
+    if piece.isascii() and piece[:-1].isalnum() and piece[:-1].lower() not in _ABBREVIATIONS:
+        return piece[:-1], piece[-1]
     return tuple(_pattern("word").findall(unicodedata.normalize("NFC", _INVISIBLE.sub("", piece))))

@@ -1,7 +1,7 @@
 """Stemmers, opened once a process because they cannot be pickled."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import Stemmer
 
@@ -20,7 +20,7 @@ class Remembered(dict[str, str]):
         self[word] = result = self._function(word)
         return result
 
-    def of(self, words: list[str]) -> list[str]:
+    def of(self, words: Iterable[str]) -> list[str]:
         return list(map(self.__getitem__, words))
 
 

@@ -1,22 +1,32 @@
 """Malakasiotis and Androutsopoulos's string pairs that come from the tagger and the chunker."""
 
 import functools
+from itertools import compress
+from typing import NamedTuple
 
 from rteframe_builtin.english import EnglishOnly
 from rteframe_builtin.normalisers import crf
 from rteframe_builtin.normalisers.splitting import split_words
 from rteframe_builtin.normalisers.stemming import stems
 
+_NOUNS = {"NN", "NNS", "NNP", "NNPS"}
+_VERBS = {"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"}
+
+
+class _Analysis(NamedTuple):
+    spelt: list[str]
+    tags: list[str]
+    nouns: list[str]
+    verbs: list[str]
+
 
 # Six normalisers ask for the same sentences in turn.
 @functools.lru_cache(20_000)
-def _tagged(text: str) -> tuple[list[str], list[str]]:
+def _analysed(text: str) -> _Analysis:
     words = split_words(text)
-    return words, crf.tag(crf.treebank_spelling(words))
-
-
-def _words_tagged(prefix: str, text: str) -> list[str]:
-    return [word for word, tag in zip(*_tagged(text), strict=True) if tag[:2] == prefix]
+    tags = crf.tag(spelt := crf.treebank_spelling(words))
+    nouns, verbs = (list(compress(words, map(kind.__contains__, tags))) for kind in (_NOUNS, _VERBS))
+    return _Analysis(spelt, tags, nouns, verbs)
 
 
 class _Tagged(EnglishOnly):
@@ -28,15 +38,15 @@ class PartsOfSpeech(_Tagged):
     """The Penn Treebank tag of each word."""
 
     def normalise(self, text: str) -> list[str]:
-        return list(_tagged(text)[1])
+        return list(_analysed(text).tags)
 
 
 class Chunks(_Tagged):
     """The chunk tag of each word: B or I of NP, VP and PP, or O."""
 
     def normalise(self, text: str) -> list[str]:
-        words, tags = _tagged(text)
-        return crf.chunk(crf.treebank_spelling(words), tags)
+        analysis = _analysed(text)
+        return crf.chunk(analysis.spelt, analysis.tags)
 
     def identity(self) -> str:
         return f"{super().identity()} {crf.model_version('chunks')}"
@@ -46,25 +56,25 @@ class Nouns(_Tagged):
     """The words that are tagged as nouns."""
 
     def normalise(self, text: str) -> list[str]:
-        return _words_tagged("NN", text)
+        return list(_analysed(text).nouns)
 
 
 class NounStems(_Tagged):
     """The Porter stems of the nouns."""
 
     def normalise(self, text: str) -> list[str]:
-        return stems("porter").of(_words_tagged("NN", text))
+        return stems("porter").of(_analysed(text).nouns)
 
 
 class Verbs(_Tagged):
     """The words that are tagged as verbs."""
 
     def normalise(self, text: str) -> list[str]:
-        return _words_tagged("VB", text)
+        return list(_analysed(text).verbs)
 
 
 class VerbStems(_Tagged):
     """The Porter stems of the verbs."""
 
     def normalise(self, text: str) -> list[str]:
-        return stems("porter").of(_words_tagged("VB", text))
+        return stems("porter").of(_analysed(text).verbs)

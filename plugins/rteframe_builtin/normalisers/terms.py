@@ -37,13 +37,9 @@ class Lower:
 
     def __attrs_post_init__(self) -> None:
         if self.stop and self.language not in STOPWORDS.checksums():
-            raise ValueError(
-                f"NLTK has no stop list for {self.language!r}. Give your own with stop_file=PATH."
-            )
+            raise ValueError(f"NLTK has no stop list for {self.language!r}. Give your own with stop_file=PATH.")
         lists = [STOPWORDS.file(self.language) if self.stop else None, self.stop_file]
-        self._stopped = frozenset(
-            word for path in lists if path for word in self._split(files.read_text(path))
-        )
+        self._stopped = frozenset(word for path in lists if path for word in self._split(files.read_text(path)))
 
     def _split(self, text: str) -> list[str]:
         if self.language == "turkish":

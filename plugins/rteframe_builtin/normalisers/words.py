@@ -7,7 +7,7 @@ from rteframe_builtin.normalisers.stemming import stems
 
 def words(text: str) -> list[str]:
     """Words as written, with their case and punctuation."""
-    return split_words(text)
+    return list(split_words(text))
 
 
 class Porter(EnglishOnly):

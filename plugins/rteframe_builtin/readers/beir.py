@@ -52,13 +52,9 @@ class Beir:
             return path
         splits = {each.stem: each for each in sorted(path.glob("qrels/*.tsv"))}
         wanted = (
-            [self.split]
-            if self.split
-            else [*_USUAL_SPLITS.get(self.side, ()), *(splits if len(splits) == 1 else ())]
+            [self.split] if self.split else [*_USUAL_SPLITS.get(self.side, ()), *(splits if len(splits) == 1 else ())]
         )
-        if (split := next((name for name in wanted if name in splits), None)) is None and (
-            splits or self.split
-        ):
+        if (split := next((name for name in wanted if name in splits), None)) is None and (splits or self.split):
             raise InputError(
                 f"{path}: say which split with --reader beir:split=NAME. It has: {', '.join(splits) or 'none'}."
             )
@@ -73,9 +69,7 @@ class Beir:
         for line, (query, text, score) in _columns(qrels, _QRELS_COLUMNS):
             for noun, key, known in (("query", query, queries), ("document", text, texts)):
                 if key not in known:
-                    raise InputError(
-                        f"{qrels}, line {line}: the gold names {noun} {key!r}, which {folder.name} lacks."
-                    )
+                    raise InputError(f"{qrels}, line {line}: the gold names {noun} {key!r}, which {folder.name} lacks.")
             judged.add(query)
             try:
                 positives |= {(query, text)} if float(score) > 0 else set()

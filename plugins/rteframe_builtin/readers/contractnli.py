@@ -18,9 +18,7 @@ class ContractNli:
 
     def detect(self, path: Path) -> bool:
         start = files.head(path)
-        return bool(_LOOKS_LIKE.match(start)) and any(
-            f'"{key}"' in start for key in ("spans", "file_name", "labels")
-        )
+        return bool(_LOOKS_LIKE.match(start)) and any(f'"{key}"' in start for key in ("spans", "file_name", "labels"))
 
     def read(self, path: Path) -> Dataset:
         data = files.read_json(path)
@@ -41,16 +39,11 @@ def _topic(document: Any, hypotheses: dict[str, str]) -> Topic:
     name, text = str(document["id"]), document["text"]
     if any(not 0 <= start <= end <= len(text) for start, end in document["spans"]):
         raise ValueError("a span lies outside its text")
-    spans = {
-        f"{name}:{number}": text[start:end].strip() for number, (start, end) in enumerate(document["spans"])
-    }
+    spans = {f"{name}:{number}": text[start:end].strip() for number, (start, end) in enumerate(document["spans"])}
     if not document.get("annotation_sets"):
         return Topic(name, spans, hypotheses)
     annotations = document["annotation_sets"][0]["annotations"].items()
     positives = {
-        (key, f"{name}:{span}")
-        for key, said in annotations
-        if said["choice"] == "Entailment"
-        for span in said["spans"]
+        (key, f"{name}:{span}") for key, said in annotations if said["choice"] == "Entailment" for span in said["spans"]
     }
     return Topic(name, spans, hypotheses, positives)

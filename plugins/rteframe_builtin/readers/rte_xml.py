@@ -25,13 +25,9 @@ class RteXml:
         root = files.read_xml(path, self.encoding)
         elements = list(root.find_all("pair"))
         if not elements:
-            search = " For TAC search data, name the folder that holds it." * (
-                root.tag == "entailment_corpus"
-            )
+            search = " For TAC search data, name the folder that holds it." * (root.tag == "entailment_corpus")
             raise InputError(f"{path}: <{root.tag}> has no <pair> elements.{search}")
-        dataset = Dataset.from_pairs(
-            _pair(element, number, path) for number, element in enumerate(elements, 1)
-        )
+        dataset = Dataset.from_pairs(_pair(element, number, path) for number, element in enumerate(elements, 1))
         dataset.notes += files.folding_note(map(_label_word, elements))
         return dataset
 
@@ -48,9 +44,7 @@ def _pair(element: files.Element, number: int, path: Path) -> Pair:
         found = list(element.find_all(tag))
         if len(found) != 1 or not found[0].text:
             fault = "no" if not found else "an empty" if len(found) == 1 else "more than one"
-            raise InputError(
-                f"{where} has {fault} <{tag}>. Each pair needs one text <t> and one hypothesis <h>."
-            )
+            raise InputError(f"{where} has {fault} <{tag}>. Each pair needs one text <t> and one hypothesis <h>.")
         sentences.append(found[0].text)
     try:
         label = files.parse_label(_label_word(element))
@@ -60,6 +54,4 @@ def _pair(element: files.Element, number: int, path: Path) -> Pair:
             "Use YES or NO, TRUE or FALSE, or ENTAILMENT, CONTRADICTION or UNKNOWN."
         ) from None
     meta = {"length": element.attributes["length"]} if "length" in element.attributes else None
-    return Pair(
-        sentences[0], sentences[1], label, pair_id, element.attributes.get("task"), meta, element.line
-    )
+    return Pair(sentences[0], sentences[1], label, pair_id, element.attributes.get("task"), meta, element.line)

@@ -19,6 +19,7 @@ _USUAL = {
     "topic": ("topic", "topic_id"),
 }
 _ABSENT = "none"
+_NUMBER_THE_ROWS = "number the rows with --reader table:id=none"
 
 
 @define
@@ -50,18 +51,11 @@ class TableReader:
         if path.is_dir():
             inside = ", ".join(sorted(each.name for each in path.iterdir())[:8])
             raise InputError(f"{path}: is a folder. Name one file in it for each side: {inside}.")
-        named = [
-            name
-            for role in _USUAL
-            if (name := getattr(self, role)) and not name.isdecimal() and name != _ABSENT
-        ]
+        named = [name for role in _USUAL if (name := getattr(self, role)) and not name.isdecimal() and name != _ABSENT]
         by_number = self.text.isdecimal() or self.hypothesis.isdecimal()
         table = files.read_table(
             path,
-            [
-                *named,
-                *(name for names in _USUAL.values() for name in names if len(name) > 1 or not by_number),
-            ],
+            [*named, *(name for names in _USUAL.values() for name in names if len(name) > 1 or not by_number)],
             header=(None if by_number else True) if self.header is None else self.header,
             encoding=self.encoding,
             delimiter=self.delimiter,
@@ -104,14 +98,12 @@ class TableReader:
             return None
         ids = [cell.strip() for cell in table.column(places["id"])]
         if "" in ids:
-            raise InputError(
-                f"line {table.lines[ids.index('')]}: the id is empty. Fill it in, or number the rows with --reader table:id=none."
-            )
+            raise InputError(f"line {table.lines[ids.index('')]}: the id is empty. Fill it in, or {_NUMBER_THE_ROWS}.")
         if len(set(ids)) < len(ids):
             repeated = next(each for each, times in Counter(ids).items() if times > 1)
             lines = [str(line) for line, each in zip(table.lines, ids, strict=True) if each == repeated]
             raise InputError(
-                f"lines {' and '.join(lines[:2])} repeat the id {repeated!r}. Make them differ, or number the rows with --reader table:id=none."
+                f"lines {' and '.join(lines[:2])} repeat the id {repeated!r}. Make them differ, or {_NUMBER_THE_ROWS}."
             )
         return ids
 
@@ -119,11 +111,9 @@ class TableReader:
         if not table.rows:
             raise InputError("there are no rows of data.")
         places, notes = self._places(table), list(table.notes)
-        texts, hypotheses = table.column(places["text"]), table.column(places["hypothesis"])
+        texts, hypotheses = (_sentences(table, role, places[role]) for role in ("text", "hypothesis"))
         empty = [
-            line
-            for line, *both in zip(table.lines, texts, hypotheses, strict=True)
-            if not all(map(str.strip, both))
+            line for line, *both in zip(table.lines, texts, hypotheses, strict=True) if not all(map(str.strip, both))
         ]
         if empty:
             notes.append(
@@ -135,23 +125,27 @@ class TableReader:
             labels, described, label_notes = read_labels(table, places["label"], self.positive)
             notes += label_notes
         grouping = places.get("topic", places.get("group"))
-        groups = (
-            nothing if grouping is None else [cell.strip() or "(none)" for cell in table.column(grouping)]
-        )
+        groups = nothing if grouping is None else [cell.strip() or "(none)" for cell in table.column(grouping)]
         length = table.find("length")
         meta = nothing if length is None else [{"length": cell} for cell in table.column(length)]
-        pairs = map(
-            Pair, texts, hypotheses, labels, self._ids(table, places) or nothing, groups, meta, table.lines
-        )
+        pairs = map(Pair, texts, hypotheses, labels, self._ids(table, places) or nothing, groups, meta, table.lines)
         dataset = Dataset.from_pairs(pairs, "search" if "topic" in places else "pairs")
         if "topic" in places and not self.topic:
-            notes.append(
-                "The topic column makes this search data; --reader table:group=topic reads it as pairs."
-            )
+            notes.append("The topic column makes this search data; --reader table:group=topic reads it as pairs.")
         columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in _USUAL if role in places)
         dataset.details = {"format": table.format, "columns": columns, "labels": described}
         dataset.notes, dataset.source_rows = notes, (table.header, table.rows)
         return dataset
+
+
+def _sentences(table: files.Table, role: str, place: int) -> list[str]:
+    for line, row in zip(table.lines, table.rows, strict=True):
+        if row[place] is None:
+            raise InputError(
+                f"line {line}: has no {role}, as its {table.header[place]!r} is missing. Fill it in or remove "
+                "the row; in CSV, a cell that holds a line break needs quotes."
+            )
+    return table.column(place)
 
 
 def _shown(table: files.Table) -> str:

@@ -16,16 +16,14 @@ def _key(word: str) -> str:
     return whole if whole.lstrip("-").isdecimal() and not decimals.strip("0") else word
 
 
-def _usual(word: str) -> bool | None | KeyError:
+def _usual(word: str) -> bool | KeyError | None:
     try:
         return None if word in _MISSING else files.parse_label(word)
     except KeyError as unknown:
         return unknown
 
 
-def read_labels(
-    table: files.Table, place: int, positive: Sequence[str]
-) -> tuple[list[bool | None], str, list[str]]:
+def read_labels(table: files.Table, place: int, positive: Sequence[str]) -> tuple[list[bool | None], str, list[str]]:
     """Each row's label, a description of how the column was understood, and notes for the results."""
     cells = table.column(place)
     counts = Counter(cells)
@@ -43,7 +41,7 @@ def read_labels(
             meanings[cell] = named or (None if meanings[cell] is None and not other_class else False)
         if True not in meanings.values() and False in meanings.values():
             notes.append(
-                f"No row has the label {' or '.join(positive)} that positive= names; the labels are {_some(list(counts))}."
+                f"No row has the label {' or '.join(positive)} of positive=; the labels are {_some(list(counts))}."
             )
         elif len({words[cell] for cell, meaning in meanings.items() if meaning is False}) > 1 and not notes:
             notes = files.folding_note(["contradiction"])

@@ -68,22 +68,19 @@ class Tac:
             raise InputError(f"{path}: has no <HYPOTHESES> file for the {self.task} task.")
         golds = [self.gold] if self.gold else golds
         if len(golds) > 1:
-            raise InputError(
-                f"{path}: has several gold files ({', '.join(each.name for each in golds)}). Use --reader tac:gold=PATH."
-            )
+            names = ", ".join(each.name for each in golds)
+            raise InputError(f"{path}: has several gold files ({names}). Use --reader tac:gold=PATH.")
         topics = self._topics(path, hypotheses, found[_DOCUMENT], candidates)
         dataset = Dataset.from_topics(self._with_gold(topics, golds[0]) if golds else topics)
         dataset.details["gold"] = golds[0].name if golds else "none"
         return dataset
 
-    def _topics(
-        self, top: Path, hypotheses: list[Path], documents: list[Path], candidates: list[Path]
-    ) -> list[Topic]:
+    def _topics(self, top: Path, hypotheses: list[Path], documents: list[Path], candidates: list[Path]) -> list[Topic]:
         # A topic's folder is the nearest one above its hypotheses that holds documents.
         below = defaultdict(list)
         for document in documents:
-            for folder in document.parents:
-                below[folder].append(document)
+            for parent in document.parents:
+                below[parent].append(document)
         lists = {each.parent: each for each in candidates}
         topics = []
         for path in hypotheses:
@@ -91,22 +88,15 @@ class Tac:
             if folder is None or (folder == top and len(hypotheses) > 1 and path.parent != top):
                 raise InputError(f"{path}: its topic has no <DOC> file.")
             elements = files.read_xml(path, self.encoding).find_all("h")
-            written = (
-                (_attribute(h, "h_id", path), next(h.find_all("text"), h).text, path, h.line)
-                for h in elements
-            )
+            written = ((_attribute(h, "h_id", path), next(h.find_all("text"), h).text, path, h.line) for h in elements)
             listed = (
-                self._links(
-                    files.read_xml(lists[path.parent], self.encoding), "candidate", lists[path.parent]
-                )
+                self._links(files.read_xml(lists[path.parent], self.encoding), "candidate", lists[path.parent])
                 if path.parent in lists
                 else None
             )
             sentences = _unique(self._sentences(below[folder]), "sentence")
             topics.append(
-                Topic(
-                    _topic_id(folder.resolve().name), sentences, _unique(written, "hypothesis"), None, listed
-                )
+                Topic(_topic_id(folder.resolve().name), sentences, _unique(written, "hypothesis"), None, listed)
             )
         return topics
 
@@ -126,9 +116,7 @@ class Tac:
                 try:
                     affirmed = files.parse_label(word := link.attributes.get("evaluation", "YES"))
                 except KeyError:
-                    raise InputError(
-                        f"{path}, line {link.line}: unknown evaluation {word!r}. Use YES or NO."
-                    ) from None
+                    raise InputError(f"{path}, line {link.line}: unknown evaluation {word!r}. Use YES or NO.") from None
                 if affirmed:
                     sentence = f"{_attribute(link, 'doc_id', path)}:{_attribute(link, 's_id', path)}"
                     links.add((_attribute(hypothesis, "h_id", path), sentence))
@@ -140,13 +128,12 @@ class Tac:
         for element in files.read_xml(path, self.encoding).find_all("topic"):
             name = _attribute(element, "t_id", path)
             if (place := place_of.get(name.lower(), place_of.get(_topic_id(name).lower()))) is None:
-                raise InputError(
-                    f"{path}, line {element.line}: the gold names topic {name!r}, which the folder lacks."
-                )
+                raise InputError(f"{path}, line {element.line}: the gold names topic {name!r}, which the folder lacks.")
             for hypothesis in element.find_all("h"):
                 if (key := _attribute(hypothesis, "h_id", path)) not in topics[place].hypotheses:
                     raise InputError(
-                        f"{path}, line {hypothesis.line}: the gold names hypothesis {key!r}, which topic {name!r} lacks."
+                        f"{path}, line {hypothesis.line}: the gold names hypothesis {key!r}, "
+                        f"which topic {name!r} lacks."
                     )
             positives = {*(topics[place].positives or ()), *self._links(element, "text", path)}
             topics[place] = topics[place]._replace(id=name, positives=positives)

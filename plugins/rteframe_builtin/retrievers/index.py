@@ -4,6 +4,7 @@ Terms are taken by how much they could add, most first. Once the rest together c
 into the top k, their long posting lists are only probed for the texts in hand (Turtle and Flood's MaxScore).
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -26,9 +27,7 @@ class InvertedIndex:
         postings = values.tocsc()
         self._bounds: list[int] = postings.indptr.tolist()
         self._texts, self._values = postings.indices, postings.data
-        self._highest: list[float] = (
-            np.maximum.reduceat(postings.data, postings.indptr[:-1]).tolist() if terms else []
-        )
+        self._highest: list[float] = np.maximum.reduceat(postings.data, postings.indptr[:-1]).tolist() if terms else []
         self._column = {term: place for place, term in enumerate(terms)}
         self._by_preference = np.argsort(lengths, kind="stable")
         self._preference = np.argsort(self._by_preference)
@@ -39,7 +38,7 @@ class InvertedIndex:
         counts, terms = hypotheses.counts()
         columns = np.array([self._column.get(term, -1) for term in terms], dtype=np.int64)[counts.indices]
         bounds = counts.indptr.tolist()
-        for start, end in zip(bounds, bounds[1:], strict=False):
+        for start, end in itertools.pairwise(bounds):
             known = columns[start:end] >= 0
             yield columns[start:end][known], counts.data[start:end][known]
 
@@ -47,11 +46,7 @@ class InvertedIndex:
         """The k texts with the highest sum of weight x value. Texts that score 0 make up the number."""
         if k >= len(self._sums):
             return np.arange(len(self._sums))
-        terms = [
-            (w * self._highest[c], w, c)
-            for c, w in zip(columns.tolist(), weights.tolist(), strict=True)
-            if w > 0
-        ]
+        terms = [(w * self._highest[c], w, c) for c, w in zip(columns.tolist(), weights.tolist(), strict=True) if w > 0]
         terms.sort(reverse=True)
         texts, sums, floor = self._gather(terms, k)
         while terms:

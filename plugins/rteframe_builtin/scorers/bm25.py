@@ -21,9 +21,7 @@ def saturate(counts: Any, mean_length: float, k1: float, b: float) -> Any:
     damping = k1 * (1 - b + b * counts.sum(axis=1) / (mean_length or 1))
     values = np.repeat(damping, np.diff(counts.indptr))
     values += counts.data
-    return type(counts)(
-        (np.divide(counts.data, values, out=values), counts.indices, counts.indptr), shape=counts.shape
-    )
+    return type(counts)((np.divide(counts.data, values, out=values), counts.indices, counts.indptr), shape=counts.shape)
 
 
 @define

@@ -28,9 +28,7 @@ class Cosine(Counting):
     def score(self, pairs: Pairs) -> Floats:
         vectors, statistics = Vectors.of(pairs), self.statistics(pairs)
         if self.expander:
-            vectors = vectors.expanded(
-                self.expander, statistics.frequencies, self.discount, self.expand == "both"
-            )
+            vectors = vectors.expanded(self.expander, statistics.frequencies, self.discount, self.expand == "both")
         weights = statistics.idf(vectors.terms) ** 2
         dot, text_square = self._against_hypothesis(vectors, weights)
         hypothesis_square = (vectors.hypotheses.power(2) @ weights)[vectors.hypothesis_rows]

@@ -32,9 +32,7 @@ class Strings:
 
     def _measures(self) -> dict[str, Measure]:
         kept = {name: kind for name, kind in MEASURES.items() if name not in self.without}
-        return {
-            name: kind(self.unit) if issubclass(kind, EditMeasure) else kind() for name, kind in kept.items()
-        }
+        return {name: kind(self.unit) if issubclass(kind, EditMeasure) else kind() for name, kind in kept.items()}
 
     def score(self, pairs: Pairs) -> Floats:
         return apply(list(self._measures().values()), pairs, slide=False)

@@ -8,20 +8,7 @@ from rteframe import Pairs
 from rteframe_builtin.arrays import Floats, ratio
 from rteframe_builtin.english import EnglishOnly
 
-NEGATIONS = {
-    "not",
-    "n't",
-    "n’t",
-    "no",
-    "never",
-    "cannot",
-    "nor",
-    "neither",
-    "none",
-    "nobody",
-    "nothing",
-    "nowhere",
-}
+NEGATIONS = {"not", "n't", "n’t", "no", "never", "cannot", "nor", "neither", "none", "nobody", "nothing", "nowhere"}
 _LONG_CHARACTERS = 270
 
 

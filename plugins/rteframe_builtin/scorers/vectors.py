@@ -18,16 +18,12 @@ def related_terms(term: str, expanders: Expanders) -> set[str]:
     return {other for expand in expanders for other in expand(term)} - {term}
 
 
-def expansion_links(
-    text: Sentence, hypothesis: Sentence, expanders: Expanders, both_ways: bool
-) -> Explanation:
+def expansion_links(text: Sentence, hypothesis: Sentence, expanders: Expanders, both_ways: bool) -> Explanation:
     """The text's terms that stand in for terms of the hypothesis which it lacks."""
     lacking = set(hypothesis.terms) - set(text.terms)
     links = {(term, other) for term in text.terms for other in related_terms(term, expanders) & lacking}
     if both_ways:
-        links |= {
-            (other, term) for term in lacking for other in related_terms(term, expanders) & set(text.terms)
-        }
+        links |= {(other, term) for term in lacking for other in related_terms(term, expanders) & set(text.terms)}
     return Explanation(", ".join(f"{term} ~ {other}" for term, other in sorted(links)), sorted(links))
 
 
@@ -70,9 +66,7 @@ class Vectors(NamedTuple):
 
         def spread(entries: Sequence[tuple[int, str]], weight: float) -> Any:
             places = np.array([(row, column[term]) for row, term in entries], dtype=np.int32).reshape(-1, 2).T
-            return csr_array(
-                (np.full(len(entries), weight), tuple(places)), shape=(len(self.terms), len(terms))
-            )
+            return csr_array((np.full(len(entries), weight), tuple(places)), shape=(len(self.terms), len(terms)))
 
         same = spread(list(enumerate(self.terms)), 1.0)
         texts = (self.texts @ (same + spread(links, discount))).sorted_indices()
@@ -97,7 +91,4 @@ class Vectors(NamedTuple):
                 term = self.hypotheses.indices[entry]
                 in_text = self.texts[self.text_rows[rows][pair], term]
                 found = np.flatnonzero(in_text)
-                yield (
-                    rows,
-                    Shared(pair[found], term[found], in_text[found], self.hypotheses.data[entry[found]]),
-                )
+                yield (rows, Shared(pair[found], term[found], in_text[found], self.hypotheses.data[entry[found]]))

@@ -30,9 +30,7 @@ def _build(path: Path) -> None:
         wordnet = building.open_wordnet(WORDNET.locate())
         with closing(sqlite3.connect(draft)) as database, database:
             database.execute("CREATE TABLE lemmas (form PRIMARY KEY, lemma) WITHOUT ROWID")
-            database.execute(
-                "CREATE TABLE related (lemma PRIMARY KEY, synonyms, derived, hypernyms) WITHOUT ROWID"
-            )
+            database.execute("CREATE TABLE related (lemma PRIMARY KEY, synonyms, derived, hypernyms) WITHOUT ROWID")
             database.executemany("INSERT INTO lemmas VALUES (?, ?)", building.lemma_rows(wordnet))
             database.executemany("INSERT INTO related VALUES (?, ?, ?, ?)", building.relation_rows(wordnet))
         draft.replace(path)

@@ -6,14 +6,7 @@ Every measure is 0 where either side is empty.
 
 from rteframe_builtin.scorers.measures.characters import JaroWinkler, Levenshtein, Ngram, Soundex
 from rteframe_builtin.scorers.measures.measure import Measure
-from rteframe_builtin.scorers.measures.tokens import (
-    BinaryCosine,
-    Dice,
-    Euclidean,
-    Jaccard,
-    Manhattan,
-    Matching,
-)
+from rteframe_builtin.scorers.measures.tokens import BinaryCosine, Dice, Euclidean, Jaccard, Manhattan, Matching
 
 MEASURES: dict[str, type[Measure]] = {
     "levenshtein": Levenshtein,

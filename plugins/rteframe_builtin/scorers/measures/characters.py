@@ -72,7 +72,7 @@ class Soundex(Measure):
         own, others = (
             list(map(soundex, spelt.pieces())) for spelt in windows.spell(lambda _, token: letters(token), "")
         )
-        return _jaro_winkler(own, windows.each(others)) * np.array(list(map(bool, own)))
+        return np.where(np.fromiter(map(bool, own), bool, len(own)), _jaro_winkler(own, windows.each(others)), 0)
 
 
 class Ngram(Measure):
@@ -86,8 +86,7 @@ class Ngram(Measure):
         length, other_length = own.ends - own.starts, (others.ends - others.starts)[windows.pair]
         # Padded 3-grams are shared as far as the strings begin alike and end alike.
         at_ends = sum(
-            np.minimum(_pairwise(end, "similarity", *windows.strings), _PADDING)
-            for end in ("Prefix", "Postfix")
+            np.minimum(_pairwise(end, "similarity", *windows.strings), _PADDING) for end in ("Prefix", "Postfix")
         )
         # Two equal single characters also share the 3-gram that is padded on both sides.
         at_ends += (length == 1) & (other_length == 1) & (at_ends > 0)
@@ -103,9 +102,7 @@ def _shared_inner_grams(own: Spelt, others: Spelt, windows: Windows) -> Any:
     base = int(codes.max()) + 1
     grams = (codes[:-2] * base + codes[1:-1]) * base + codes[2:]
     first_windows = np.flatnonzero(np.diff(windows.pair, prepend=-1))
-    owner = np.repeat(
-        np.arange(len(first_windows)), np.diff(own.starts[first_windows], append=others.starts[0])
-    )
+    owner = np.repeat(np.arange(len(first_windows)), np.diff(own.starts[first_windows], append=others.starts[0]))
     other_owner, places = spans(others.starts, np.maximum(others.ends - others.starts - 2, 0))
     keys, other_keys = owner * base**3 + grams[: len(owner)], other_owner * base**3 + grams[places]
     sliding = Sliding(keys, other_keys, own.starts, np.maximum(own.ends - 2, 0))

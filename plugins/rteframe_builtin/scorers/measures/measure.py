@@ -51,9 +51,7 @@ def apply(measures: Sequence[Measure], pairs: Pairs, slide: bool) -> Floats:
             "which is the limit. Split its text, or use a scorer such as subvcos."
         )
     scores = np.zeros((len(pairs), len(measures)))
-    for chunk in (
-        chunks(written + characters[shorter] + _PAIR_OVERHEAD, _CHARACTERS_AT_ONCE) if len(rows) else ()
-    ):
+    for chunk in chunks(written + characters[shorter] + _PAIR_OVERHEAD, _CHARACTERS_AT_ONCE) if len(rows) else ():
         sides = ([terms[row] for row in side[chunk].tolist()] for side in (longer, shorter))
         windows = Windows(next(sides), next(sides), slide)
         values = np.column_stack([measure.of(windows) for measure in measures])

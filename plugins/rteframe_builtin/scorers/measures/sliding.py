@@ -32,18 +32,17 @@ class Sliding:
         new[1:] = ordered[1:] != ordered[:-1]
         self._kind = np.cumsum(new) - 1
         self._repeats_before = np.arange(len(keys)) - np.flatnonzero(new)[self._kind]
-        others, kinds = np.sort(others), ordered[new]
-        self.in_others = (np.searchsorted(others, kinds, "right") - np.searchsorted(others, kinds))[
-            self._kind
-        ]
+        kinds, (other_kinds, times) = ordered[new], np.unique(others, return_counts=True)
+        at = np.minimum(kinds.searchsorted(other_kinds), len(kinds) - 1)
+        shared, in_others = kinds[at] == other_kinds, np.zeros(len(kinds), dtype=np.int64)
+        in_others[at[shared]] = times[shared]
+        self.in_others: Ints = in_others[self._kind]
 
     @cached_property
     def _reached(self) -> tuple[Ints, Ints]:
         """For each place, how many windows have started by it, and how many have ended by it."""
         size = len(self._places) + 1
-        return np.cumsum(np.bincount(self._starts, minlength=size)), np.cumsum(
-            np.bincount(self._ends, minlength=size)
-        )
+        return np.cumsum(np.bincount(self._starts, minlength=size)), np.cumsum(np.bincount(self._ends, minlength=size))
 
     def clipped(self, caps: Ints) -> Ints:
         """Each window's size, where an element's key counts at most its cap's number of times."""
@@ -78,4 +77,5 @@ class Sliding:
         ahead = np.searchsorted(line, line + width) - rank - 1
         # A pair of equal elements comes in with its later one, and goes out with its earlier one.
         equal_pairs = self._before(behind)[self._ends] - self._before(ahead)[self._starts]
-        return self._ends - self._starts + 2 * equal_pairs
+        squares: Ints = self._ends - self._starts + 2 * equal_pairs
+        return squares

@@ -22,9 +22,7 @@ class Spelt(NamedTuple):
 
     def pieces(self) -> list[str]:
         string = self.string
-        return [
-            string[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)
-        ]
+        return [string[start:end] for start, end in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
 
 
 class Windows:
@@ -33,9 +31,7 @@ class Windows:
     Every array that is not private has an entry a window.
     """
 
-    def __init__(
-        self, longer: Sequence[Sequence[str]], shorter: Sequence[Sequence[str]], slide: bool
-    ) -> None:
+    def __init__(self, longer: Sequence[Sequence[str]], shorter: Sequence[Sequence[str]], slide: bool) -> None:
         sides = [*longer, *shorter]
         flat = list(chain.from_iterable(sides))
         number_of = {token: number for number, token in enumerate(dict.fromkeys(flat))}
@@ -55,9 +51,7 @@ class Windows:
         at = np.concatenate([[0], np.cumsum(lengths[self._tokens])])
         string = separator.join(spelt[self._tokens].tolist())
         stretches = (self._starts, self.size), (self._short_starts, self._short_sizes)
-        windows, others = (
-            Spelt(string, at[start], at[start + size] - len(separator)) for start, size in stretches
-        )
+        windows, others = (Spelt(string, at[start], at[start + size] - len(separator)) for start, size in stretches)
         return windows, others
 
     def each(self, of_pairs: list[str]) -> list[str]:
