@@ -1,4 +1,4 @@
-"""Systems on NLI models. benchmarks/experiments/ holds the training-side comparisons that chose their parts."""
+"""Systems on NLI models."""
 
 from rteframe import System
 
@@ -8,5 +8,12 @@ PRESETS = {
         "nli:model=MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
         "threshold",
         description="The same with DeBERTa-v3-large.",
+    ),
+    # Chosen by cross-validation on ContractNLI's training side: see benchmarks/experiments/choose-cascade.toml.
+    "cascade": System(
+        ["nli", "subvcos:hypothesis_counts=true", "cosine", "coverage"],
+        "logistic",
+        retriever="bm25:k=10",
+        description="For search: BM25's best ten texts, judged by NLI and lexical features.",
     ),
 }

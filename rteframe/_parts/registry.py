@@ -134,8 +134,12 @@ class Registry:
         return offered[0]
 
     def find(self, name: str) -> Entry:
-        """The part called `NAME` or `KIND/NAME`."""
+        """The part called `NAME` or `KIND/NAME`. Of several with one name, a scorer is the one meant."""
         kinds = [kind for kind in KINDS if name.startswith(f"{kind}/") or name in self._entries[kind]]
+        if len(kinds) > 1 and "scorer" in kinds:
+            kinds.remove("scorer")
+            warn(f"this is scorer/{name}. There is also {' and '.join(f'{kind}/{name}' for kind in kinds)}.")
+            return self.entry("scorer", name)
         if len(kinds) > 1:
             raise InputError(f"{name!r} is ambiguous. Say {' or '.join(f'{kind}/{name}' for kind in kinds)}.")
         if not kinds:

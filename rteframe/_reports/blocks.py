@@ -44,7 +44,8 @@ Block: TypeAlias = Sheet | Marked | str
 
 
 def fraction(value: float | None) -> str:
-    return "-" if value is None else f"{value:.3f}"
+    # On 800 pairs many figures end in an exact half, which float noise would round either way.
+    return "-" if value is None else f"{value + 1e-12:.3f}"
 
 
 def interval(bounds: Sequence[float] | None) -> str:

@@ -57,7 +57,8 @@ def curves_figure(panels: Sequence[tuple[str, Sequence[Curve]]]) -> Figure:
         axes = figure.add_subplot(len(panels), 1, row)
         for place, curve in enumerate(curves):
             colour, dash = _COLOURS[place % len(_COLOURS)], _DASHES[place // len(_COLOURS) % len(_DASHES)]
-            axes.step(curve.recall, curve.precision, color=colour, linestyle=dash, label=_label(curve.name))
+            recall, precision = np.append(0, curve.recall), np.append(curve.precision[:1], curve.precision)
+            axes.step(recall[: len(precision)], precision, color=colour, linestyle=dash, label=_label(curve.name))
             axes.plot(*curve.operating_point, "o", color=colour, markeredgecolor="white", markersize=8, zorder=3)
         axes.set(xlim=(0, 1.01), ylim=(0, 1.02), title=_label(title), ylabel="precision")
         axes.set_xlabel("recall (a dot marks each system's own decisions)")

@@ -27,13 +27,17 @@ def _table(sheet: Sheet, console: Console) -> Table:
     table = Table(
         box=box.HORIZONTALS, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1), show_header=any(sheet.header)
     )
-    for place, title in enumerate(sheet.header):
-        prose = place in sheet.prose
-        table.add_column(
-            _text(title, console), justify="left" if prose else "right", no_wrap=not prose, overflow="fold"
-        )
-    for place, row in enumerate(sheet.rows):
-        table.add_row(*(_text(cell, console) for cell in row), end_section=place + 1 == sheet.rule_above)
+    header, *rows = ([_text(cell, console) for cell in row] for row in [sheet.header, *sheet.rows])
+    for place, title in enumerate(header):
+        if place not in sheet.prose:
+            # Rich's own right-justification drops the space that stands in for a mark, and so shifts the digits.
+            column = [row[place] for row in [header, *rows]]
+            width = max(cell.cell_len for cell in column)
+            for cell in column:
+                cell.pad_left(width - cell.cell_len)
+        table.add_column(title, no_wrap=place not in sheet.prose, overflow="fold")
+    for place, row in enumerate(rows):
+        table.add_row(*row, end_section=place + 1 == sheet.rule_above)
     return table
 
 

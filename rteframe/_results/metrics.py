@@ -76,7 +76,7 @@ class Judged:
     def unit_counts(self) -> Ints:
         """The counts, a row for each pair or topic that is resampled."""
         counts = sum_by(self.dataset._layout.units, self.counts)
-        return counts[counts.sum(axis=1) > 0]
+        return counts.compress(counts.sum(axis=1) > 0, axis=0)
 
     @cached_property
     def group_counts(self) -> Ints:

@@ -32,7 +32,8 @@ def test_ranks_intervals_and_holm_corrected_tests_against_the_best(cli, three):
     ]
     assert (good["p_value"], coin["p_value"]) == pytest.approx((2 * 0.5**10, 2 * 2 * 0.5**50))
     assert good["interval"] == pytest.approx([0.84, 0.955], abs=0.011)
-    assert "0.900*" in cli("leaderboard").out
+    first, second = cli("leaderboard").out.splitlines()[3:5]
+    assert first.index("1.000 ") == second.index("0.900*")
 
 
 def test_a_baseline_filters_and_sorting(cli, three):

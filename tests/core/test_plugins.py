@@ -200,4 +200,6 @@ def test_a_passed_in_objects_state_is_in_its_signature_and_its_secret_is_not():
 def test_show_gives_options_types_and_defaults(cli):
     options = {option["name"]: option for option in cli.json("plugins", "show", "retriever/bm25")["options"]}
     assert options["k"] == {"name": "k", "type": "a whole number", "default": "100", "affects_results": True}
-    assert "scorer/bm25 or retriever/bm25" in cli("plugins", "show", "bm25", status=2).err
+    shown = cli("plugins", "show", "bm25")
+    assert shown.out.startswith("scorer/bm25")
+    assert "also retriever/bm25" in shown.err

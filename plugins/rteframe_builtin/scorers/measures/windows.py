@@ -106,7 +106,8 @@ class Windows:
     @property
     def l1(self) -> Ints:
         """The L1 distance of the two count vectors."""
-        return self.size + self.other_size - 2 * self._counts.clipped(self._counts.in_others)
+        distance: Ints = self.size + self.other_size - 2 * self._counts.clipped(self._counts.in_others)
+        return distance
 
     @property
     def l2_squared(self) -> Ints:

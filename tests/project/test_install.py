@@ -1,0 +1,114 @@
+"""The project as a newcomer gets it: built, installed outside the checkout, and used without a network."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.project.pages import blocks, follow
+from tests.support import ROOT, write
+
+pytestmark = pytest.mark.install
+
+UV = [sys.executable, "-m", "uv", "--quiet"]
+KINDS = ["scorer", "normaliser", "expander", "decider", "reader", "retriever"]
+NO_NETWORK = """
+import os, sys
+def refuse(event, _):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        print("the network was used", file=sys.stderr)
+        os._exit(9)
+sys.addaudithook(refuse)
+"""
+
+
+def call(*command, **options):
+    finished = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert finished.returncode == 0, f"{command}\n{finished.stdout}\n{finished.stderr}"
+    return finished.stdout
+
+
+class Environment:
+    def __init__(self, folder):
+        self.bin = Path(folder, "bin").absolute()
+
+    @classmethod
+    def having(cls, *requirements):
+        call(*UV, "venv", "--seed", "--python", sys.executable, "env")
+        (made := cls("env")).install(*requirements)
+        return made
+
+    def install(self, *requirements):
+        call(*UV, "pip", "install", "--python", self.bin / "python", *requirements)
+
+    def shell(self, line, **variables):
+        return call("bash", "-ec", line, env=os.environ | {"PATH": f"{self.bin}:{os.environ['PATH']}", **variables})
+
+    def python(self, code):
+        return call(self.bin / "python", "-c", code)
+
+    def offline(self, line):
+        blocker = write("offline/sitecustomize.py", NO_NETWORK).parent.absolute()
+        return self.shell(line, PYTHONPATH=str(blocker), NLTK_DATA=str(blocker), HOME=str(blocker))
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """A repository of the checkout's files as they are now."""
+    folder = tmp_path_factory.mktemp("clone")
+    for name in call("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            write(folder / name, (ROOT / name).read_bytes())
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for command in (["init"], ["add", "."], [*identity, "commit", "-m", "Copy the checkout"]):
+        call("git", *command, cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def sources(clone, tmp_path_factory):
+    call(*UV, "build", "--out-dir", built := tmp_path_factory.mktemp("dist"), clone)
+    return {"wheel": next(built.glob("*.whl")), "sdist": next(built.glob("*.tar.gz")), "git": f"git+{clone.as_uri()}"}
+
+
+@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
+def test_the_first_command_and_the_svms_run_offline(sources, source):
+    environment = Environment.having(sources[source])
+    assert "subvcos on demo test" in environment.offline("rteframe run --scorer subvcos --decider threshold")
+    assert len(json.loads(environment.offline("rteframe run --preset aueb --format json"))["features"]) == 128
+    assert "<table" in environment.offline("rteframe leaderboard --format html")
+
+
+def test_each_kind_of_new_plugin_installs_passes_its_tests_and_checks_and_runs(sources, clone):
+    environment = Environment.having(sources["wheel"], "pytest")
+    written = [environment.shell(f"rteframe plugins new my-{kind} --kind {kind} --format json") for kind in KINDS]
+    shutil.copytree(clone / "plugins/example", "example")
+    environment.install("./example", *(f"./my-{kind}" for kind in KINDS))
+    assert "14 passed" in environment.shell("pytest -q --import-mode=importlib example my-*")
+    for _, check, run in (json.loads(each)["next"] for each in written):
+        assert "It keeps the contract." in environment.shell(check)
+        assert json.loads(environment.shell(f"{run} --format json"))["metrics"]["accuracy"] > 0.5
+    assert "example@0.1.0" in environment.shell("rteframe run --scorer specifics --format json")
+
+
+def test_the_readme_from_its_first_command_on(clone, rte):
+    shutil.copytree(clone, ".", dirs_exist_ok=True)
+    first, testing, *rest = blocks(ROOT / "README.md")
+    environment = Environment(".venv")
+    assert "subvcos on demo test" in call("bash", "-ec", first.text)
+    # The second command runs the tests, so it is left to the CI script.
+    assert testing.text.strip().split(" && ")[-1] in (ROOT / ".ci/run").read_text()
+    follow(rest, environment.shell, environment.python)
+
+
+def test_the_tutorial(sources, rte):
+    environment = Environment.having(sources["wheel"])
+    follow(blocks(ROOT / "docs/tutorial.md"), environment.shell, environment.python)
+    board = json.loads(environment.shell("rteframe leaderboard --data rte3 --format json"))
+    accuracies = {run["name"]: run["metrics"]["accuracy"] for run in board}
+    stated = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+    assert all(f"{accuracies[name] + 1e-12:.3f}" in stated for name in ("specifics", "subvcos"))
