@@ -50,11 +50,11 @@ if TYPE_CHECKING:
     from rteframe._tasks.experiment import grid as grid
     from rteframe._tasks.explaining import explain as explain
     from rteframe._tasks.importing import import_run as import_run
+    from rteframe._tasks.matches import Matches as Matches
     from rteframe._tasks.predicting import predict as predict
     from rteframe._tasks.running import run as run
     from rteframe._tasks.scoring import Scores as Scores
     from rteframe._tasks.scoring import score as score
-    from rteframe._tasks.searching import Matches as Matches
     from rteframe._tasks.searching import search as search
     from rteframe._tasks.sweeping import sweep as sweep
     from rteframe._tasks.workspace import Workspace as Workspace
@@ -85,10 +85,11 @@ _EXPORTS = {
     "_tasks.experiment": "grid",
     "_tasks.explaining": "explain",
     "_tasks.importing": "import_run",
+    "_tasks.matches": "Matches",
     "_tasks.predicting": "predict",
     "_tasks.running": "run",
     "_tasks.scoring": "Scores score",
-    "_tasks.searching": "Matches search",
+    "_tasks.searching": "search",
     "_tasks.sweeping": "sweep",
     "_tasks.workspace": "Workspace",
     "hookspecs": "hookimpl",

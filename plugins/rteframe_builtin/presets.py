@@ -28,7 +28,9 @@ def _aueb(description: str, improved: bool = False, **svm: object) -> System:
     partial = [scorer("partial", normaliser) for normaliser in first_four]
     rest = ["negation", "length-ratio"]
     rest += [scorer("strings", normaliser) for normaliser in ("nouns", "noun-stems", "verbs", "verb-stems")]
-    rest += ["text-length", *["strings:normaliser=soundex,without=soundex"] * improved]
+    rest.append("text-length")
+    if improved:
+        rest.append("strings:normaliser=soundex,without=soundex")
     # Table 1's rows in order. The means come first, so a `partial` row is left with the ten measures.
     rows = [*whole, *(f"{each}/mean" for each in partial), *partial, *rest]
     return System([*whole, *partial, *rest], spec("svm", groups=rows, **svm), description=description)

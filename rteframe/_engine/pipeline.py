@@ -147,6 +147,8 @@ def _name(system: System, factory: Factory, steps: Sequence[Step]) -> str:
     words += [factory.part(kind, given).label for kind, given in choices if given is not None]
     if words[-1] == DEFAULT_DECIDER and not system.preset:
         words.pop()
-    words += [factory.language] * (factory.language != DEFAULT_LANGUAGE)
-    words += [f"seed={factory.seed}"] * (factory.seed != 0)
+    if factory.language != DEFAULT_LANGUAGE:
+        words.append(factory.language)
+    if factory.seed:
+        words.append(f"seed={factory.seed}")
     return "/".join(words)

@@ -1,26 +1,20 @@
-"""Where data comes from: registered datasets, files, and records in memory."""
+"""Naming data: registered datasets, and what a user asks to train and test on."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from attrs import field, frozen
 
 from rteframe._base.errors import InputError, PluginError
-from rteframe._base.messages import listing, warn
-from rteframe._data.building import Pair
 from rteframe._data.dataset import Dataset
 from rteframe._data.splits import Folds
+from rteframe._engine.reading import SideName, read_source
 from rteframe._parts.factory import DEFAULT_LANGUAGE, Factory
-from rteframe._parts.part import Part
 
-SideName: TypeAlias = Literal["train", "test"]
 DEFAULT_DATASET = "demo"
-_RECORDS_READER = "table"
 
 
 @frozen
@@ -116,84 +110,3 @@ def load_side(data: Data, side: SideName, factory: Factory) -> Dataset | None:
     if benchmark.note and benchmark.note not in dataset.notes:
         dataset.notes.append(benchmark.note)
     return dataset
-
-
-def read_source(source: Any, reader: Any, factory: Factory, side: SideName = "test") -> Dataset:
-    if isinstance(source, Dataset):
-        return source
-    if isinstance(source, str | os.PathLike):
-        return _read_path(Path(source), reader, factory, side)
-    if not isinstance(source, Iterable):
-        raise InputError(f"data must be a path, a Dataset or records, not {type(source).__name__}.")
-    if not hasattr(source, "columns") and not hasattr(source, "features"):
-        rest = iter(source)
-        first = next(rest, ())
-        source = chain([first], rest)
-        if not isinstance(first, Mapping):
-            return Dataset.from_pairs(map(_as_pair, source))
-    part = factory.part("reader", reader or _RECORDS_READER, side=side)
-    if not hasattr(part.specimen, "read_records"):
-        raise InputError(f"{part} reads files only, not records in memory.")
-    with part.guard():
-        return _finish(part.specimen.read_records(source), part)
-
-
-def _as_pair(given: Any) -> Pair:
-    if not isinstance(given, tuple | list) or not 2 <= len(given) <= len(Pair._fields):
-        raise InputError("data in memory must hold mappings, or tuples of (text, hypothesis, label).")
-    return Pair(*given)
-
-
-def _finish(result: Any, reader: Part) -> Dataset:
-    dataset = result if isinstance(result, Dataset) else Dataset.from_pairs(Pair(*pair) for pair in result)
-    dataset.reader = reader.name
-    return dataset
-
-
-def _read_path(path: Path, reader: Any, factory: Factory, side: SideName) -> Dataset:
-    if not path.exists():
-        raise InputError(f"{path}: there is no such file or folder.")
-    if not path.is_dir() and not path.is_file():
-        raise InputError(f"{path}: is a pipe or a device, and a reader needs a file. Save it first.")
-    if not os.access(path, os.R_OK):
-        raise InputError(f"{path}: cannot be read: permission denied.")
-    return read_with(factory.part("reader", reader or _detect(path, factory), side=side), path)
-
-
-def read_with(part: Part, path: Path) -> Dataset:
-    try:
-        with part.guard(f"on {path}"):
-            dataset = _finish(part.main(part.specimen)(path), part)
-    except InputError as error:
-        if str(error).startswith(str(path)):
-            raise
-        raise InputError(f"{path}: {error}") from error
-    dataset.name = "/".join(path.absolute().parts[-2:]).lstrip("/")
-    return dataset
-
-
-def reader_claims(path: Path, factory: Factory) -> dict[str, float]:
-    """How sure each reader is that a path is in its format, from 0 to 1."""
-    claims: dict[str, float] = {}
-    for entry in factory.registry.entries("reader"):
-        if hasattr(entry.target, "detect"):
-            try:
-                part = factory.part("reader", entry)
-                with part.guard(f"on {path}"):
-                    claims[entry.name] = max(claims.get(entry.name, 0), float(part.specimen.detect(path) or 0))
-            except (PluginError, InputError) as error:
-                warn(str(error))
-    return claims
-
-
-def _detect(path: Path, factory: Factory) -> str:
-    claims = reader_claims(path, factory)
-    best = [name for name, claim in claims.items() if claim > 0 and claim == max(claims.values())]
-    if len(best) > 1:
-        raise InputError(f"{path}: several readers could read this ({listing(best)}). Name one with --reader.")
-    if not best:
-        readers = listing(factory.registry.names("reader"))
-        raise InputError(
-            f"{path}: no reader knows this {'folder' if path.is_dir() else 'file'}. Name one with --reader: {readers}."
-        )
-    return best[0]

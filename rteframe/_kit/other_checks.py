@@ -9,8 +9,8 @@ from typing import Any
 from rteframe._base.errors import InputError, PluginError
 from rteframe._data.building import Pair
 from rteframe._engine.pipeline import Step
+from rteframe._engine.reading import read_with
 from rteframe._engine.retrieval import retrieve_checked
-from rteframe._engine.sources import read_with
 from rteframe._kit import samples
 from rteframe._kit.suite import BrokenError, NotApplicableError, Suite, expect_same
 from rteframe._parts.part import Part

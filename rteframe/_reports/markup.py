@@ -58,7 +58,8 @@ def _latex_sheet(sheet: Sheet) -> Iterator[str]:
     yield from (r"\begin{table}", r"\centering", rf"\begin{{tabular}}{{{alignment}}}", r"\toprule")
     yield from (row(sheet.header), r"\midrule")
     for place, cells in enumerate(sheet.rows):
-        yield from [r"\midrule"] * (place == sheet.rule_above)
+        if place == sheet.rule_above:
+            yield r"\midrule"
         yield row(cells)
     caption = " ".join([f"{sheet.title}." if sheet.title else "", *sheet.notes])
     yield from (r"\bottomrule", r"\end{tabular}", rf"\caption{{{_latex_text(caption)}}}", r"\end{table}")

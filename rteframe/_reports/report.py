@@ -36,10 +36,10 @@ def choose_format(format: str | None, output: Path | None, formats: Sequence[str
     return format or "table"
 
 
-def screen_note(total: int, noun: str) -> list[str]:
-    if total <= SCREEN_ROWS:
+def screen_note(total: int, noun: str, shown: int = SCREEN_ROWS) -> list[str]:
+    if total <= shown:
         return []
-    return [f"These are the first {SCREEN_ROWS} of {total:,} {noun}. For all, use --output FILE.csv or --format."]
+    return [f"These are the first {shown} of {total:,} {noun}. For all, use --output FILE.csv or --format."]
 
 
 def flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -91,7 +91,8 @@ class Comparison(Report):
         groups = [{"group": name, **row} for name, row in self._groups().items()]
         first, second = (run.metrics[self.metric] for run in self._runs)
         total = {"group": "all", "first": first, "second": second, "difference": self.difference}
-        return [*groups * (len(groups) > 1), total | {"fixed": self.fixed, "broken": self.broken}]
+        total |= {"fixed": self.fixed, "broken": self.broken}
+        return [*groups, total] if len(groups) > 1 else [total]
 
     def _blocks(self) -> Sequence[Block]:
         first, second = self._runs

@@ -63,15 +63,14 @@ def leaderboard_page(rankings: Sequence[Ranking], lead: Sequence[Block]) -> str:
     sections = []
     for ranking in rankings:
         standings, drawn = metrics_sheet(ranking), curves(ranking)
-        many_groups = len(ranking.reference.groups) > 1
         groups = groups_sheet(ranking)
+        # The notes on tests stand under the standings already; a key to numbered columns does not.
+        groups = evolve(groups, title="", notes=[note for note in groups.notes if note not in standings.notes])
         sections.append(
             {
                 "title": standings.title,
                 "standings": evolve(standings, title=""),
-                "groups": evolve(groups, title="", notes=groups.notes[: groups.header[0] == "group"])
-                if many_groups
-                else None,
+                "groups": groups if len(ranking.reference.groups) > 1 else None,
                 "curves": plots.data_uri(plots.curves_figure([("", drawn)])) if drawn else None,
                 "runs": [_run_section(standing.run) for standing in ranking.standings],
             }

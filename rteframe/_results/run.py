@@ -85,6 +85,6 @@ class Run(Report):
     def _records(self) -> list[dict[str, Any]]:
         sizes = {**self._record["test"], "baseline": self._record["baseline"]}
         rows = [(name, self._record["group_sizes"][name], each) for name, each in self.groups.items()]
-        rows = [*rows * (len(rows) > 1), ("all", sizes, self.metrics)]
+        rows = [*(rows if len(rows) > 1 else []), ("all", sizes, self.metrics)]
         keys = ("pairs", "positive", "baseline")
         return [{"group": name, **{key: size[key] for key in keys}, **each} for name, size, each in rows]

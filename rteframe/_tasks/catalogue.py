@@ -82,7 +82,7 @@ def describe_part(name: str, *, workspace: Workspace | None = None) -> Report:
         blocks.append(f"\nResources: {', '.join(resources)}.")
     if options:
         rows = [
-            [each["name"], each["type"] + " (untracked)" * (not each["affects_results"]), each["default"]]
+            [each["name"], each["type"] + ("" if each["affects_results"] else " (untracked)"), each["default"]]
             for each in options
         ]
         blocks.append(Sheet("", ["option", "takes", "default"], rows, prose=(0, 1, 2)))

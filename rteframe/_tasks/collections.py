@@ -11,7 +11,7 @@ from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, listing, warn
 from rteframe._data.dataset import Dataset
 from rteframe._data.layout import pick
-from rteframe._engine.sources import read_source, reader_claims
+from rteframe._engine.reading import read_source, reader_claims
 from rteframe._engine.trial import is_path
 from rteframe._files.grid import Table
 from rteframe._files.tables import read_table
@@ -20,6 +20,7 @@ from rteframe._parts.factory import Factory
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
 _TEXT_NAMES = ("text", "question", "sentence", "premise", "sentence1", "query", "title", "hypothesis", "claim")
+_QUERY_NAMES = ("hypothesis", "claim", "query", *_TEXT_NAMES)
 _ID_NAMES = ("id", "qid", "uid", "idx")
 
 
@@ -49,7 +50,7 @@ def _from_table(
     # --column names the collection's column; the queries' file may call its own something else.
     if column and not (hypotheses and table.find(column) is None):
         place = _place(table, column, "--column", path)
-    elif (known := table.find(*("hypothesis", "claim", "query") * hypotheses, *_TEXT_NAMES)) is not None:
+    elif (known := table.find(*(_QUERY_NAMES if hypotheses else _TEXT_NAMES))) is not None:
         place = known
     else:
         raise InputError(f"{path}: say which column to search with --column: {listing(table.header)}.")
@@ -62,9 +63,10 @@ def _from_table(
     if repeated := [each for each, times in Counter(ids).items() if times > 1]:
         raise InputError(f"{path}: ids are repeated: {listing(repeated)}. Name another column with --id-column.")
     texts = {each: text for each, text in zip(ids, table.column(place), strict=True) if text.strip()}
-    empty = [f"Skipped {counted(len(ids) - len(texts), 'row')} of {path.name} with no text."] * (len(texts) < len(ids))
-    for note in table.notes + empty:
+    for note in table.notes:
         warn(note)
+    if len(texts) < len(ids):
+        warn(f"Skipped {counted(len(ids) - len(texts), 'row')} of {path.name} with no text.")
     return texts
 
 

@@ -10,7 +10,8 @@ from typing import Any
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing, shorten, suggestion
 from rteframe._data.dataset import Dataset
-from rteframe._engine.sources import Data, SideName, load_side, read_source
+from rteframe._engine.reading import SideName, read_source
+from rteframe._engine.sources import Data, load_side
 from rteframe._engine.system import several
 from rteframe._parts.registry import Registry
 from rteframe._reports.blocks import Block, Sheet, number
@@ -76,7 +77,7 @@ def _resource_overview(resources: dict[str, Any], before: Sequence[Block] = (), 
         for name, each in sorted(resources.items())
     ]
     shown = [[state["name"], number(state["available"]), state["description"]] for state in states]
-    notes = ["`rteframe data fetch` gets what is missing."] * (not all(state["available"] for state in states))
+    notes = [] if all(state["available"] for state in states) else ["`rteframe data fetch` gets what is missing."]
     sheet = Sheet("Resources", ["name", "here", "description"], shown, prose=(0, 1, 2), notes=notes)
     return Overview([*before, sheet], [*rows, *states])
 

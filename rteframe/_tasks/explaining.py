@@ -92,7 +92,8 @@ def _explain_pair(run: Run, pair_id: str, workspace: Workspace) -> Report:
         "confidence": float(outcome.confidences[places[0]]) if len(places) and run._ranked else None,
         "threshold": (run._record["fold_deciders"][fold[1]] if fold else run.decider).get("threshold"),
     }
-    notes += ["This pair was not scored, so it counts as a no."] * (not len(places))
+    if not len(places):
+        notes.append("This pair was not scored, so it counts as a no.")
     said = {label: each.note for label, each in workings.explanations.items() if each.note}
     facts = [[key, number(value)] for key, value in answer.items() if value is not None or key == "gold"]
     title = f"Pair {pair.id} ({pair.group}) under {run.name}"

@@ -8,9 +8,10 @@ from rteframe._data.splits import sample
 from rteframe._engine.evaluation import Outcome, tally_notes
 from rteframe._engine.fitting import fit_system
 from rteframe._engine.pipeline import assemble
+from rteframe._engine.reading import read_source
 from rteframe._engine.retrieval import check_pair_count, choose_pairs
 from rteframe._engine.side import Memo
-from rteframe._engine.sources import Data, as_data, read_source
+from rteframe._engine.sources import Data, as_data
 from rteframe._engine.system import as_system
 from rteframe._engine.trial import load_training
 from rteframe._results.predictions import Predictions
@@ -52,10 +53,10 @@ def predict(
         fitted = fit_system(pipeline, choose_pairs(train, pipeline.retriever, memo), train.name)
         side = choose_pairs(target, pipeline.retriever, memo)
         decided = fitted.decide(side)
-    left_out = [f"{counted(train.unlabelled, 'unlabelled pair')} of {train.name} took no part in training."] * bool(
-        train.unlabelled
-    )
-    for note in dict.fromkeys([*train.notes, *left_out, *target.notes, *tally_notes(decided.tallies)]):
+    notes = [*train.notes, *target.notes, *tally_notes(decided.tallies)]
+    if train.unlabelled:
+        notes.append(f"{counted(train.unlabelled, 'unlabelled pair')} of {train.name} took no part in training.")
+    for note in dict.fromkeys(notes):
         warn(note)
     outcome = Outcome(side.positions, decided.confidences, decided.decisions)
     predictions = Predictions(target, outcome, pipeline.name, scored_only=scored_only)

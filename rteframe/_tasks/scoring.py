@@ -13,10 +13,11 @@ from rteframe._data.splits import sample
 from rteframe._engine.evaluation import tally_notes
 from rteframe._engine.fitting import check_classes, fit_scorer, score_side
 from rteframe._engine.pipeline import Pipeline, assemble
+from rteframe._engine.reading import read_source
 from rteframe._engine.retrieval import choose_pairs
 from rteframe._engine.scoring import FittedScorer
 from rteframe._engine.side import Memo, Side
-from rteframe._engine.sources import Data, as_data, read_source
+from rteframe._engine.sources import Data, as_data
 from rteframe._engine.system import as_system
 from rteframe._engine.trial import load_training
 from rteframe._reports.blocks import Block, Sheet
@@ -48,8 +49,7 @@ class Scores(Report):
             return [Sheet("", ["id", *self.columns], rows, notes=screen_note(len(self.ids), "pairs"))]
         # Many columns fit a screen only down the page, and then for few pairs.
         turned = list(zip(["pair", *self.columns], *rows[:_COLUMNS_ACROSS], strict=True))
-        more = len(self.ids) > _COLUMNS_ACROSS
-        notes = [f"These are the first {_COLUMNS_ACROSS} of {len(self.ids):,} pairs; --format csv has all."] * more
+        notes = screen_note(len(self.ids), "pairs", _COLUMNS_ACROSS)
         return [Sheet("", turned[0] if len(rows) > 1 else ["scorer", "score"], turned[1:], notes=notes)]
 
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from attrs import evolve
 
 from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import InputError
-from rteframe._base.messages import shorten, warn
+from rteframe._base.messages import warn
 from rteframe._data.building import Topic
 from rteframe._data.dataset import Dataset
-from rteframe._data.layout import Items, Layout
+from rteframe._data.layout import Items
 from rteframe._engine.evaluation import tally_notes
 from rteframe._engine.fitting import score_side
 from rteframe._engine.pipeline import Pipeline, assemble
@@ -24,10 +23,9 @@ from rteframe._engine.side import Memo, Side
 from rteframe._engine.sources import Data, as_data
 from rteframe._engine.system import System, as_system, unfold
 from rteframe._parts.factory import Factory
-from rteframe._reports.blocks import Block, Sheet, fraction
-from rteframe._reports.report import SCREEN_ROWS, Report, screen_note
 from rteframe._tasks.collections import read_collection
 from rteframe._tasks.marking import Marker
+from rteframe._tasks.matches import Found, Matches, ranks_of
 from rteframe._tasks.running import input_paths
 from rteframe._tasks.scoring import fit_scorers
 from rteframe._tasks.workspace import Workspace
@@ -37,61 +35,6 @@ _DEFAULT_SCORER = "subvcos:hypothesis_counts=true"
 _SCORED_WITHOUT_INDEX = 200_000
 _RERANKED = 100
 _MUTUAL_DEPTH = 3
-_SHOWN_CHARACTERS = 600
-
-
-class _Found(NamedTuple):
-    query: Ints
-    text: Ints
-    score: Floats
-
-    def take(self, rows: Any) -> _Found:
-        return _Found(self.query[rows], self.text[rows], self.score[rows])
-
-
-class Matches(Report):
-    """Iterating gives a dict a match, each query's best first."""
-
-    def __init__(self, layout: Layout, found: _Found, marker: Marker) -> None:
-        self._layout, self._found, self._marker = layout, found, marker
-
-    def __len__(self) -> int:
-        return len(self._found.score)
-
-    def __iter__(self) -> Iterator[dict[str, Any]]:
-        queries, texts, raws = self._layout.hypotheses, self._layout.texts, self._layout.table.raws
-        ranks = _ranks(self._found.query) + 1
-        for query, text, score, rank in zip(*(array.tolist() for array in (*self._found, ranks)), strict=True):
-            asked, answer = raws[queries.sentence[query]], raws[texts.sentence[text]]
-            yield {
-                "query_id": queries.ids[query],
-                "rank": rank,
-                "id": texts.ids[text],
-                "score": score,
-                "query": asked,
-                "text": answer,
-                "matched": self._marker.shared_words(answer, asked),
-            }
-
-    def _json(self) -> Iterator[dict[str, Any]]:
-        return iter(self)
-
-    def _records(self) -> Iterator[dict[str, Any]]:
-        return (match | {"matched": " ".join(match["matched"])} for match in self)
-
-    def _blocks(self) -> Sequence[Block]:
-        sheets: dict[str, list[Any]] = {}
-        for match in islice(self, SCREEN_ROWS):
-            title = match["query"] if len(self._layout.hypotheses) == 1 else f"{match['query_id']}: {match['query']}"
-            marked = self._marker.mark(shorten(match["text"], _SHOWN_CHARACTERS), match["query"])
-            sheets.setdefault(title, []).append([fraction(match["score"]), match["id"], marked])
-        blocks = [Sheet(title, ["score", "id", "text"], rows, prose=(1, 2)) for title, rows in sheets.items()]
-        return [*blocks, *screen_note(len(self), "matches")] if blocks else ["No text matches."]
-
-
-def _ranks(queries: Ints) -> Ints:
-    """Each row's place among the rows of its query, which are together and in order."""
-    return np.arange(len(queries)) - np.searchsorted(queries, queries)
 
 
 def _pipeline(given: System, factory: Factory, dataset: Dataset, depth: int) -> Pipeline:
@@ -130,9 +73,9 @@ def _reverse_scores(scorers: Sequence[FittedScorer], side: Side, text: Ints, que
     )
 
 
-def _best(found: _Found, texts: Items, top: int, each_pair_once: bool) -> _Found:
+def _best(found: Found, texts: Items, top: int, each_pair_once: bool) -> Found:
     found = found.take(np.lexsort((found.text, -found.score, found.query)))
-    found = found.take(_ranks(found.query) < top)
+    found = found.take(ranks_of(found.query) < top)
     if each_pair_once:
         pairs = np.minimum(found.query, found.text) * len(texts) + np.maximum(found.query, found.text)
         found = found.take(np.sort(np.unique(pairs, return_index=True)[1]))
@@ -183,7 +126,7 @@ def search(
         scores = _one_column(scorers, side)
         if mutual:
             scores = np.minimum(scores, _reverse_scores(scorers, side, text, query))
-    found = _Found(query, text, scores).take(scores != 0 if min_score is None else scores >= min_score)
+    found = Found(query, text, scores).take(scores != 0 if min_score is None else scores >= min_score)
     matches = Matches(layout, _best(found, layout.texts, top, mutual and itself), Marker(pipeline.scorers[0].view))
     matches._inputs = input_paths(collection, data.train, None if isinstance(queries, str) else queries)
     return matches

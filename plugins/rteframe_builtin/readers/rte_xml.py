@@ -25,7 +25,7 @@ class RteXml:
         root = files.read_xml(path, self.encoding)
         elements = list(root.find_all("pair"))
         if not elements:
-            search = " For TAC search data, name the folder that holds it." * (root.tag == "entailment_corpus")
+            search = " For TAC search data, name the folder that holds it." if root.tag == "entailment_corpus" else ""
             raise InputError(f"{path}: <{root.tag}> has no <pair> elements.{search}")
         dataset = Dataset.from_pairs(_pair(element, number, path) for number, element in enumerate(elements, 1))
         dataset.notes += files.folding_note(map(_label_word, elements))

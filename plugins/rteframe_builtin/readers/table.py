@@ -7,7 +7,7 @@ from typing import Any, Literal
 from attrs import define
 
 from rteframe import Dataset, InputError, Pair, files
-from rteframe_builtin.readers.table_labels import read_labels
+from rteframe_builtin.readers.table_labels import read_labels, some_of
 
 # Where a table has several names for one role, the earlier wins.
 _USUAL = {
@@ -72,7 +72,7 @@ class TableReader:
         if name.isdecimal() and 0 < int(name) <= len(table.header):
             return int(name) - 1
         if (place := table.find(name)) is None and name != _ABSENT:
-            raise InputError(f"{role}={name} names no column. The columns are: {_shown(table)}.")
+            raise InputError(f"{role}={name} names no column. The columns are: {some_of(table.header)}.")
         return place
 
     def _places(self, table: files.Table) -> dict[str, int]:
@@ -88,8 +88,8 @@ class TableReader:
                 places[role] = place
         if missing := [role for role in ("text", "hypothesis") if role not in places]:
             raise InputError(
-                f"no {' or '.join(missing)} column was found among: {_shown(table)}. Name the columns with --reader "
-                "table:text=NAME,hypothesis=NAME,label=NAME, or give their numbers if there is no header."
+                f"no {' or '.join(missing)} column was found among: {some_of(table.header)}. Name the columns with "
+                "--reader table:text=NAME,hypothesis=NAME,label=NAME, or give their numbers if there is no header."
             )
         return places
 
@@ -146,7 +146,3 @@ def _sentences(table: files.Table, role: str, place: int) -> list[str]:
                 "the row; in CSV, a cell that holds a line break needs quotes."
             )
     return table.column(place)
-
-
-def _shown(table: files.Table) -> str:
-    return ", ".join(repr(name[:30]) for name in table.header[:15]) + ", ..." * (len(table.header) > 15)

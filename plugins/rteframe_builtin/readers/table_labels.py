@@ -1,11 +1,12 @@
 """What a table's label column means. Integers are never guessed at."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from rteframe import InputError, files
 
-_SHOWN = 8
+_SHOWN = 15
 # Labels that are missing, as pandas, R and spreadsheets write them.
 _MISSING = {"nan", "na", "n/a", "#n/a", "null"}
 
@@ -41,7 +42,7 @@ def read_labels(table: files.Table, place: int, positive: Sequence[str]) -> tupl
             meanings[cell] = named or (None if meanings[cell] is None and not other_class else False)
         if True not in meanings.values() and False in meanings.values():
             notes.append(
-                f"No row has the label {' or '.join(positive)} of positive=; the labels are {_some(list(counts))}."
+                f"No row has the label {' or '.join(positive)} of positive=; the labels are {some_of(counts)}."
             )
         elif len({words[cell] for cell, meaning in meanings.items() if meaning is False}) > 1 and not notes:
             notes = files.folding_note(["contradiction"])
@@ -49,26 +50,28 @@ def read_labels(table: files.Table, place: int, positive: Sequence[str]) -> tupl
         raise InputError(_refusal(table, place, unknown, table.lines[cells.index(unknown[0])]))
     settled = {cell: meaning for cell, meaning in meanings.items() if not isinstance(meaning, KeyError)}
     described = "; ".join(
-        f"{name}: {_some(listed)}"
+        f"{name}: {some_of(listed)}"
         for name, meaning in (("positive", True), ("negative", False), ("unlabelled", None))
         if (listed := [cell for cell in counts if settled[cell] is meaning])
     )
     return list(map(settled.__getitem__, cells)), described, notes
 
 
-def _some(cells: list[str]) -> str:
-    return ", ".join(repr(cell[:30]) for cell in sorted(cells)[:_SHOWN]) + ", ..." * (len(cells) > _SHOWN)
+def some_of(cells: Iterable[str]) -> str:
+    """The first few cells, for a message."""
+    shown = [repr(cell[:30]) for cell in islice(cells, _SHOWN + 1)]
+    return ", ".join([*shown[:_SHOWN], "..."] if len(shown) > _SHOWN else shown)
 
 
 def _refusal(table: files.Table, place: int, unknown: list[str], line: int) -> str:
     column = table.header[place]
     if all(_key(cell).isdecimal() for cell in unknown):
         return (
-            f"the labels in column {column!r} are integers ({_some(unknown)}), and corpora disagree on which means "
+            f"the labels in column {column!r} are integers ({some_of(unknown)}), and corpora disagree on which means "
             "entailment: 0 in Hugging Face's GLUE and SNLI, 1 in most others. "
             "Say which with --reader table:positive=0 or --reader table:positive=1."
         )
     return (
-        f"line {line}: unknown label in column {column!r}: {_some(unknown)}. Correct it, or name the labels that "
+        f"line {line}: unknown label in column {column!r}: {some_of(unknown)}. Correct it, or name the labels that "
         "mean entailment with --reader table:positive=LABEL+LABEL."
     )
