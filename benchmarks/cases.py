@@ -38,12 +38,25 @@ def help_screen(folder: Path, scale: int) -> Commands | None:
     )
 
 
-def _on_rte3(system: list[str], peer: list[str]) -> Callable[[Path, int], Commands]:
+def _on_rte3(scorer: str) -> Callable[[Path, int], Commands]:
     def case(folder: Path, scale: int) -> Commands:
         sides = generated.rte3(folder, scale)
-        return Commands(f"{1600 * scale:,} pairs", _run(sides, *system), _module(*peer, *sides))
+        peer = _module("benchmarks.peers.tfidf", scorer, *sides)
+        return Commands(f"{1600 * scale:,} pairs", _run(sides, "--scorer", scorer), peer)
 
     return case
+
+
+def aueb(folder: Path, scale: int) -> Commands:
+    # Only the test side grows: tuning an SVM costs at least the square of its rows, which `grid` shows.
+    sides = [generated.rte3(folder, 1)[0], generated.rte3(folder, 2 * scale - 1)[1]]
+    peer = _module("benchmarks.peers.aueb", *sides)
+    return Commands(f"{1600 * scale:,} pairs", _run(sides, "--preset", "aueb"), peer)
+
+
+def grid(folder: Path, scale: int) -> Commands:
+    subtasks = ["IE", "IR", "QA", "SUM"] if scale == 1 else ["QA"]
+    return _job(f"{len(subtasks)} x {200 * scale:,} rows", "grid", generated.rte3(folder, scale)[0], *subtasks)
 
 
 def contractnli(folder: Path, scale: int) -> Commands:
@@ -82,17 +95,17 @@ def leaderboard(folder: Path, scale: int) -> Commands:
 
 def _nli(precision: str) -> Callable[[Path, int], Commands]:
     return lambda folder, scale: _job(
-        f"{800 * scale:,} pairs", "nli", generated.rte3(folder, scale)[0], str(800 * scale), precision
+        f"{400 * scale:,} pairs", "nli", generated.rte3(folder, scale)[0], str(400 * scale), precision
     )
 
 
 CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "help": help_screen,
-    "subvcos": _on_rte3(["--scorer", "subvcos"], ["benchmarks.peers.tfidf", "subvcos"]),
-    "wordnet": _on_rte3(["--scorer", "wordnet"], ["benchmarks.peers.tfidf", "wordnet"]),
-    "aueb": _on_rte3(["--preset", "aueb"], ["benchmarks.peers.aueb"]),
+    "subvcos": _on_rte3("subvcos"),
+    "wordnet": _on_rte3("wordnet"),
+    "aueb": aueb,
     "features": lambda folder, scale: _job(f"{1600 * scale:,} pairs", "features", *generated.rte3(folder, scale)),
-    "grid": lambda folder, scale: _job(f"4 x {200 * scale:,} rows", "grid", generated.rte3(folder, scale)[0]),
+    "grid": grid,
     "long-text": lambda folder, scale: _job(
         f"20 x {2000 * scale:,} tokens", "long_text", str(2000 * scale), peer=False
     ),

@@ -28,7 +28,7 @@ def features(ours: bool, *paths: str) -> Work:
     return lambda: round(float(score(pairs, system).values.sum()), 4)
 
 
-def grid(ours: bool, path: str) -> Work:
+def grid(ours: bool, path: str, *subtasks: str) -> Work:
     from sklearn.model_selection import StratifiedKFold
     from sklearn.preprocessing import minmax_scale
 
@@ -47,7 +47,7 @@ def grid(ours: bool, path: str) -> Work:
         choice = grid_search(values[own], labels[own], splits, C_GRID, GAMMA_GRID)
         return [choice.c, choice.gamma]
 
-    return lambda: [choose(tasks == task) for task in sorted(set(tasks))]
+    return lambda: [choose(tasks == task) for task in subtasks]
 
 
 def long_text(ours: bool, tokens: str) -> Work:

@@ -11,7 +11,7 @@ defaults. Scorers and retrievers that read terms also take `normaliser=`.
 
 <!-- Written by scripts/write_parts_page.py. -->"""
 # These come from the run, or apply to nearly every part.
-_UNLISTED = {"seed", "language", "side", "normaliser"}
+_UNLISTED = {"seed", "language", "side", "needs_labels", "normaliser"}
 
 
 def page() -> str:

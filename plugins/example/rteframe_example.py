@@ -16,7 +16,7 @@ def missing_specifics(text: Sentence, hypothesis: Sentence) -> set[str]:
 class Specifics:
     """IDF-weighted overlap, less a penalty for each unsupported name or number."""
 
-    def __init__(self, penalty: float = 0.2) -> None:
+    def __init__(self, penalty: float = 0.3) -> None:
         self.penalty = penalty
 
     def fit(self, pairs: Pairs) -> None:

@@ -10,6 +10,7 @@ logger = logging.getLogger("rteframe")
 # Control characters other than tab and line ends, and the marks that reorder a line.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+NAME_THE_LABELS = "If a table does have labels, name their column with --reader table:label=NAME."
 # A shorter value is no secret, and blanking it would garble ordinary words.
 _SHORTEST_SECRET = 4
 _secrets: set[str] = set()

@@ -69,7 +69,9 @@ def call_scorer(part: Part, instance: Any, pairs: Pairs) -> Any:
 
 
 def shape_batch(result: Any, part: Part, instance: Any, pairs: Pairs) -> Batch:
-    columns = tuple(getattr(instance, "columns", None) or ())
+    # A DataFrame names its own columns.
+    named = getattr(result, "columns", getattr(instance, "columns", None))
+    columns = () if named is None else tuple(map(str, named))
     if isinstance(result, Mapping):
         columns, values = tuple(map(str, result)), as_numbers(list(result.values()), part).T
     else:

@@ -12,7 +12,7 @@ from attrs import frozen
 
 from rteframe._base.arrays import Bools, Floats
 from rteframe._base.errors import InputError, PluginError
-from rteframe._base.messages import redact
+from rteframe._base.messages import NAME_THE_LABELS, redact
 from rteframe._data.pairs import Features, Pairs
 from rteframe._data.splits import assign_folds, fold_units
 from rteframe._engine.batches import as_numbers, check_finite, rounded
@@ -140,8 +140,10 @@ def summary_of(part: Part, decider: Any) -> dict[str, Any]:
 
 def check_classes(side: Side, described: str) -> None:
     positive = int((side.gold == 1).sum())
-    if not len(side) or positive in (0, len(side)):
-        found = f"only {'positive' if positive else 'negative'} pairs" if len(side) else "no labelled pair"
+    if not len(side):
+        raise InputError(f"{described} has no labelled pair. {NAME_THE_LABELS}")
+    if positive in (0, len(side)):
+        found = f"only {'positive' if positive else 'negative'} pairs"
         raise InputError(f"{described} has {found}. Training needs both classes, not one class only.")
 
 

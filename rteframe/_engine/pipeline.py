@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rteframe._base.errors import InputError, PluginError
 from rteframe._base.messages import listing, warn
@@ -116,12 +116,23 @@ class Pipeline:
         }
 
 
+def _scorers(system: System, factory: Factory) -> tuple[Step, ...]:
+    steps, passed_in = [], Counter[str]()
+    for scorer in system.scorers or [DEFAULT_SCORER]:
+        step = make_step(factory, "scorer", scorer, system.normaliser, system.expanders)
+        if step.part.entry.plugin is None:
+            # Two lambdas, or two objects of one class, have no spec to tell them apart.
+            passed_in[name := step.part.name] += 1
+            if passed_in[name] > 1:
+                entry = evolve(step.part.entry, name=f"{name}-{passed_in[name]}")
+                step = evolve(step, part=evolve(step.part, entry=entry))
+        steps.append(step)
+    return tuple(steps)
+
+
 def assemble(given: System, factory: Factory) -> Pipeline:
     system = unfold(given, factory.registry)
-    scorers = tuple(
-        make_step(factory, "scorer", scorer, system.normaliser, system.expanders)
-        for scorer in system.scorers or [DEFAULT_SCORER]
-    )
+    scorers = _scorers(system, factory)
     if repeated := [label for label, times in Counter(s.part.label for s in scorers).items() if times > 1]:
         raise InputError(f"a system names each scorer once, and this one repeats {listing(repeated)}.")
     if system.expanders and not any("expander" in step.part.options for step in scorers):

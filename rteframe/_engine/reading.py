@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -19,11 +20,14 @@ SideName: TypeAlias = Literal["train", "test"]
 _RECORDS_READER = "table"
 
 
-def read_source(source: Any, reader: Any, factory: Factory, side: SideName = "test") -> Dataset:
+def read_source(
+    source: Any, reader: Any, factory: Factory, side: SideName = "test", needs_labels: bool = True
+) -> Dataset:
     if isinstance(source, Dataset):
         return source
+    choose = partial(factory.part, "reader", side=side, needs_labels=needs_labels)
     if isinstance(source, str | os.PathLike):
-        return _read_path(Path(source), reader, factory, side)
+        return _read_path(Path(source), reader, factory, choose)
     if not isinstance(source, Iterable):
         raise InputError(f"data must be a path, a Dataset or records, not {type(source).__name__}.")
     if not hasattr(source, "columns") and not hasattr(source, "features"):
@@ -32,7 +36,7 @@ def read_source(source: Any, reader: Any, factory: Factory, side: SideName = "te
         source = chain([first], rest)
         if not isinstance(first, Mapping):
             return Dataset.from_pairs(map(_as_pair, source))
-    part = factory.part("reader", reader or _RECORDS_READER, side=side)
+    part = choose(reader or _RECORDS_READER)
     if not hasattr(part.specimen, "read_records"):
         raise InputError(f"{part} reads files only, not records in memory.")
     with part.guard():
@@ -51,14 +55,23 @@ def _finish(result: Any, reader: Part) -> Dataset:
     return dataset
 
 
-def _read_path(path: Path, reader: Any, factory: Factory, side: SideName) -> Dataset:
+def _read_path(path: Path, reader: Any, factory: Factory, choose: Callable[[Any], Part]) -> Dataset:
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder.")
     if not path.is_dir() and not path.is_file():
         raise InputError(f"{path}: is a pipe or a device, and a reader needs a file. Save it first.")
     if not os.access(path, os.R_OK):
         raise InputError(f"{path}: cannot be read: permission denied.")
-    return read_with(factory.part("reader", reader or _detect(path, factory), side=side), path)
+    part = choose(reader or _detect(path, factory))
+    try:
+        return read_with(part, path)
+    except InputError:
+        # One --reader serves all of a command's files, and some may plainly be in another format.
+        sure = [name for name, claim in reader_claims(path, factory).items() if claim >= 1]
+        if len(sure) != 1 or sure == [part.name]:
+            raise
+    warn(f"{path} is not for the reader {part.name}, and is read by {sure[0]}.")
+    return read_with(choose(sure[0]), path)
 
 
 def read_with(part: Part, path: Path) -> Dataset:

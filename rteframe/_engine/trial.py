@@ -11,7 +11,7 @@ from attrs import field, frozen
 from rteframe._base.arrays import members
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
-from rteframe._base.messages import counted, listing, warn
+from rteframe._base.messages import NAME_THE_LABELS, counted, listing, warn
 from rteframe._data.dataset import Dataset
 from rteframe._data.layout import pick
 from rteframe._data.splits import sample
@@ -99,7 +99,7 @@ def load_trial(data: Data, factory: Factory, trains: bool = True) -> Trial:
         raise InputError("there is nothing to test on. Add --test PATH, or --cv 5 to cross-validate on --train.")
     if test.unlabelled == len(test):
         name = data.test if is_path(data.test) else test.name
-        raise InputError(f"{name} has no labels to test against. To label it, use `rteframe predict`.")
+        raise InputError(f"{name} has no labels. To label it, use `rteframe predict`. {NAME_THE_LABELS}")
     test = sample(test, data.limit, factory.seed)
     if train is not None:
         if train.task != test.task:

@@ -37,7 +37,7 @@ def read_parquet(path: Path) -> Table:
         raise
     except Exception as error:
         raise InputError(f"{path}: not a readable Parquet file ({describe_exception(error)}).") from error
-    return Table(header, rows, list(range(1, len(rows) + 1)), "Parquet", class_names=names)
+    return Table(header, rows, list(range(1, len(rows) + 1)), "Parquet", class_names=names, unit="record")
 
 
 def _sheets(path: Path) -> dict[str, list[Row]]:

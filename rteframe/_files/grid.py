@@ -24,6 +24,8 @@ class Table:
     format: str
     notes: list[str] = field(factory=list)
     class_names: dict[str, list[str]] = field(factory=dict)
+    # What `lines` count: "record" where the format has no lines.
+    unit: str = "line"
 
     def find(self, *names: str) -> int | None:
         """The place of the first of these names that heads a column, in any letter case and spacing."""

@@ -13,6 +13,7 @@ from rteframe._files.grid import Table, build_table
 from rteframe._files.text import check_size, json_values, read_text
 
 _JSON_START = re.compile(r"""\s*(\{\s*["'}]|\[\s*[\[\]{"])""")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _PACKED = {
     b"\x1f\x8b": "is compressed with gzip. Unpack it first",
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Office file. Save it as xlsx or CSV",
@@ -48,7 +49,7 @@ def read_table(
         if magic.startswith(start):
             raise InputError(f"{path}: {reason}.")
     text = read_text(path, encoding)
-    if _JSON_START.match(text) and not delimiter:
+    if (_JSON_START.match(text) or path.suffix.lower() in _JSON_SUFFIXES) and not delimiter:
         return _read_json(text, path, names, header)
     rows, description = read_delimited(text, path, names, delimiter, quoting)
     return build_table(path, rows, description, names, header)
@@ -61,13 +62,13 @@ def _read_json(text: str, path: Path, names: Collection[str], header: bool | Non
         values, description = list(enumerate(_unwrap(values[0][1], path), 1)), "JSON"
     if values and all(isinstance(value, list) for _, value in values):
         return build_table(path, values, description, names, header)
-    return _from_mappings(values, description, f"{path}, {'line' if 'Lines' in description else 'record'}")
+    return _from_mappings(values, description, path, "line" if description == "JSON Lines" else "record")
 
 
 def _unwrap(document: Any, path: Path) -> Any:
     """The records of a JSON document, in any of the shapes that pandas and people write."""
     if not isinstance(document, dict):
-        return document
+        return document if isinstance(document, list) else [document]
     if {"columns", "data"} <= document.keys() and isinstance(document["data"], list):
         return [document["columns"], *document["data"]]
     holders = [k for k, value in document.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
@@ -86,16 +87,16 @@ def _unwrap(document: Any, path: Path) -> Any:
     return [document]
 
 
-def _from_mappings(records: Iterable[tuple[int, Any]], description: str, where: str) -> Table:
+def _from_mappings(records: Iterable[tuple[int, Any]], description: str, source: Path, unit: str) -> Table:
     numbered = list(records)
     keys: dict[Any, None] = {}
     for number, record in numbered:
         if not isinstance(record, Mapping):
-            raise InputError(f"{where} {number}: expected named fields, and found {shorten(repr(record))}.")
+            raise InputError(f"{source}, {unit} {number}: expected named fields, and found {shorten(repr(record))}.")
         keys.update(dict.fromkeys(record))
-    check_size(Path(where.rpartition(",")[0]), 8 * len(keys) * len(numbered))
+    check_size(source, 8 * len(keys) * len(numbered))
     rows: list[Any] = [tuple(map(record.get, keys)) for _, record in numbered]
-    return Table(list(map(str, keys)), rows, [number for number, _ in numbered], description)
+    return Table(list(map(str, keys)), rows, [number for number, _ in numbered], description, unit=unit)
 
 
 def records_table(records: Any) -> Table:
@@ -103,7 +104,7 @@ def records_table(records: Any) -> Table:
     features = getattr(records, "features", None)
     if hasattr(records, "notna"):
         records = records.astype(object).where(records.notna(), None).to_dict("records")
-    table = _from_mappings(enumerate(records, 1), "records in memory", "data in memory, record")
+    table = _from_mappings(enumerate(records, 1), "records in memory", Path("data in memory"), "record")
     if isinstance(features, Mapping):
         table.class_names = {name: list(each.names) for name, each in features.items() if hasattr(each, "names")}
     return table

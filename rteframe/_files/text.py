@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -80,7 +81,7 @@ def read_json(path: Path) -> Any:
 
 def json_values(text: str, path: Path) -> Iterator[tuple[int, Any]]:
     """Each value of a JSON or JSON Lines text, with the line that it starts on."""
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [(number, line) for number, line in enumerate(re.split("\r\n|\r|\n", text), 1) if line.strip()]
     try:
         _parse_json(lines[0][1] if lines else "", path)
     except InputError:

@@ -6,7 +6,6 @@ import importlib.metadata
 import sys
 import types
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from attrs import field, frozen
 
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest, path_digest
+from rteframe._parts.neighbours import imported_files
 
 ENTRY_POINT_GROUP = "rteframe"
 
@@ -72,7 +72,8 @@ class Plugin:
     def identity(self) -> str:
         """The name, the version and a hash of the source. The plugin must have been loaded."""
         if isinstance(self.origin, PluginFile):
-            source = digest(self.origin.source, _imported_neighbours(self.load(), self.origin.path.parent))
+            neighbours = imported_files(self.origin.source, self.origin.path.parent)
+            source = digest(self.origin.source, list(map(path_digest, neighbours)))
         else:
             top = sys.modules[self.origin.module.partition(".")[0]]
             roots = getattr(top, "__path__", None) or [top.__file__]
@@ -108,15 +109,3 @@ def _execute(file: PluginFile) -> types.ModuleType:
             del sys.modules[name]
             raise
     return sys.modules[name]
-
-
-def _imported_neighbours(module: types.ModuleType, folder: Path) -> list[str]:
-    """Digests of the modules and packages in `folder` that a module imports, directly or not."""
-    from modulefinder import ModuleFinder
-
-    finder = ModuleFinder([str(folder)])
-    # What was found so far stands: a worker lacks the file, and a namespace package stops the finder.
-    with suppress(OSError, SyntaxError, AttributeError):
-        finder.run_script(str(module.__file__))
-    files = {getattr(found, "__file__", None) for name, found in finder.modules.items() if name != "__main__"}
-    return sorted(path_digest(Path(file)) for file in files if file)

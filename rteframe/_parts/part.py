@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 import inspect
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -21,6 +22,7 @@ from rteframe._parts.options import Option, options_of
 from rteframe._parts.registry import Entry
 from rteframe._parts.spec import Written, format_spec
 
+_PLAIN_WORD = re.compile("[a-z]{1,8}")
 METHODS = {
     "reader": "read",
     "normaliser": "normalise",
@@ -126,7 +128,8 @@ class Part:
         for name in self._untracked:
             value = self.values.get(name, getattr(self.entry.target, name, None))
             option = self.options.get(name)
-            if isinstance(value, str) and not (option and value == option.default):
+            # A default may be a key from the environment, but a plain word such as "auto" is none.
+            if isinstance(value, str) and not (option and value == option.default and _PLAIN_WORD.fullmatch(value)):
                 keep_secret(value)
 
     @contextmanager

@@ -100,7 +100,8 @@ class Judged:
         segments = positive // width
 
         def at_or_above(among: Ints) -> Ints:
-            return np.searchsorted(among, positive, side="right") - np.searchsorted(among, segments * width)
+            counts: Ints = np.searchsorted(among, positive, side="right") - np.searchsorted(among, segments * width)
+            return counts
 
         total = np.bincount(segment_of_hypothesis, self.counts[:, 0] + self.counts[:, 2])
         precisions = np.bincount(segments, at_or_above(positive) / at_or_above(keys), minlength=len(total))

@@ -18,6 +18,7 @@ from rteframe._reports.blocks import Block, Sheet, number
 from rteframe._reports.report import FORMATS, SCREEN_ROWS, Report, screen_note
 from rteframe._results.exchange import TASK_OF_FORMAT, exchange_lines
 
+ADDED_COLUMNS = ("predicted", "confidence")
 _BLOCK = 10_000
 
 
@@ -72,7 +73,7 @@ class Predictions(Report):
         if not self._dataset.source_rows:
             return self._json()
         header, rows = self._dataset.source_rows
-        names = _unique([*header, "predicted", "confidence"])
+        names = _unique([*header, *ADDED_COLUMNS])
         kept = [rows[at] for at in self._outcome.positions.tolist()] if self._scored_only else rows
         return (
             dict(zip(names, [*row, answer["predicted"], answer["confidence"]], strict=True))

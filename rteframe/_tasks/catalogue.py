@@ -13,7 +13,12 @@ from rteframe._reports.blocks import Block, Sheet
 from rteframe._reports.report import Overview, Report
 from rteframe._tasks.workspace import Workspace
 
-_RECEIVED = {"seed": "the run's", "language": "the run's", "side": "the side being read"}
+_RECEIVED = {
+    "seed": "the run's",
+    "language": "the run's",
+    "side": "the side being read",
+    "needs_labels": "the command's",
+}
 
 
 def _summary(entry: Entry) -> dict[str, Any]:

@@ -14,14 +14,14 @@ from rteframe._data.layout import pick
 from rteframe._engine.reading import read_source, reader_claims
 from rteframe._engine.trial import is_path
 from rteframe._files.grid import Table
-from rteframe._files.tables import read_table
-from rteframe._files.text import read_text
+from rteframe._files.tables import read_table, records_table
+from rteframe._files.text import head, read_text
 from rteframe._parts.factory import Factory
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
 _TEXT_NAMES = ("text", "question", "sentence", "premise", "sentence1", "query", "title", "hypothesis", "claim")
 _QUERY_NAMES = ("hypothesis", "claim", "query", *_TEXT_NAMES)
-_ID_NAMES = ("id", "qid", "uid", "idx")
+_ID_NAMES = ("id", "qid", "uid", "pair_id", "idx")
 
 
 def _from_dataset(dataset: Dataset, hypotheses: bool) -> dict[str, str]:
@@ -42,11 +42,14 @@ def _place(table: Table, named: str, option: str, path: Path) -> int:
     return place
 
 
+def _is_table(path: Path) -> bool:
+    tabs = [line.count("\t") for line in head(path).splitlines()[:2]]
+    return path.suffix.lower() in _TABLE_SUFFIXES or (len(tabs) == 2 and tabs[0] == tabs[1] > 0)
+
+
 def _from_table(
-    path: Path, column: str | None, id_column: str | None, encoding: str | None, hypotheses: bool
+    table: Table, path: Path, column: str | None, id_column: str | None, hypotheses: bool
 ) -> dict[str, str]:
-    names = [*filter(None, [column, id_column]), *_TEXT_NAMES, *_ID_NAMES]
-    table = read_table(path, names, header=None if (column or "").isdecimal() else True, encoding=encoding)
     # --column names the collection's column; the queries' file may call its own something else.
     if column and not (hypotheses and table.find(column) is None):
         place = _place(table, column, "--column", path)
@@ -86,12 +89,18 @@ def read_collection(
     if isinstance(source, Mapping):
         return {str(key): text for key, text in source.items()}
     if not is_path(source):
-        return {str(number): text for number, text in enumerate(source, 1)}
+        tabular = hasattr(source, "columns") or hasattr(source, "features")
+        items = source if tabular else list(source)
+        if tabular or (items and isinstance(items[0], Mapping)):
+            return _from_table(records_table(items), Path("data in memory"), column, id_column, hypotheses)
+        return {str(number): text for number, text in enumerate(items, 1)}
     path = Path(source)
     if reader or path.is_dir() or max(reader_claims(path, factory).values(), default=0) >= 1:
-        return _from_dataset(read_source(path, reader, factory), hypotheses)
-    if path.suffix.lower() in _TABLE_SUFFIXES or (column and not hypotheses):
-        texts = _from_table(path, column, id_column, encoding, hypotheses)
+        return _from_dataset(read_source(path, reader, factory, needs_labels=False), hypotheses)
+    if _is_table(path) or ((column or id_column) and not hypotheses):
+        names = [*filter(None, [column, id_column]), *_TEXT_NAMES, *_ID_NAMES]
+        table = read_table(path, names, header=None if (column or "").isdecimal() else True, encoding=encoding)
+        texts = _from_table(table, path, column, id_column, hypotheses)
     else:
         lines = read_text(path, encoding).replace("\r\n", "\n").replace("\r", "\n").split("\n")
         texts = {str(number): line.strip() for number, line in enumerate(lines, 1) if line.strip()}

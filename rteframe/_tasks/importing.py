@@ -13,7 +13,7 @@ from rteframe._base.arrays import Ints
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
 from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
-from rteframe._base.messages import listing
+from rteframe._base.messages import listing, warn
 from rteframe._data.dataset import Dataset
 from rteframe._engine.batches import rounded
 from rteframe._engine.evaluation import Outcome
@@ -83,7 +83,7 @@ def import_run(
     columns = {"id": id_column, "label": label_column, "score": score_column}
     submitted = read_predictions(path, trial.test._layout, columns, several(positive))
     positions = _positions(path, submitted, trial.test, partial)
-    notes = [f"Imported from {path.name}."]
+    notes = [f"Imported from {path.name}" + (f": {submitted.columns}." if submitted.columns else ".")]
     if submitted.scores is None and threshold is not None:
         raise InputError(f"{path}: has no scores for --threshold to cut.")
     if submitted.decisions is None and threshold is None:
@@ -97,6 +97,9 @@ def import_run(
     signature = trial.signature(f"imported={digest(name, ranked, *(array.tobytes() for array in outcome))}")
     judged = Judged(trial.test, outcome)
     record = describe_outcome(name, signature, trial, judged, ranked)
+    if submitted.columns and threshold is None and label_column is None and record["metrics"]["accuracy"] == 1:
+        notes.append("Every decision is right. If that label column is the gold, add --label-column none.")
+        warn(notes[-1])
     record["notes"] += notes
     record["decider"] = {} if threshold is None else {"threshold": threshold}
     run = Run(record, lambda: judged)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rteframe._base.errors import InputError
-from rteframe._base.messages import listing, shorten
+from rteframe._base.messages import listing, shorten, warn
 from rteframe._data.layout import Layout, pick
 from rteframe._files.grid import Table
 from rteframe._files.labels import parse_label
@@ -24,6 +24,7 @@ _NAMES = {
     "label": ("predicted", "prediction", "decision", "pred", "label"),
     "score": ("confidence", "score", "probability", "prob"),
 }
+_ABSENT = "none"
 _RUN_FILE = re.compile(r"ranked\s*:|\S+ +(yes|no|true|false)( +[\d.]+)?\s*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -34,11 +35,16 @@ class Submitted(NamedTuple):
     decisions: list[bool] | None
     scores: list[float | None] | None
     lists_only_yes: bool = False
+    columns: str = ""
+
+
+def _plain(label: str) -> str:
+    return re.sub(r"(?<=\d)[.,]0+$", "", label.strip().lower())
 
 
 def _decision(word: str, where: str, positive: Sequence[str]) -> bool:
     if positive and word.strip():
-        return word.strip().lower() in {each.lower() for each in positive}
+        return _plain(word) in map(_plain, positive)
     try:
         if (decision := parse_label(word)) is not None:
             return decision
@@ -106,28 +112,33 @@ def _submission(path: Path, layout: Layout) -> Submitted:
     return Submitted(ids, [True] * len(ids), None, lists_only_yes=True)
 
 
-def _column(table: Table, role: str, named: str | None, path: Path) -> list[str] | None:
+def _place(table: Table, role: str, named: str | None, path: Path) -> int | None:
     place = table.find(named) if named else table.find(*_NAMES[role])
-    if place is None and (named or role == "id"):
+    if place is None and (role == "id" or named not in (None, _ABSENT)):
         raise InputError(
             f"{path}: has no {named or role!r} column among {listing(table.header)}. Name it with --{role}-column."
         )
-    return None if place is None else table.column(place)
+    return place
 
 
 def _table(path: Path, columns: dict[str, str | None], positive: Sequence[str]) -> Submitted:
     table = read_table(path, [*filter(None, columns.values()), *(name for names in _NAMES.values() for name in names)])
-    ids, labels, scores = (_column(table, role, columns[role], path) for role in _NAMES)
+    found = {role: place for role in _NAMES if (place := _place(table, role, columns[role], path)) is not None}
+    ids, labels, scores = (table.column(found[role]) if role in found else None for role in _NAMES)
     if labels is None and scores is None:
         raise InputError(
             f"{path}: has neither labels nor scores among {listing(table.header)}. "
             "Use --label-column or --score-column."
         )
-    places = [f"{path}, line {line}" for line in table.lines]
+    places = [f"{path}, {table.unit} {line}" for line in table.lines]
+    decisions = None if labels is None else [_decision(*cell, positive) for cell in zip(labels, places, strict=True)]
+    if positive and labels and not any(decisions or ()):
+        warn(f"--positive matches no row of {path}, whose labels are {listing(sorted(set(labels)))}.")
     return Submitted(
         [each.strip() for each in ids or ()],
-        None if labels is None else [_decision(*cell, positive) for cell in zip(labels, places, strict=True)],
+        decisions,
         list(map(_score, scores, places)) if scores and any(map(str.strip, scores)) else None,
+        columns=", ".join(f"{role} = {table.header[place]}" for role, place in found.items()),
     )
 
 

@@ -79,7 +79,7 @@ def score(
     factory = workspace._factory(seed, data.language)
     pipeline = assemble(as_system(system), factory)
     with workspace._working():
-        dataset = sample(read_source(source, data.reader, factory), data.limit, seed)
+        dataset = sample(read_source(source, data.reader, factory, needs_labels=False), data.limit, seed)
         side = choose_pairs(dataset, pipeline.retriever, Memo())
         if not len(side):
             raise InputError("the retriever kept no pair, so there is nothing to score.")

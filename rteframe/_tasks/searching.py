@@ -99,8 +99,8 @@ def search(
 ) -> Matches:
     """The `top` texts for each query. With no `queries`, the collection is matched against itself.
 
-    The collection is a path, a `Dataset`, a list of strings, or a mapping of ids to strings. `queries` is
-    one string, or any of those with a `Path` for a path. `mutual` keeps the lower score of both directions.
+    The collection is a path, a `Dataset`, records, a list of strings, or a mapping of ids to strings. `queries`
+    is one string, or any of those with a `Path` for a path. `mutual` keeps the lower score of both directions.
     """
     workspace, data = workspace or Workspace(), as_data(data)
     if top < 1:
@@ -126,7 +126,9 @@ def search(
         scores = _one_column(scorers, side)
         if mutual:
             scores = np.minimum(scores, _reverse_scores(scorers, side, text, query))
-    found = Found(query, text, scores).take(scores != 0 if min_score is None else scores >= min_score)
+    # Where 0 is the lowest score, it means that nothing matched.
+    kept = scores > (0 if scores.min(initial=0) == 0 else -np.inf) if min_score is None else scores >= min_score
+    found = Found(query, text, scores).take(kept)
     matches = Matches(layout, _best(found, layout.texts, top, mutual and itself), Marker(pipeline.scorers[0].view))
     matches._inputs = input_paths(collection, data.train, None if isinstance(queries, str) else queries)
     return matches

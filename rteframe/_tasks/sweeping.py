@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
@@ -101,6 +102,12 @@ class _Sweep:
             except RteframeError as error:
                 name = system.name or system.preset or f"system {number}"
                 self.failures.append((f"{name} on {trial.test.name}", error))
+        # The leaderboard shows one run of each name, so different systems must not share one.
+        names = Counter[str]()
+        for identifier, pipeline in planned.items():
+            names[pipeline.name] += 1
+            if names[pipeline.name] > 1:
+                planned[identifier] = evolve(pipeline, name=f"{pipeline.name} ({names[pipeline.name]})")
         return planned
 
     def _reuse(self, identifier: str, pipeline: Pipeline) -> bool:

@@ -24,7 +24,7 @@ def command(
     threshold: Annotated[float | None, typer.Option(help="A score from this up is a yes.", metavar="X")] = None,
     positive: Annotated[list[str] | None, typer.Option(help="A label that means entailment.", metavar="LABEL")] = None,
     id_column: Annotated[str | None, typer.Option(help="The column of pair ids.", metavar="NAME")] = None,
-    label_column: Annotated[str | None, typer.Option(help="The column of decisions.", metavar="NAME")] = None,
+    label_column: Annotated[str | None, typer.Option(help="The column of decisions, or none.", metavar="NAME")] = None,
     score_column: Annotated[str | None, typer.Option(help="The column of scores.", metavar="NAME")] = None,
     partial: Annotated[bool, typer.Option("--partial", help="Count a pair that is not listed as a no.")] = False,
 ) -> None:

@@ -103,7 +103,11 @@ def test_contractnli_counts_only_evidence_for_entailment():
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
-    [('"spans": [0]', '"spans": [5]', "sentence '7:5'"), ('"text"', '"body"', "lacks 'text'")],
+    [
+        ('"spans": [0]', '"spans": [5]', "sentence '7:5'"),
+        ('"text"', '"body"', "lacks 'text'"),
+        ("Entailment", "Entails?", "the choice 'Entails"),
+    ],
 )
 def test_faulty_contractnli_says_what_is_wrong(old, new, message):
     with pytest.raises(rteframe.InputError, match=message):

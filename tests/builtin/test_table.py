@@ -56,6 +56,7 @@ SAVED = {
         [[" Sentence 1", "CLAIM ", "Gold_Label", "label1"], *([t, h, f" {x.upper()} ", "n"] for t, h, x in CELLS)]
     ),
     "margins.csv": delimited([["", *row, ""] for row in [HEADER, *CELLS]]),
+    "cr.jsonl": LINES.replace("\n", "\r"),
     "lines.json": LINES,
     "list.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"version": 1, "data": RECORDS}),
@@ -256,3 +257,27 @@ def test_arbitrary_bytes_give_a_dataset_or_our_own_error(seed, where, cut, noise
     except rteframe.InputError:
         return
     assert len(list(dataset)) == len(dataset) > 0
+
+
+def test_a_folder_gives_each_side_its_file_and_a_blind_test_file_is_only_predicted(cli):
+    write("glue/train.tsv", delimited(delimiter="\t"))
+    write("glue/dev.tsv", delimited([HEADER, *CELLS[:3]], delimiter="\t"))
+    write("glue/test.tsv", "premise\thypothesis\na\tb\n")
+    run = cli.json("run", "--train", "glue", "--test", "glue")
+    assert (run["train"]["pairs"], run["test"]["pairs"]) == (4, 3)
+    assert "The test side of glue is dev.tsv." in run["notes"]
+    assert len(cli.json("predict", "glue", "--train", "glue")) == 1
+    write("glue/train-2.tsv", "")
+    assert "several train files" in cli("run", "--train", "glue", "--cv", 2, status=2).err
+
+
+def test_what_counts_as_negative_beside_a_named_positive_is_listed():
+    path = write("a.csv", delimited([HEADER, *CELLS, HEADER, ["t", "h", "Yes."]]))
+    assert rteframe.read(path, "table:positive=yes").notes == [
+        "These labels all count as negative: 'label', 'no', 'yes.'."
+    ]
+
+
+def test_a_json_file_with_a_comment_is_reported_as_json():
+    with pytest.raises(rteframe.InputError, match="line 1: not valid JSON"):
+        triples(write("a.jsonl", f"// exported\n{LINES}"))

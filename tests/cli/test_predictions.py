@@ -139,3 +139,33 @@ def test_scores_alone_need_a_threshold_and_integer_labels_a_meaning(cli):
     for file, option in (("s.csv", ["--threshold", "2"]), ("l.csv", ["--positive", "0"])):
         assert option[0] in cli("import", file, "--name", "x", status=2).err
         assert cli.json("import", file, "--name", "x", *option)["metrics"]["accuracy"] == 1
+
+
+def test_a_gold_column_taken_for_predictions_is_pointed_out_and_can_be_ignored(cli):
+    write("p.csv", "\n".join(["id,label,score", *(f"{pair.id},{pair.label},0.9" for pair in rteframe.read("demo"))]))
+    finished = cli("import", "p.csv", "--name", "x")
+    assert "--label-column none" in finished.err
+    assert "label = label" in finished.out
+    assert cli.json("import", "p.csv", "--name", "x", "--label-column", "none")["metrics"]["accuracy"] == 0.5
+
+
+def test_a_positive_label_matches_as_a_float_and_one_that_matches_nothing_is_reported(cli):
+    write("p.csv", "\n".join(["id,pred", *(f"{pair.id},{float(pair.label)}" for pair in rteframe.read("demo"))]))
+    assert cli.json("import", "p.csv", "--name", "x", "--positive", "1")["metrics"]["accuracy"] == 1
+    assert "matches no row" in cli("import", "p.csv", "--name", "x", "--positive", "yes").err
+
+
+def test_a_file_to_label_is_read_like_the_training_file_but_needs_no_labels(cli):
+    write(
+        "train.csv", "src,stmt,verdict\n" + "".join(f"cat {n},{'cat' if n % 2 else 'dog'},{n % 2}\n" for n in range(8))
+    )
+    write("new.csv", "src,stmt\nhen 1,hen\n")
+    data = ["--train", "train.csv", "--reader", "table:text=src,hypothesis=stmt,label=verdict,positive=1"]
+    cli("run", *data, "--cv", 2, "--scorer", "dice")
+    assert cli.json("predict", "new.csv", *data, "--scorer", "dice") == cli.json("predict", "new.csv", "--run", "dice")
+    assert len(cli.json("predict", DEMO / "demo_test.xml", *data)) == 100
+    assert len(cli.json("score", write("ints.csv", "text,hypothesis,label\na,b,0\n"))) == 1
+
+
+def test_labelling_a_labelled_file_says_where_the_new_columns_are(cli):
+    assert "confidence_2" in cli("predict", write("own.csv", OWN)).err

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import rteframe
@@ -58,3 +59,16 @@ def test_the_index_gives_the_scores_of_scoring_everything(monkeypatch):
     everything = [(match["query_id"], match["score"]) for match in rteframe.search(texts, top=3)]
     monkeypatch.setattr(searching, "_SCORED_WITHOUT_INDEX", 0)
     assert [(match["query_id"], match["score"]) for match in rteframe.search(texts, top=3)] == everything
+
+
+def test_records_and_a_table_under_any_name_are_searched_by_column():
+    records = [{"id": "a", "text": "usb drive"}, {"id": "b", "text": "slow wifi"}]
+    for collection in (records, pd.DataFrame(records), write("t.txt", "id\ttext\na\tusb drive\nb\tslow wifi\n")):
+        assert [(match["id"], match["text"]) for match in rteframe.search(collection, "usb text")] == [
+            ("a", "usb drive")
+        ]
+
+
+def test_zero_is_a_match_where_scores_go_below_it():
+    found = rteframe.search(["In Oslo.", "In Bergen."], "It is in Bergen.", "unmatched-names")
+    assert [(match["id"], match["score"]) for match in found] == [("2", 0), ("1", -1)]

@@ -2,6 +2,7 @@ import gzip
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
@@ -203,3 +204,36 @@ def test_show_gives_options_types_and_defaults(cli):
     shown = cli("plugins", "show", "bm25")
     assert shown.out.startswith("scorer/bm25")
     assert "also retriever/bm25" in shown.err
+
+
+@pytest.mark.parametrize(
+    ("helper", "statement"),
+    [("helpers_a/sim.py", "from helpers_a.sim import WEIGHT"), ("helper_b.py", "import random, helper_b")],
+)
+def test_the_signature_follows_helpers_in_and_beside_plain_folders(cli, helper, statement):
+    write("random/notes.txt", "")
+    options, ids = ["--plugin", plugin(f"{statement}\ndef part(t, h): return len(t.raw)"), "--scorer", "mine"], set()
+    for weight in (1, 2):
+        write(helper, f"WEIGHT = {weight}")
+        ids.add(cli.json("run", *options)["id"])
+    assert len(ids) == 2
+
+
+def test_a_secret_that_is_a_default_stays_out_of_messages(cli):
+    source = "def part(t, h, *, key: rteframe.Untracked[str] = 'sk-default77'): raise OSError(key)"
+    assert "OSError: ***" in cli("run", "--plugin", plugin(source), "--scorer", "mine", status=1).err
+
+
+def test_passed_in_parts_that_share_a_name_are_told_apart():
+    first, second = (lambda t, h: len(t.raw)), (lambda t, h: len(h.raw))
+    assert rteframe.score([("ab", "c")], [first, second]).to_json()[0]["scores"] == {"lambda": 2, "lambda-2": 1}
+    rteframe.sweep([first, second])
+    assert sorted(run.name for run in rteframe.leaderboard()) == ["lambda", "lambda (2)"]
+
+
+def test_a_dataframes_columns_keep_their_names():
+    class Framed:
+        def score(self, pairs):
+            return pd.DataFrame({"a": [1.0], "b": [2.0]})
+
+    assert rteframe.score([("t", "h")], Framed).columns == ("Framed/a", "Framed/b")

@@ -6,6 +6,7 @@ from typing import Any
 
 from rteframe import Dataset, InputError, Topic, files
 
+_CHOICES = ("entailment", "contradiction", "notmentioned")
 _LOOKS_LIKE = re.compile(r'\{\s*"documents"\s*:\s*\[\s*\{|\{\s*"labels"\s*:\s*\{')
 
 
@@ -35,6 +36,12 @@ class ContractNli:
         return Dataset.from_topics(topics)
 
 
+def _is_entailment(choice: str) -> bool:
+    if (word := choice.strip().lower()) not in _CHOICES:
+        raise ValueError(f"the choice {choice!r} is not Entailment, Contradiction or NotMentioned")
+    return word == "entailment"
+
+
 def _topic(document: Any, hypotheses: dict[str, str]) -> Topic:
     name, text = str(document["id"]), document["text"]
     if any(not 0 <= start <= end <= len(text) for start, end in document["spans"]):
@@ -44,6 +51,6 @@ def _topic(document: Any, hypotheses: dict[str, str]) -> Topic:
         return Topic(name, spans, hypotheses)
     annotations = document["annotation_sets"][0]["annotations"].items()
     positives = {
-        (key, f"{name}:{span}") for key, said in annotations if said["choice"] == "Entailment" for span in said["spans"]
+        (key, f"{name}:{span}") for key, said in annotations if _is_entailment(said["choice"]) for span in said["spans"]
     }
     return Topic(name, spans, hypotheses, positives)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from attrs import define
 
 from rteframe import Dataset, InputError, Pair, files
+from rteframe_builtin.readers.table_folders import has_splits, split_files
 from rteframe_builtin.readers.table_labels import read_labels, some_of
 
 # Where a table has several names for one role, the earlier wins.
@@ -29,6 +30,9 @@ class TableReader:
     The usual column names and label words are known. `text`, `hypothesis`, `label`, `id`, `group` and `topic`
     name a column, or give its number from 1, or are `none`. A topic column makes a search dataset of the
     rows. `positive` lists the labels that mean entailment. The rest overrule what the file seems to be.
+
+    In a folder such as GLUE's, --train takes the train file, and --test the test file or, where that has no
+    labels, the dev file.
     """
 
     text: str = ""
@@ -43,14 +47,31 @@ class TableReader:
     delimiter: str | None = None
     quoting: Literal["csv", "plain"] | None = None
     sheet: str | None = None
+    side: str = "test"
+    needs_labels: bool = True
 
     def detect(self, path: Path) -> float:
-        return 0.1 if path.is_file() else 0
+        return 0.1 if path.is_file() or has_splits(path) else 0
 
     def read(self, path: Path) -> Dataset:
-        if path.is_dir():
-            inside = ", ".join(sorted(each.name for each in path.iterdir())[:8])
-            raise InputError(f"{path}: is a folder. Name one file in it for each side: {inside}.")
+        if not path.is_dir():
+            return self._read_file(path)
+        dataset = None
+        for file in split_files(path, self.side):
+            try:
+                dataset = self._read_file(file)
+            except InputError as error:
+                raise InputError(str(error) if str(error).startswith(str(file)) else f"{file}: {error}") from error
+            dataset.notes.append(f"The {self.side} side of {path.resolve().name} is {file.name}.")
+            # GLUE's test file is blind, so systems are tested on its dev file.
+            if dataset.unlabelled < len(dataset) or not self.needs_labels:
+                break
+        if dataset is None:
+            inside = some_of(sorted(each.name for each in path.iterdir()))
+            raise InputError(f"{path}: is a folder with no {self.side} file. Name a file in it: {inside}.")
+        return dataset
+
+    def _read_file(self, path: Path) -> Dataset:
         named = [name for role in _USUAL if (name := getattr(self, role)) and not name.isdecimal() and name != _ABSENT]
         by_number = self.text.isdecimal() or self.hypothesis.isdecimal()
         table = files.read_table(
@@ -71,7 +92,8 @@ class TableReader:
         name: str = getattr(self, role)
         if name.isdecimal() and 0 < int(name) <= len(table.header):
             return int(name) - 1
-        if (place := table.find(name)) is None and name != _ABSENT:
+        optional = name == _ABSENT or (role == "label" and not self.needs_labels)
+        if (place := table.find(name)) is None and not optional:
             raise InputError(f"{role}={name} names no column. The columns are: {some_of(table.header)}.")
         return place
 
@@ -98,12 +120,15 @@ class TableReader:
             return None
         ids = [cell.strip() for cell in table.column(places["id"])]
         if "" in ids:
-            raise InputError(f"line {table.lines[ids.index('')]}: the id is empty. Fill it in, or {_NUMBER_THE_ROWS}.")
+            raise InputError(
+                f"{table.unit} {table.lines[ids.index('')]}: the id is empty. Fill it in, or {_NUMBER_THE_ROWS}."
+            )
         if len(set(ids)) < len(ids):
             repeated = next(each for each, times in Counter(ids).items() if times > 1)
             lines = [str(line) for line, each in zip(table.lines, ids, strict=True) if each == repeated]
             raise InputError(
-                f"lines {' and '.join(lines[:2])} repeat the id {repeated!r}. Make them differ, or {_NUMBER_THE_ROWS}."
+                f"{table.unit}s {' and '.join(lines[:2])} repeat the id {repeated!r}. "
+                f"Make them differ, or {_NUMBER_THE_ROWS}."
             )
         return ids
 
@@ -117,13 +142,18 @@ class TableReader:
         ]
         if empty:
             notes.append(
-                f"Rows with an empty text or hypothesis: {len(empty):,}, the first on line {empty[0]}. They are kept."
+                f"Rows with an empty text or hypothesis: {len(empty):,}, the first on {table.unit} {empty[0]}. "
+                "They are kept."
             )
         nothing: list[Any] = [None] * len(texts)
         labels, described = nothing, "none"
         if "label" in places:
-            labels, described, label_notes = read_labels(table, places["label"], self.positive)
-            notes += label_notes
+            try:
+                labels, described, label_notes = read_labels(table, places["label"], self.positive)
+                notes += label_notes
+            except InputError:
+                if self.needs_labels:
+                    raise
         grouping = places.get("topic", places.get("group"))
         groups = nothing if grouping is None else [cell.strip() or "(none)" for cell in table.column(grouping)]
         length = table.find("length")
@@ -142,7 +172,7 @@ def _sentences(table: files.Table, role: str, place: int) -> list[str]:
     for line, row in zip(table.lines, table.rows, strict=True):
         if row[place] is None:
             raise InputError(
-                f"line {line}: has no {role}, as its {table.header[place]!r} is missing. Fill it in or remove "
+                f"{table.unit} {line}: has no {role}, as its {table.header[place]!r} is missing. Fill it in or remove "
                 "the row; in CSV, a cell that holds a line break needs quotes."
             )
     return table.column(place)

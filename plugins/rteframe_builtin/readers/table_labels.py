@@ -36,7 +36,8 @@ def read_labels(table: files.Table, place: int, positive: Sequence[str]) -> tupl
     if positive:
         wanted = set(map(_key, positive))
         for cell, word in words.items():
-            named = not wanted.isdisjoint({word, _key(cell)})
+            # A class is named by its name or, failing that, by its number.
+            named = word in wanted or _key(cell) in wanted.difference(spelt.values())
             # Beside 1, a -1 is the other class unless there is a third.
             other_class = word == "-1" and set(words.values()) - {""} <= {"-1", *wanted} and wanted == {"1"}
             meanings[cell] = named or (None if meanings[cell] is None and not other_class else False)
@@ -44,8 +45,10 @@ def read_labels(table: files.Table, place: int, positive: Sequence[str]) -> tupl
             notes.append(
                 f"No row has the label {' or '.join(positive)} of positive=; the labels are {some_of(counts)}."
             )
-        elif len({words[cell] for cell, meaning in meanings.items() if meaning is False}) > 1 and not notes:
-            notes = files.folding_note(["contradiction"])
+        elif len(negative := sorted({words[cell] for cell, meaning in meanings.items() if meaning is False})) > 1:
+            notes.append(f"These labels all count as negative: {some_of(negative)}.")
+            if all(map(str.isdecimal, negative)):
+                notes += files.folding_note(["contradiction"])
     elif unknown := [cell for cell, meaning in meanings.items() if isinstance(meaning, KeyError)]:
         raise InputError(_refusal(table, place, unknown, table.lines[cells.index(unknown[0])]))
     settled = {cell: meaning for cell, meaning in meanings.items() if not isinstance(meaning, KeyError)}
@@ -72,6 +75,6 @@ def _refusal(table: files.Table, place: int, unknown: list[str], line: int) -> s
             "Say which with --reader table:positive=0 or --reader table:positive=1."
         )
     return (
-        f"line {line}: unknown label in column {column!r}: {some_of(unknown)}. Correct it, or name the labels that "
-        "mean entailment with --reader table:positive=LABEL+LABEL."
+        f"{table.unit} {line}: unknown label in column {column!r}: {some_of(unknown)}. Correct it, or name the "
+        "labels that mean entailment with --reader table:positive=LABEL+LABEL."
     )
