@@ -34,7 +34,7 @@ def read(part: str) -> list[Annotated]:
     return sentences
 
 
-def train(model: crf.Model, examples: Iterable[tuple[list[list[str]], Sequence[str]]]) -> None:
+def train(model: crf.Model, examples: Iterable[tuple[list[list[bytes]], Sequence[str]]]) -> None:
     trainer = pycrfsuite.Trainer(params=PARAMETERS, verbose=False)
     for features, labels in examples:
         trainer.append(features, labels)

@@ -1,6 +1,7 @@
 """A natural language inference model's probability of entailment."""
 
 import functools
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
@@ -10,9 +11,13 @@ from numpy.typing import NDArray
 
 from rteframe import InputError, Pairs, Untracked, files
 from rteframe_neural import models
+from rteframe_neural.deberta import skip_unused_positions
 from rteframe_neural.windows import Encoding, encode, token_limit
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_PROBE = ("The ferry to Oslo left at noon.", "The ferry left.")
+# A Dask worker's threads share one loaded model, which is not safe to call twice at once.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @functools.lru_cache(2)
@@ -30,7 +35,9 @@ def load(model: str, version: str, precision: str, device: str) -> tuple[Any, An
         raise InputError(
             f"the model {model!r} has no trained classifier, so its scores would be random. Name an NLI model."
         )
-    return tokenizer, network.to(models.choose_device(device)).eval()
+    network = network.to(models.choose_device(device)).eval()
+    skip_unused_positions(network, tokenizer(*_PROBE, return_tensors="pt").to(network.device))
+    return tokenizer, network
 
 
 def entailment_class(names: Mapping[int, str], label: str | None) -> int:
@@ -89,12 +96,13 @@ class Nli:
         return models.exact_version(self.model, self.revision)
 
     def score(self, pairs: Pairs) -> NDArray[np.float64]:
-        tokenizer, network = load(self.model, self.identity(), self.precision, self.device)
-        limit = token_limit(tokenizer, network.config)
-        encoded = encode(
-            tokenizer, pairs.texts.raw, pairs.hypotheses.raw, min(limit, self.max_length or limit), pairs.ids
-        )
-        probabilities = self._probabilities(tokenizer, network, [window for windows in encoded for window in windows])
+        with _ONE_AT_A_TIME:
+            tokenizer, network = load(self.model, self.identity(), self.precision, self.device)
+            limit = token_limit(tokenizer, network.config)
+            limit = min(limit, self.max_length or limit)
+            encoded = encode(tokenizer, pairs.texts.raw, pairs.hypotheses.raw, limit, pairs.ids)
+            flat = [window for windows in encoded for window in windows]
+            probabilities = self._probabilities(tokenizer, network, flat)
         sizes = np.array(list(map(len, encoded)))
         return np.column_stack([np.maximum.reduceat(probabilities, np.cumsum(sizes) - sizes), sizes > 1])
 

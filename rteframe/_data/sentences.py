@@ -51,10 +51,10 @@ class _TermStore:
         self.starts[rows] = bounds[:-1]
         self.lengths[rows] = np.diff(bounds)
 
-    def terms(self, row: int) -> tuple[str, ...]:
-        start = self.starts[row]
-        numbers = self.numbers[start : start + self.lengths[row]]
-        return tuple(map(self.vocabulary.terms.__getitem__, numbers))
+    def terms(self, rows: Ints) -> list[tuple[str, ...]]:
+        term_of, numbers = self.vocabulary.terms.__getitem__, self.numbers
+        stretches = zip(self.starts[rows].tolist(), self.lengths[rows].tolist(), strict=True)
+        return [tuple(map(term_of, numbers[start : start + length])) for start, length in stretches]
 
     def gather(self, rows: Ints) -> Ints:
         return np.frombuffer(self.numbers, dtype=np.intc)[ranges(self.starts[rows], self.lengths[rows])]
@@ -106,7 +106,8 @@ class Sentence:
 
     def _under(self, view: View) -> tuple[str, ...]:
         if view.key not in self._terms:
-            self._terms[view.key] = self._table.normalised(view, np.array([self._row])).terms(self._row)
+            row = np.array([self._row])
+            self._terms[view.key] = self._table.normalised(view, row).terms(row)[0]
         return self._terms[view.key]
 
     def __repr__(self) -> str:
@@ -155,7 +156,7 @@ class Sentences(Sequence[Sentence]):
     @property
     def terms(self) -> list[tuple[str, ...]]:
         """Each sentence's tokens."""
-        return list(map(self._table.normalised(self._view, self._rows).terms, self._rows.tolist()))
+        return self._table.normalised(self._view, self._rows).terms(self._rows)
 
     def view(self, normaliser: str) -> Sentences:
         """The same sentences under another normaliser."""

@@ -32,6 +32,7 @@ def score(text, hypothesis, scorer):
         ("soundex", "Ro bert!", "Rupert", 1),
         ("soundex", "Robert", "Rubin", 2 / 3 + 0.2 / 3),
         ("soundex", "12", "12", 0),
+        ("soundex", "Raeiou aeiou aeiou bert", "Rupert", 1),
         ("manhattan", "a a b c", "a b d", 1 - 3 / 7),
         ("euclidean", "a a a b", "a b d", 1 - math.sqrt(5) / 5),
         ("binary-cosine", "a a b c", "a b", 2 / math.sqrt(6)),

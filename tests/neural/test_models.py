@@ -5,7 +5,7 @@ import pytest
 
 import rteframe
 from rteframe import testing
-from rteframe_neural import embedding, nli
+from rteframe_neural import deberta, embedding, nli
 from tests.support import scores
 
 pytestmark = pytest.mark.neural
@@ -29,6 +29,25 @@ def test_nli_agrees_with_calling_transformers_directly(direct):
     expected = [model(**tokenizer(*pair, return_tensors="pt")).logits.softmax(1)[0, column].item() for pair in PAIRS]
     assert scores(PAIRS, NLI)[:, 0] == pytest.approx(expected, abs=1e-4)
     assert scores(PAIRS, f"{NLI},precision=bfloat16")[:, 0] == pytest.approx(expected, abs=0.1)
+
+
+def test_skipping_unused_positions_changes_no_score_at_any_length(direct):
+    tokenizer, model = direct
+    network = nli.load(MODEL, nli.Nli(MODEL).identity(), "float32", "cpu")[1]
+    # Distances fall into buckets from 128 tokens up, and all positions are needed from 256.
+    for words in (5, 140, 300):
+        inputs = tokenizer(" ".join(FILLER.split()[:words]), "They met.", return_tensors="pt")
+        assert network(**inputs).logits.tolist()[0] == pytest.approx(model(**inputs).logits.tolist()[0], abs=1e-4)
+        assert network.deberta.encoder.layer[0].attention.self.pos_ebd_size == min(inputs["input_ids"].shape[1], 256)
+
+
+def test_a_shortcut_that_changes_the_scores_is_undone(direct, monkeypatch):
+    tokenizer, model = direct
+    probe = tokenizer(*PAIRS[0], return_tensors="pt")
+    before = model(**probe).logits.tolist()
+    monkeypatch.setattr(deberta, "_narrow", lambda span, attention, *_: setattr(attention, "pos_ebd_size", 99))
+    assert not deberta.skip_unused_positions(model, probe)
+    assert model(**probe).logits.tolist() == before
 
 
 def test_the_end_of_a_long_text_is_read_and_the_windows_are_reported(caplog):

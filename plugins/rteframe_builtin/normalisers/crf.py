@@ -4,9 +4,9 @@ import functools
 import gzip
 import zlib
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import cycle, pairwise, starmap
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 Model: TypeAlias = Literal["pos", "chunks"]
 
@@ -30,36 +30,41 @@ def treebank_spelling(words: Sequence[str]) -> list[str]:
     return [next(quotes) if word == '"' else _TREEBANK.get(word) or word.replace("’", "'") for word in words]
 
 
+class _Word(NamedTuple):
+    """A word's features as the token itself, as the one before and as the one after. CRFsuite wants bytes."""
+
+    own: tuple[bytes, ...]
+    before: bytes
+    after: bytes
+
+
 @functools.lru_cache(100_000)
-def _word_features(word: str) -> tuple[str, ...]:
+def _word(word: str) -> _Word:
     lower = word.lower()
     case = "upper" if word.isupper() else "title" if word[:1].isupper() else "lower"
-    shape = case + "-digit" * any(map(str.isdigit, word)) + "-hyphen" * ("-" in word)
-    return (
-        f"w={lower}",
-        f"shape={shape}",
-        f"s1={lower[-1:]}",
-        f"s2={lower[-2:]}",
-        f"s3={lower[-3:]}",
-        f"p2={word[:2]}",
-    )
+    shape = case + ("-digit" if any(map(str.isdigit, word)) else "") + ("-hyphen" if "-" in word else "")
+    own = f"w={lower}", f"shape={shape}", f"s1={lower[-1:]}", f"s2={lower[-2:]}", f"s3={lower[-3:]}", f"p2={word[:2]}"
+    return _Word(tuple(map(str.encode, own)), f"w-1={lower}".encode(), f"w+1={lower}".encode())
 
 
-def tagger_features(words: Sequence[str]) -> list[list[str]]:
-    lower = [_EDGE, *map(str.lower, words), _EDGE]
+@functools.cache
+def _tag_pair(first: str, second: str) -> tuple[bytes, ...]:
+    """The second tag's feature, and the pair's at each of the four places around a token."""
+    return f"t={second}".encode(), *(f"t{place}={first} {second}".encode() for place in ("-1", "+1", "-2", "+2"))
+
+
+def tagger_features(words: Sequence[str]) -> list[list[bytes]]:
+    padded = list(map(_word, [_EDGE, *words, _EDGE]))
     return [
-        [*_word_features(word), "w-1=" + before, "w+1=" + after]
-        for before, word, after in zip(lower, words, lower[2:], strict=False)
+        [*word.own, left.before, right.after] for left, word, right in zip(padded, padded[1:], padded[2:], strict=False)
     ]
 
 
-def chunker_features(words: Sequence[str], tags: Sequence[str]) -> list[list[str]]:
-    lower, padded = [_EDGE, *map(str.lower, words)], [_EDGE, _EDGE, *tags, _EDGE, _EDGE]
-    around = zip(lower, lower[1:], *(padded[shift:] for shift in range(5)), strict=False)
-    return [
-        ["w=" + word, "w-1=" + before, "t=" + t, f"t-1={b} {t}", f"t+1={t} {c}", f"t-2={a} {b}", f"t+2={c} {d}"]
-        for before, word, a, b, t, c, d in around
-    ]
+def chunker_features(words: Sequence[str], tags: Sequence[str]) -> list[list[bytes]]:
+    padded = list(map(_word, [_EDGE, *words]))
+    pairs = list(starmap(_tag_pair, pairwise([_EDGE, _EDGE, *tags, _EDGE, _EDGE])))
+    around = zip(padded, padded[1:], pairs, pairs[1:], pairs[2:], pairs[3:], strict=False)
+    return [[word.own[0], left.before, b[0], b[1], c[2], a[3], d[4]] for left, word, a, b, c, d in around]
 
 
 @functools.cache

@@ -11,7 +11,8 @@ from rteframe import Explanation, Pairs, Sentence
 from rteframe_builtin.arrays import Floats, Ints, chunks, spans
 
 Expanders: TypeAlias = Sequence[Callable[[str], Iterable[str]]]
-_ENTRIES_AT_ONCE = 500_000
+_ENTRIES_AT_ONCE = 200_000
+_DENSE_CELLS = 2_000_000
 
 
 def related_terms(term: str, expanders: Expanders) -> set[str]:
@@ -81,14 +82,24 @@ class Vectors(NamedTuple):
                 total[rows] = np.bincount(shared.pair, value(shared), minlength=rows.stop - rows.start)
         return totals
 
+    def _text_values(self) -> Callable[[Ints, Ints], Any]:
+        """Looks terms of hypotheses up in texts. In search those terms are few, and a dense table is faster."""
+        asked = np.unique(self.hypotheses[np.unique(self.hypothesis_rows)].indices)
+        if self.texts.shape[0] * len(asked) > _DENSE_CELLS:
+            return lambda rows, terms: self.texts[rows, terms]
+        table, column = self.texts[:, asked].toarray().ravel(), np.zeros(len(self.terms), dtype=np.int64)
+        column[asked] = np.arange(len(asked))
+        return lambda rows, terms: table.take(rows * len(asked) + column.take(terms))
+
     def _shared(self) -> Iterator[tuple[slice, Shared]]:
         # Each hypothesis term is looked up in its text, so a long text costs no more than a short one.
         starts = self.hypotheses.indptr[self.hypothesis_rows]
         sizes = np.diff(self.hypotheses.indptr)[self.hypothesis_rows]
+        look_up = self._text_values()
         for rows in chunks(sizes, _ENTRIES_AT_ONCE):
             pair, entry = spans(starts[rows], sizes[rows])
             if len(entry):
                 term = self.hypotheses.indices[entry]
-                in_text = self.texts[self.text_rows[rows][pair], term]
+                in_text = look_up(self.text_rows[rows][pair], term)
                 found = np.flatnonzero(in_text)
                 yield (rows, Shared(pair[found], term[found], in_text[found], self.hypotheses.data[entry[found]]))

@@ -1,5 +1,6 @@
 """The four measures on characters."""
 
+from itertools import compress, count
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ Unit: TypeAlias = Literal["character", "token"]
 _LONGEST_PREFIX = 6
 _PREFIX_SCALE = 0.1
 _PADDING = 2
+_SOUNDEX_HEAD = 10
 
 
 def _pairwise(metric: str, method: str, first: list[str], second: list[str]) -> Any:
@@ -67,12 +69,21 @@ class Soundex(Measure):
     """
 
     def of(self, windows: Windows) -> Floats:
-        from jellyfish import soundex
-
-        own, others = (
-            list(map(soundex, spelt.pieces())) for spelt in windows.spell(lambda _, token: letters(token), "")
-        )
+        own, others = map(_soundex_codes, windows.spell(lambda _, token: letters(token), ""))
         return np.where(np.fromiter(map(bool, own), bool, len(own)), _jaro_winkler(own, windows.each(others)), 0)
+
+
+def _soundex_codes(spelt: Spelt) -> list[str]:
+    from jellyfish import soundex
+
+    # The first few letters nearly always fill a code, and windows often begin alike.
+    heads = spelt._replace(ends=np.minimum(spelt.ends, spelt.starts + _SOUNDEX_HEAD)).pieces()
+    code_of = {head: soundex(head) for head in set(heads)}
+    codes = list(map(code_of.__getitem__, heads))
+    unfinished = {head for head, code in code_of.items() if len(head) == _SOUNDEX_HEAD and code.endswith("0")}
+    for at in compress(count(), map(unfinished.__contains__, heads)):
+        codes[at] = soundex(spelt.string[spelt.starts[at] : spelt.ends[at]])
+    return codes
 
 
 class Ngram(Measure):
