@@ -81,7 +81,10 @@ def test_a_workers_warnings_and_errors_reach_the_user(cli, monkeypatch):
 
 
 def test_ctrl_c_leaves_no_worker_and_no_run():
+    # A shell's background job ignores Ctrl-C, and so would the children of tests that run as one.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = start("run", *noting(pause=0.5), "--jobs", 2, start_new_session=True)
+    signal.signal(signal.SIGINT, inherited)
     wait_for(lambda: len(other_processes(but=process.pid)) == 2)
     children = psutil.Process(process.pid).children(recursive=True)
     os.killpg(process.pid, signal.SIGINT)
