@@ -84,6 +84,14 @@ def test_gold_that_names_something_missing_says_which(tac, old, new, message):
         rteframe.read(tac)
 
 
+@pytest.mark.parametrize("name", ["Topic_wreck/Corpus/wreck-b.xml", "Topic_wreck/candidates.xml", "gold.xml"])
+@pytest.mark.parametrize("content", ["", "Saved from the archive\n<DOC/>"])
+def test_a_damaged_tac_file_is_named_and_not_passed_over(tac, name, content):
+    write(tac / name, content)
+    with pytest.raises(rteframe.InputError, match=Path(name).name):
+        rteframe.read(tac)
+
+
 def test_a_tac_folder_without_gold_can_be_labelled_and_the_submission_read_as_gold(cli, tac):
     (tac / "gold.xml").unlink()
     assert cli.json("data", "show", tac)["unlabelled"] == 144
@@ -127,4 +135,18 @@ def test_beir_takes_each_sides_own_split(cli, beir):
 def test_beir_gold_that_names_a_missing_document_says_which(beir):
     edit(beir / "qrels/test.tsv", "d2", "d9")
     with pytest.raises(rteframe.InputError, match="line 3: the gold names document 'd9'"):
+        rteframe.read(beir)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("q1\td1\tNaN\n", "line 2: the score 'NaN' is not a number"),
+        ("q1\td1\thigh\n", "line 2: the score 'high' is not a number"),
+        ("", "has a header and no judgements"),
+    ],
+)
+def test_beir_judgements_that_say_nothing_are_refused(beir, rows, message):
+    write(beir / "qrels/test.tsv", f"query-id\tcorpus-id\tscore\n{rows}")
+    with pytest.raises(rteframe.InputError, match=message):
         rteframe.read(beir)

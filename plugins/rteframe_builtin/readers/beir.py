@@ -1,5 +1,7 @@
 """BEIR's layout: corpus.jsonl, queries.jsonl and qrels/SPLIT.tsv."""
 
+import math
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import define
@@ -28,6 +30,13 @@ def _strings(path: Path) -> dict[str, str]:
             raise InputError(f"{path}, line {line}: the id {key!r} is repeated.")
         strings[key] = f"{title} {text}".strip()
     return strings
+
+
+def _relevance(score: str, path: Path, line: int) -> float:
+    with suppress(ValueError):
+        if not math.isnan(value := float(score)):
+            return value
+    raise InputError(f"{path}, line {line}: the score {score!r} is not a number.")
 
 
 @define
@@ -71,10 +80,10 @@ class Beir:
                 if key not in known:
                     raise InputError(f"{qrels}, line {line}: the gold names {noun} {key!r}, which {folder.name} lacks.")
             judged.add(query)
-            try:
-                positives |= {(query, text)} if float(score) > 0 else set()
-            except ValueError:
-                raise InputError(f"{qrels}, line {line}: the score {score!r} is not a number.") from None
+            if _relevance(score, qrels, line) > 0:
+                positives.add((query, text))
+        if not judged:
+            raise InputError(f"{qrels}: has a header and no judgements.")
         dataset = Dataset.from_topics(
             [Topic("corpus", texts, {k: v for k, v in queries.items() if k in judged}, positives)]
         )

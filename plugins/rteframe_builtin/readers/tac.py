@@ -13,12 +13,16 @@ _DOCUMENT, _HYPOTHESES, _CANDIDATES, _GOLD = "doc", "hypotheses", "topic", "enta
 _Links = set[tuple[str, str]]
 
 
-def _files_by_root(folder: Path) -> dict[str | None, list[Path]]:
+def _files_by_root(folder: Path, encoding: str | None) -> dict[str | None, list[Path]]:
     found = defaultdict(list)
     for path in sorted(folder.rglob("*")):
         # Hidden files are what editors and archivers leave behind.
         if not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts):
-            found[files.xml_root(path)].append(path)
+            root = files.xml_root(path)
+            if root is None and path.suffix.lower() == ".xml" and not path.is_dir():
+                # Passing over a damaged file would lose its sentences, candidates or labels without a word.
+                root = files.read_xml(path, encoding).tag
+            found[root].append(path)
     return found
 
 
@@ -55,7 +59,7 @@ class Tac:
     def read(self, path: Path) -> Dataset:
         if not path.is_dir():
             raise InputError(f"{path}: TAC search data is a folder of topics. Name that folder.")
-        found = _files_by_root(path)
+        found = _files_by_root(path, self.encoding)
         hypotheses, candidates, golds = (
             [
                 each
