@@ -24,6 +24,21 @@ _LARGEST_BATCH = 65_536
 _BATCHES_PER_WORKER = 16
 # An interruption loses the call in progress, so a costly scorer gets few pairs at a time.
 _COSTLY_BATCH = 16
+_TILE_TEXTS = 1024
+
+
+def _tiled_order(side: Side) -> Ints | None:
+    """An order of a large topic's pairs in which a batch has few distinct sentences; None where theirs will do.
+
+    As they lie, a batch would be one hypothesis against as many texts as it has pairs, each to be prepared anew.
+    """
+    layout = side.dataset._layout
+    if len(side) <= _LARGEST_BATCH or layout.sizes.max() <= _TILE_TEXTS:
+        return None
+    blocks = np.array_split(side.positions, len(side) // _LARGEST_BATCH)
+    small = np.min_scalar_type(len(layout.texts) // _TILE_TEXTS)
+    tiles = np.concatenate([(layout.locate(block)[0] // _TILE_TEXTS).astype(small) for block in blocks])
+    return np.argsort(tiles, kind="stable")
 
 
 @frozen(eq=False)
@@ -56,10 +71,11 @@ class FittedScorer:
         if is_spreading() or progress_is_shown():
             size = min(size, -(-len(side) // (_BATCHES_PER_WORKER * worker_count())))
         values: Floats | None = None
-        for rows, batch in self._batches(side, side.positions, size):
+        order = _tiled_order(side)
+        for rows, batch in self._batches(side, side.positions if order is None else side.positions[order], size):
             if values is None:
                 values = np.empty((len(side), len(batch.columns)))
-            values[rows] = batch.values
+            values[rows if order is None else order[rows]] = batch.values
         assert values is not None
         return Scores(values, batch.columns)
 

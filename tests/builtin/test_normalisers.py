@@ -147,3 +147,11 @@ def test_a_failed_download_gives_its_reason_and_both_ways_out(cli, no_corpora, m
     monkeypatch.setattr(nltk_data, "_ANSWER_SECONDS", 1)
     error = cli("run", "--data", "rte3", status=1).err
     assert all(words in error for words in (reason, "rteframe data fetch rte", "conda-forge"))
+
+
+def test_each_sentence_of_a_large_side_is_tagged_once_for_all_normalisers(monkeypatch):
+    tagged, tag = [], crf.tag
+    monkeypatch.setattr(crf, "tag", lambda words: tagged.append(words) or tag(words))
+    pairs = [(f"Text {number}", f"Hypothesis {number}") for number in range(15_000)]
+    rteframe.score(pairs, ["dice:normaliser=pos", "dice:normaliser=nouns"])
+    assert len(tagged) == 30_000

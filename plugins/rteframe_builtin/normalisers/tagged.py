@@ -14,19 +14,20 @@ _VERBS = {"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"}
 
 
 class _Analysis(NamedTuple):
-    spelt: list[str]
-    tags: list[str]
-    nouns: list[str]
-    verbs: list[str]
+    """Tokens joined by spaces, which take a fraction of a list's memory."""
+
+    tags: str
+    nouns: str
+    verbs: str
 
 
-# Six normalisers ask for the same sentences in turn.
-@functools.lru_cache(20_000)
+# Six normalisers go through a whole side in turn, so a cache smaller than a side would never be hit.
+@functools.lru_cache(500_000)
 def _analysed(text: str) -> _Analysis:
     words = split_words(text)
-    tags = crf.tag(spelt := crf.treebank_spelling(words))
-    nouns, verbs = (list(compress(words, map(kind.__contains__, tags))) for kind in (_NOUNS, _VERBS))
-    return _Analysis(spelt, tags, nouns, verbs)
+    tags = crf.tag(crf.treebank_spelling(words))
+    nouns, verbs = (compress(words, map(kind.__contains__, tags)) for kind in (_NOUNS, _VERBS))
+    return _Analysis(*map(" ".join, (tags, nouns, verbs)))
 
 
 class _Tagged(EnglishOnly):
@@ -38,15 +39,14 @@ class PartsOfSpeech(_Tagged):
     """The Penn Treebank tag of each word."""
 
     def normalise(self, text: str) -> list[str]:
-        return list(_analysed(text).tags)
+        return _analysed(text).tags.split()
 
 
 class Chunks(_Tagged):
     """The chunk tag of each word: B or I of NP, VP and PP, or O."""
 
     def normalise(self, text: str) -> list[str]:
-        analysis = _analysed(text)
-        return crf.chunk(analysis.spelt, analysis.tags)
+        return crf.chunk(crf.treebank_spelling(split_words(text)), _analysed(text).tags.split())
 
     def identity(self) -> str:
         return f"{super().identity()} {crf.model_version('chunks')}"
@@ -56,25 +56,25 @@ class Nouns(_Tagged):
     """The words that are tagged as nouns."""
 
     def normalise(self, text: str) -> list[str]:
-        return list(_analysed(text).nouns)
+        return _analysed(text).nouns.split()
 
 
 class NounStems(_Tagged):
     """The Porter stems of the nouns."""
 
     def normalise(self, text: str) -> list[str]:
-        return stems("porter").of(_analysed(text).nouns)
+        return stems("porter").of(_analysed(text).nouns.split())
 
 
 class Verbs(_Tagged):
     """The words that are tagged as verbs."""
 
     def normalise(self, text: str) -> list[str]:
-        return list(_analysed(text).verbs)
+        return _analysed(text).verbs.split()
 
 
 class VerbStems(_Tagged):
     """The Porter stems of the verbs."""
 
     def normalise(self, text: str) -> list[str]:
-        return stems("porter").of(_analysed(text).verbs)
+        return stems("porter").of(_analysed(text).verbs.split())
