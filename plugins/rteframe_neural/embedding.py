@@ -45,6 +45,7 @@ class Embedding:
     that is too long for it is encoded in overlapping windows, and the highest cosine is taken.
     """
 
+    version: ClassVar[str] = "1"
     cache: ClassVar[bool] = True
     reads_terms: ClassVar[bool] = False
     columns: ClassVar[tuple[str, ...]] = ("cosine", "windowed")

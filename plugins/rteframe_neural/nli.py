@@ -71,6 +71,7 @@ class Nli:
     scored in overlapping windows and takes the highest. `precision=bfloat16` is faster on hardware that has it.
     """
 
+    version: ClassVar[str] = "1"
     cache: ClassVar[bool] = True
     reads_terms: ClassVar[bool] = False
     columns: ClassVar[tuple[str, ...]] = ("entailment", "windowed")

@@ -44,3 +44,13 @@ def members(codes: Ints, count: int) -> list[Ints]:
     """For each code below `count`, the places that hold it."""
     order = np.argsort(codes, kind="stable")
     return np.split(order, np.cumsum(np.bincount(codes, minlength=count))[:-1])
+
+
+def sum_by(codes: Ints, counts: Ints) -> Ints:
+    """For each code, the sum of the rows that have it."""
+    return np.column_stack([np.bincount(codes, column) for column in counts.T]).astype(np.int64)
+
+
+def ratio(counted: Any, count: Any) -> Any:
+    """The quotient, and 0 where nothing was counted."""
+    return counted / np.maximum(count, 1)

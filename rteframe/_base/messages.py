@@ -10,10 +10,13 @@ logger = logging.getLogger("rteframe")
 # Control characters other than tab and line ends, and the marks that reorder a line.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+HIDDEN = "***"
 NAME_THE_LABELS = "If a table does have labels, name their column with --reader table:label=NAME."
-# A shorter value is no secret, and blanking it would garble ordinary words.
 _SHORTEST_SECRET = 4
-_secrets: set[str] = set()
+_ORDINARY = re.compile(r"[^\W\d_]{1,15}( [^\W\d_]{1,15})*|[\d.]{1,7}")
+_NAMES_A_SECRET = re.compile("key|token|secret|pass|auth|credential", re.IGNORECASE)
+# Each secret, with the pattern that finds it.
+_secrets: dict[str, str] = {}
 
 
 def warn(message: str) -> None:
@@ -21,15 +24,19 @@ def warn(message: str) -> None:
     logger.warning("%s", redact(message))
 
 
-def keep_secret(value: str) -> None:
-    """Blank this value in every later message."""
-    if len(value) >= _SHORTEST_SECRET:
-        _secrets.add(value)
+def keep_secret(option: str, value: str) -> None:
+    """Blank an untracked value in every later message, unless that could garble words that only look like it."""
+    if len(value) < _SHORTEST_SECRET:
+        return
+    if not _ORDINARY.fullmatch(value):
+        _secrets[value] = re.escape(value)
+    elif _NAMES_A_SECRET.search(option):
+        _secrets[value] = rf"\b{re.escape(value)}\b"
 
 
 def redact(message: str) -> str:
-    for secret in sorted(_secrets, key=len, reverse=True):
-        message = message.replace(secret, "***")
+    for secret in sorted(_secrets.copy(), key=len, reverse=True):
+        message = re.sub(_secrets[secret], HIDDEN, message)
     return message
 
 

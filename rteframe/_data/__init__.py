@@ -1,1 +1,1 @@
-"""Sentences, pairs and datasets."""
+"""Sentences, pairs and datasets: how they are read, split and decided."""

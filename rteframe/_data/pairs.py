@@ -82,17 +82,21 @@ class Pairs:
 
 
 class Features(np.ndarray[tuple[int, ...], np.dtype[np.float64]]):
-    """A NumPy array with a row a pair, whose `columns` are named. `features["cosine"]` is one column."""
+    """A NumPy array with a row a pair, whose `columns` are named. `features["cosine"]` is one column.
+
+    `scorers` has, for each column, the spec of the scorer that gave it.
+    """
 
     columns: tuple[str, ...] = ()
+    scorers: tuple[str, ...] = ()
 
-    def __new__(cls, values: Floats, columns: Sequence[str]) -> Features:
+    def __new__(cls, values: Floats, columns: Sequence[str], scorers: Sequence[str] = ()) -> Features:
         features = np.asarray(values, dtype=np.float64).view(cls)
-        features.columns = tuple(columns)
+        features.columns, features.scorers = tuple(columns), tuple(scorers or columns)
         return features
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Features, (np.asarray(self), self.columns)
+        return Features, (np.asarray(self), self.columns, self.scorers)
 
     # Slices and sums are plain arrays, as the names would no longer fit them.
     def __getitem__(self, key: Any) -> Any:

@@ -3,48 +3,49 @@
 from typing import Literal, TypeAlias
 
 import numpy as np
+from attrs import evolve
 
 from rteframe._base.arrays import Bools, Ints, compact
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted
-from rteframe._data.dataset import Dataset
+from rteframe._data.side import Side
 
 Folds: TypeAlias = int | Literal["group"]
 
 
-def _positives(dataset: Dataset) -> Ints:
-    layout = dataset._layout
-    return np.bincount(layout.hypothesis_at(dataset._gold.positive), minlength=len(layout.hypotheses))
+def _positives(side: Side) -> Ints:
+    layout = side.layout
+    return np.bincount(layout.hypothesis_at(side.gold.positive), minlength=len(layout.hypotheses))
 
 
-def fold_units(dataset: Dataset, among: Bools) -> Ints:
+def fold_units(side: Side, among: Bools) -> Ints:
     """For each of some hypotheses, a number shared by those that a fold must not part."""
-    layout = dataset._layout
+    layout = side.layout
     units = layout.texts.sentence if layout.task == "pairs" else layout.units
     if layout.task == "search" and len(np.unique(units[among])) == 1:
         units = np.arange(len(among))
     return compact(units[among])[1]
 
 
-def assign_folds(dataset: Dataset, folds: Folds, seed: int, among: Bools | None = None) -> Ints:
+def assign_folds(side: Side, folds: Folds, seed: int, among: Bools | None = None) -> Ints:
     """The fold of each hypothesis, or -1 for one that is not `among` those to split."""
-    layout = dataset._layout
+    layout = side.layout
     among = np.ones(len(layout.hypotheses), dtype=bool) if among is None else among
-    units = fold_units(dataset, among)
+    units = fold_units(side, among)
     if folds == "group" and layout.task == "pairs":
         units = compact(layout.hypotheses.group[among])[1]
     count = int(units.max()) + 1
     if folds == "group":
         if count < 2:
-            raise InputError(f"{dataset.name} has one group, so none can be left out. Use --cv 5.")
+            raise InputError(f"{side.name} has one group, so none can be left out. Use --cv 5.")
         fold_of_unit: Ints = np.arange(count)
     elif count < folds:
         unit = "distinct texts" if layout.task == "pairs" else "topics (or hypotheses of its one topic)"
-        raise InputError(f"{folds} folds need as many {unit}, and {dataset.name} has {count}.")
+        raise InputError(f"{folds} folds need as many {unit}, and {side.name} has {count}.")
     else:
         # Dealing out units that are sorted by size and positives gives each fold the same mix.
         sizes = np.bincount(units, layout.sizes[among])
-        positives = np.bincount(units, _positives(dataset)[among])
+        positives = np.bincount(units, _positives(side)[among])
         shuffle = np.random.default_rng(seed).permutation(count)
         keys = (shuffle, positives, sizes) if layout.task == "pairs" else (shuffle, positives > 0)
         fold_of_unit = np.argsort(np.lexsort(keys)) % folds
@@ -53,20 +54,19 @@ def assign_folds(dataset: Dataset, folds: Folds, seed: int, among: Bools | None 
     return assigned
 
 
-def sample(dataset: Dataset, limit: int | None, seed: int) -> Dataset:
+def sample(side: Side, limit: int | None, seed: int) -> Side:
     """About `limit` pairs, with the classes in proportion; in search, whole topics until there are enough."""
-    if limit is None or limit >= len(dataset):
-        return dataset
-    layout = dataset._layout
+    if limit is None or limit >= len(side):
+        return side
+    layout = side.layout
     units = layout.units
     order = np.random.default_rng(seed).permutation(int(units.max()) + 1)
     if layout.task == "pairs":
-        positive = _positives(dataset)[order] > 0
+        positive = _positives(side)[order] > 0
         progress = np.empty(len(order))
-        for side in (positive, ~positive):
-            progress[side] = np.linspace(0, 1, int(side.sum()), endpoint=False)
+        for alike in (positive, ~positive):
+            progress[alike] = np.linspace(0, 1, int(alike.sum()), endpoint=False)
         order = order[np.argsort(progress, kind="stable")]
     enough = np.searchsorted(np.cumsum(np.bincount(units, layout.sizes)[order]), limit) + 1
-    part = dataset._select(np.isin(units, order[:enough]))
-    part.notes.append(f"A sample of {dataset.name}: {counted(len(part), 'pair')} of {len(dataset):,}.")
-    return part
+    part = side.select(np.isin(units, order[:enough]))
+    return evolve(part, notes=[*side.notes, f"A sample of {side.name}: {counted(len(part), 'pair')} of {len(side):,}."])

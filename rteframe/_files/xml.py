@@ -27,7 +27,7 @@ class Element:
     tag: str
     attributes: dict[str, str]
     line: int
-    _content: list[Element | str] = field(factory=list, init=False, repr=False)
+    _content: list[Element | str] = field(factory=list, repr=False, kw_only=True)
 
     @property
     def text(self) -> str:
@@ -35,7 +35,7 @@ class Element:
         return self._inner_text().strip()
 
     def _inner_text(self) -> str:
-        return "".join(part if isinstance(part, str) else part._inner_text() for part in self._content)
+        return "".join(part if isinstance(part, str) else Element._inner_text(part) for part in self._content)
 
     def find_all(self, tag: str | None = None) -> Iterator[Element]:
         """The elements inside this one, at any depth, that have the tag; without one, all of them."""
@@ -61,7 +61,8 @@ def read_xml(path: Path, encoding: str | None = None) -> Element:
     skipped = len(source[: len(source) - len(body) + 1].splitlines()) - 1
     parser = expat.ParserCreate()
     parser.buffer_text = True
-    stack = [Element("", {}, 0)]
+    # The content of each element that is open.
+    stack: list[list[Element | str]] = [[]]
 
     def refuse(reason: str) -> InputError:
         return InputError(f"{path}, line {parser.CurrentLineNumber + skipped}: {reason}")
@@ -70,16 +71,15 @@ def read_xml(path: Path, encoding: str | None = None) -> Element:
         if len(stack) > NESTING:
             raise refuse(f"elements are nested more than {NESTING} deep.")
         lowered = {name.lower(): value.strip() for name, value in attributes.items()}
-        element = Element(tag.lower(), lowered, parser.CurrentLineNumber + skipped)
-        stack[-1]._content.append(element)
-        stack.append(element)
+        stack.append([])
+        stack[-2].append(Element(tag.lower(), lowered, parser.CurrentLineNumber + skipped, content=stack[-1]))
 
     def entity(name: str, *_: object) -> None:
         raise refuse(f"the entity &{name}; is refused, as entities are never expanded. Write out its text.")
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: stack.pop()
-    parser.CharacterDataHandler = lambda text: stack[-1]._content.append(text)
+    parser.CharacterDataHandler = lambda text: stack[-1].append(text)
     parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
     try:
         parser.Parse(body, True)
@@ -87,7 +87,7 @@ def read_xml(path: Path, encoding: str | None = None) -> Element:
         raise InputError(f"{path}, line {error.lineno + skipped}: {_diagnose(error, body)}") from error
     except (LookupError, ValueError) as error:
         raise refuse(f"the declared encoding is not supported ({error}). Give the reader encoding=.") from error
-    return next(stack[0].find_all())
+    return next(part for part in stack[0] if isinstance(part, Element))
 
 
 def _diagnose(error: expat.ExpatError, source: str | bytes) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, redact, warn
-from rteframe._engine.pipeline import make_step
 from rteframe._kit.decider_checks import DeciderChecks
 from rteframe._kit.other_checks import ReaderChecks, RetrieverChecks, TermChecks
 from rteframe._kit.scorer_checks import ScorerChecks
@@ -18,7 +18,6 @@ from rteframe._parts.registry import Kind
 from rteframe._parts.spec import parse_spec
 from rteframe._reports.blocks import Block, Sheet
 from rteframe._reports.report import Report
-from rteframe._tasks.workspace import Workspace
 
 
 class CheckReport(Report):
@@ -49,11 +48,11 @@ class CheckReport(Report):
 
 
 def _suite(kind: Kind, given: Any, factory: Factory, sample: Path | None) -> Suite:
-    if kind in ("scorer", "retriever"):
-        return (ScorerChecks if kind == "scorer" else RetrieverChecks)(make_step(factory, kind, given))
     if kind in ("dataset", "preset"):
         raise InputError(f"a {kind} has no checks of its own. Try it with `rteframe run`.")
     part = factory.part(kind, given)
+    if kind in ("scorer", "retriever"):
+        return (ScorerChecks if kind == "scorer" else RetrieverChecks)(part)
     if kind == "decider":
         return DeciderChecks(part, factory.view())
     return ReaderChecks(part, sample) if kind == "reader" else TermChecks(part)
@@ -66,7 +65,7 @@ def check(
 
     `kind` is scorer unless the spec's name says otherwise. `sample` is a file for a reader to read.
     """
-    factory = (workspace or Workspace())._factory()
+    factory = context_of(workspace).factory()
     if kind is None:
         kind = factory.registry.find(parse_spec(part).name).kind if isinstance(part, str) else "scorer"
     suite = _suite(kind, part, factory, Path(sample) if sample else None)

@@ -10,10 +10,11 @@ from rteframe._base.errors import PluginError
 from rteframe._data.layout import Task
 from rteframe._data.pairs import Features
 from rteframe._data.sentences import View
-from rteframe._engine.fitting import decide_checked, summary_of
 from rteframe._kit import samples
 from rteframe._kit.suite import BrokenError, DoubtfulError, Suite, expect_same
 from rteframe._parts.part import Part
+from rteframe._systems.batches import decide_checked
+from rteframe._systems.fitting import summary_of
 
 _TRAINING = [0.9, 0.1, 0.8, 0.3, 0.7, 0.2, 0.45, 0.55, 0.95, 0.0]
 _ASKED = [0.05, 0.25, 0.4, 0.5, 0.6, 0.75, 0.85, 1.0, -1.0, 2.0]
@@ -29,17 +30,17 @@ class DeciderChecks(Suite):
         self._view = view
 
     def _fit(self, decider: Any, scores: list[float], task: Task = "pairs") -> Any:
-        side = samples.side_of(samples.ORDINARY, task)
+        selection = samples.selection_of(samples.ORDINARY, task)
         with self.part.guard(f"in fit, on one column of {scores}"):
-            decider.fit(_features(scores), side.gold == 1, side.pairs(self._view))
+            decider.fit(_features(scores), selection.gold == 1, selection.pairs(self._view))
         return decider
 
     def _answers(
         self, decider: Any, rows: list[int] | None = None, group: str | None = None, task: Task = "pairs"
     ) -> list[Any]:
         rows = list(range(len(_ASKED))) if rows is None else rows
-        side = samples.side_of([(*row, None, group) for row in samples.ORDINARY], task)
-        pairs = evolve(side, positions=np.array(rows)).pairs(self._view)
+        selection = samples.selection_of([(*row, None, group) for row in samples.ORDINARY], task)
+        pairs = evolve(selection, positions=np.array(rows)).pairs(self._view)
         scores = [_ASKED[row] for row in rows]
         try:
             confidences, decisions = decide_checked(self.part, decider, _features(scores), pairs)

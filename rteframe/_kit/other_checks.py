@@ -8,12 +8,11 @@ from typing import Any
 
 from rteframe._base.errors import InputError, PluginError
 from rteframe._data.building import Pair
-from rteframe._engine.pipeline import Step
-from rteframe._engine.reading import read_with
-from rteframe._engine.retrieval import retrieve_checked
+from rteframe._data.reading import read_with
 from rteframe._kit import samples
 from rteframe._kit.suite import BrokenError, NotApplicableError, Suite, expect_same
 from rteframe._parts.part import Part
+from rteframe._systems.retrieval import retrieve_checked
 
 _WORDS = ["ferry", "melt", "dog", "mine", "be", "buy"]
 _BAD_FILES = {
@@ -35,15 +34,10 @@ class TermChecks(Suite):
         self._inputs = _WORDS if part.entry.kind == "expander" else _strings(samples.ORDINARY)
 
     def _terms(self, inputs: Sequence[str], instance: Any = None) -> list[list[str]]:
-        function, results = self.part.main(self.part.specimen if instance is None else instance), []
-        for given in inputs:
-            with self.part.guard(f"on {given!r}"):
-                result = function(given)
-                terms = [None] if isinstance(result, str) else list(result)
-            if not all(isinstance(term, str) for term in terms):
-                raise BrokenError(f"{given!r} gave {result!r}. It must give a list of strings.")
-            results.append((sorted if self.part.entry.kind == "expander" else list)(map(str, terms)))
-        return results
+        function = self.part.main(self.part.instance if instance is None else instance)
+        return [
+            (sorted if self.part.entry.kind == "expander" else list)(self.part.terms(function, each)) for each in inputs
+        ]
 
     def check_shape(self) -> None:
         self._terms(self._inputs)
@@ -63,19 +57,18 @@ class TermChecks(Suite):
 
     def check_worker(self) -> None:
         self.needs("shape")
-        self._terms(self._inputs, self.sent_to_worker(self.part.specimen))
+        self._terms(self._inputs, self.sent_to_worker(self.part.instance))
 
 
 class RetrieverChecks(Suite):
-    def __init__(self, step: Step) -> None:
-        super().__init__(step.part)
-        self._step = step
+    def __init__(self, part: Part) -> None:
+        super().__init__(part)
         self._hypotheses = [row[1] for row in samples.ORDINARY]
 
     def _places(self, rows: Sequence[Sequence[Any]], asked: slice = slice(None)) -> list[list[int]]:
-        pairs = samples.side_of(rows).pairs(self._step.view)
+        pairs = samples.selection_of(rows).pairs(self.part.view)
         try:
-            return [places.tolist() for places in retrieve_checked(self._step, pairs.texts, pairs.hypotheses[asked])]
+            return [places.tolist() for places in retrieve_checked(self.part, pairs.texts, pairs.hypotheses[asked])]
         except PluginError as error:
             raise BrokenError(f"{error} The texts and hypotheses were {[row[:2] for row in rows]}.") from error
 
@@ -102,7 +95,7 @@ class RetrieverChecks(Suite):
 
     def check_worker(self) -> None:
         self.needs("shape")
-        self.sent_to_worker(self.part.specimen)
+        self.sent_to_worker(self.part.instance)
 
 
 class ReaderChecks(Suite):
@@ -127,11 +120,11 @@ class ReaderChecks(Suite):
             raise BrokenError(f"{self._sample} gave other pairs the second time.")
 
     def check_detects_its_format(self) -> None:
-        if not hasattr(self.part.specimen, "detect"):
+        if not hasattr(self.part.instance, "detect"):
             raise NotApplicableError("it has no detect(), so it is used only when --reader names it")
         sample = self._sample_path()
         with self.part.guard("in detect"):
-            claimed = self.part.specimen.detect(sample)
+            claimed = self.part.instance.detect(sample)
         if not claimed:
             raise BrokenError(f"detect() does not claim {sample}.")
 
@@ -145,7 +138,7 @@ class ReaderChecks(Suite):
             for described, path in inputs.items():
                 try:
                     with self.part.guard("in detect"):
-                        getattr(self.part.specimen, "detect", bool)(path)
+                        getattr(self.part.instance, "detect", bool)(path)
                     with suppress(InputError):
                         read_with(self.part, path)
                 except PluginError as error:

@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
+from rteframe._api.workspace import context_of
 from rteframe._data.building import Pair
-from rteframe._data.dataset import Dataset
+from rteframe._data.dataset import Dataset, side_of
 from rteframe._data.layout import Task
 from rteframe._data.pairs import Pairs
-from rteframe._engine.side import Memo, Side
+from rteframe._data.selection import Selection
 from rteframe._parts.factory import DEFAULT_LANGUAGE, DEFAULT_NORMALISER
-from rteframe._tasks.workspace import Workspace
 
 ORDINARY = [
     ("The ferry to Oslo carried 300 people on Monday.", "The ferry carried people.", True),
@@ -41,13 +39,12 @@ NON_LATIN = [
 UNRELATED = "Quartz crystals vibrate steadily inside wristwatches."
 
 
-def side_of(rows: Iterable[Sequence[Any]], task: Task = "pairs") -> Side:
-    dataset = Dataset.from_pairs((Pair(*row) for row in rows), task)
-    return Side.of(dataset, np.arange(len(dataset)), dataset._identity, Memo())
+def selection_of(rows: Iterable[Sequence[Any]], task: Task = "pairs") -> Selection:
+    return Selection.of(side_of(Dataset.from_pairs((Pair(*row) for row in rows), task)))
 
 
 def make_pairs(
     pairs: Iterable[tuple[str, str]], normaliser: Any = DEFAULT_NORMALISER, language: str = DEFAULT_LANGUAGE
 ) -> Pairs:
     """`Pairs` of these texts and hypotheses, to hand to your own part in a test."""
-    return side_of(pairs).pairs(Workspace()._factory(language=language).view(normaliser))
+    return selection_of(pairs).pairs(context_of(None).factory(language=language).view(normaliser))

@@ -5,11 +5,11 @@ import shlex
 from pathlib import Path
 from string import Template
 
+from rteframe._api.workspace import context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import suggestion
 from rteframe._parts.part import METHODS
 from rteframe._reports.report import Overview, Report
-from rteframe._tasks.workspace import Workspace
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
@@ -26,7 +26,7 @@ def new_plugin(name: str, kind: str = "scorer", folder: str | Path | None = None
         raise InputError(f"there is no template for a {kind}. {suggestion(kind, METHODS)}")
     if not _NAME.fullmatch(name):
         raise InputError(f"{name!r} cannot name a part. Use lower-case letters, digits and hyphens, as in my-scorer.")
-    taken = Workspace()._registry.entries()
+    taken = context_of(None).registry.entries()
     if any((e.kind, e.name) == (kind, name) or (e.plugin and e.plugin.name == name) for e in taken):
         raise InputError(f"the name {name!r} is taken by an installed plugin or {kind}. Choose another.")
     target = Path(folder or name)

@@ -9,17 +9,17 @@ from attrs import evolve
 
 from rteframe._base.arrays import Floats
 from rteframe._base.errors import PluginError
-from rteframe._engine.batches import call_scorer, shape_batch
-from rteframe._engine.pipeline import Step
-from rteframe._engine.side import Side
+from rteframe._data.selection import Selection
 from rteframe._kit import samples
 from rteframe._kit.suite import BrokenError, DoubtfulError, Suite
+from rteframe._parts.part import Part
+from rteframe._systems.batches import call_scorer, shape_batch
 
 _TOLERANCE = 1e-9
 
 
-def _pair(side: Side, row: int) -> str:
-    (text,), (hypothesis,) = side.dataset._layout.strings(side.positions[row : row + 1])
+def _pair(selection: Selection, row: int) -> str:
+    (text,), (hypothesis,) = selection.side.layout.strings(selection.positions[row : row + 1])
     return f"text {text!r} with hypothesis {hypothesis!r}"
 
 
@@ -28,31 +28,29 @@ def _shown(row: Floats) -> str:
 
 
 class ScorerChecks(Suite):
-    def __init__(self, step: Step) -> None:
-        super().__init__(step.part)
-        self._step, self._side = step, samples.side_of(samples.ORDINARY)
+    def __init__(self, part: Part) -> None:
+        super().__init__(part)
+        self._ordinary = samples.selection_of(samples.ORDINARY)
 
-    def _fit(self, instance: Any, side: Side) -> Any:
-        if self._step.learns:
-            pairs = side.pairs(self._step.view)
-            with self.part.guard("in fit"):
-                instance.fit(*((pairs, side.gold == 1) if self._step.wants_labels else (pairs,)))
+    def _fit(self, instance: Any, selection: Selection) -> Any:
+        if self.part.learns:
+            self.part.fit(instance, selection.pairs(self.part.view), selection.gold == 1)
         return instance
 
     @cached_property
     def _instance(self) -> Any:
-        return self._fit(self.part.create(), self._side)
+        return self._fit(self.part.create(), self._ordinary)
 
-    def _scores(self, side: Side, instance: Any = None) -> Floats:
-        instance, pairs = self._instance if instance is None else instance, side.pairs(self._step.view)
-        return shape_batch(call_scorer(self.part, instance, pairs), self.part, instance, pairs).values
+    def _scores(self, selection: Selection, instance: Any = None) -> Floats:
+        instance, pairs = self._instance if instance is None else instance, selection.pairs(self.part.view)
+        return np.asarray(shape_batch(call_scorer(self.part, instance, pairs), self.part, instance, pairs))
 
-    def _rows(self, rows: Sequence[int]) -> Side:
-        return evolve(self._side, positions=self._side.positions[list(rows)])
+    def _rows(self, rows: Sequence[int]) -> Selection:
+        return evolve(self._ordinary, positions=self._ordinary.positions[list(rows)])
 
     @cached_property
     def _usual(self) -> Floats:
-        return self._scores(self._side)
+        return self._scores(self._ordinary)
 
     def _expect_usual(self, scores: Floats, when: str) -> None:
         if scores.shape != self._usual.shape:
@@ -61,32 +59,32 @@ class ScorerChecks(Suite):
         close = np.isclose(scores, self._usual, rtol=_TOLERANCE, atol=tolerance, equal_nan=True).all(axis=1)
         for row in np.flatnonzero(~close).tolist():
             raise BrokenError(
-                f"{_pair(self._side, row)} scored {_shown(self._usual[row])}, but {_shown(scores[row])} {when}."
+                f"{_pair(self._ordinary, row)} scored {_shown(self._usual[row])}, but {_shown(scores[row])} {when}."
             )
 
-    def _expect_finite(self, side: Side, scores: Floats) -> None:
+    def _expect_finite(self, selection: Selection, scores: Floats) -> None:
         for row in np.flatnonzero(~np.isfinite(scores).all(axis=1)).tolist():
-            raise BrokenError(f"{_pair(side, row)} scored {_shown(scores[row])}. Scores must be finite numbers.")
+            raise BrokenError(f"{_pair(selection, row)} scored {_shown(scores[row])}. Scores must be finite numbers.")
 
     def _expect_to_cope(self, pairs: Sequence[tuple[str, str]]) -> None:
         self.needs("shape", "finite")
-        for side in (samples.side_of([pair]) for pair in pairs):
+        for selection in (samples.selection_of([pair]) for pair in pairs):
             try:
-                self._expect_finite(side, self._scores(side))
+                self._expect_finite(selection, self._scores(selection))
             except PluginError as error:
-                raise BrokenError(f"on {_pair(side, 0)}: {error}") from error
+                raise BrokenError(f"on {_pair(selection, 0)}: {error}") from error
 
     def check_shape(self) -> None:
         try:
-            self._scores(self._side)
+            self._scores(self._ordinary)
         except PluginError as error:
             raise BrokenError(
-                f"{error} The input was {len(self._side)} pairs, the first being {_pair(self._side, 0)}."
+                f"{error} The input was {len(self._ordinary)} pairs, the first being {_pair(self._ordinary, 0)}."
             ) from error
 
     def check_finite(self) -> None:
         self.needs("shape")
-        self._expect_finite(self._side, self._usual)
+        self._expect_finite(self._ordinary, self._usual)
 
     def check_empty_text(self) -> None:
         self._expect_to_cope(samples.EMPTY)
@@ -96,35 +94,36 @@ class ScorerChecks(Suite):
 
     def check_search_task(self) -> None:
         self.needs("shape", "finite")
-        side = samples.side_of(samples.ORDINARY, "search")
-        self._expect_finite(side, self._scores(side, self._fit(self.part.create(), side)))
+        selection = samples.selection_of(samples.ORDINARY, "search")
+        self._expect_finite(selection, self._scores(selection, self._fit(self.part.create(), selection)))
 
     def check_repeatable(self) -> None:
         self.needs_repeatability()
         advice = "If it is random, take a `seed` option or set deterministic = False"
-        self._expect_usual(self._scores(self._side), f"the second time. {advice}")
+        self._expect_usual(self._scores(self._ordinary), f"the second time. {advice}")
         self._expect_usual(
-            self._scores(self._side, self._fit(self.part.create(), self._side)), f"when made anew. {advice}"
+            self._scores(self._ordinary, self._fit(self.part.create(), self._ordinary)), f"when made anew. {advice}"
         )
 
     def check_order(self) -> None:
         self.needs_repeatability()
-        self._expect_usual(self._scores(self._rows(range(len(self._side))[::-1]))[::-1], "with the pairs reversed")
+        self._expect_usual(self._scores(self._rows(range(len(self._ordinary))[::-1]))[::-1], "with the pairs reversed")
 
     def check_batch(self) -> None:
         self.needs_repeatability()
         advice = "in a batch of its own. Learn from `pairs.corpus` in fit, never from the batch"
-        alone = [self._scores(self._rows([row])) for row in range(len(self._side))]
+        alone = [self._scores(self._rows([row])) for row in range(len(self._ordinary))]
         if len({each.shape for each in alone}) > 1:
             raise BrokenError("the number of columns depends on the batch.")
         self._expect_usual(np.vstack(alone), advice)
 
     def check_refit(self) -> None:
         self.needs_repeatability()
-        used = self._fit(self.part.create(), other := samples.side_of(samples.OTHER))
+        used = self._fit(self.part.create(), other := samples.selection_of(samples.OTHER))
         self._scores(other, used)
         self._expect_usual(
-            self._scores(self._side, self._fit(used, self._side)), "after other data. A fit must forget the last"
+            self._scores(self._ordinary, self._fit(used, self._ordinary)),
+            "after other data. A fit must forget the last",
         )
 
     def check_worker(self) -> None:
@@ -132,12 +131,14 @@ class ScorerChecks(Suite):
         copy = self.sent_to_worker(self._instance)
         if self.part.trait("deterministic", True):
             self.needs("repeatable")
-            self._expect_usual(self._scores(self._side, copy), "after being sent to a worker")
+            self._expect_usual(self._scores(self._ordinary, copy), "after being sent to a worker")
 
     def check_direction(self) -> None:
         self.needs("shape", "finite", "repeatable")
         texts = [row[0] for row in samples.ORDINARY[:3]]
-        scores = self._scores(samples.side_of([(text, other) for text in texts for other in (text, samples.UNRELATED)]))
+        scores = self._scores(
+            samples.selection_of([(text, other) for text in texts for other in (text, samples.UNRELATED)])
+        )
         for text, own, unrelated in zip(texts, scores[::2], scores[1::2], strict=True):
             if (own <= unrelated).all() and (own < unrelated).any():
                 raise DoubtfulError(

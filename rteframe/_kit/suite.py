@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from rteframe._base.errors import PluginError, ResourceError, RteframeError
 from rteframe._base.messages import describe_exception
-from rteframe._engine.parcels import pack
 from rteframe._parts.part import Part
+from rteframe._runtime.parcels import pack
 
 
 class CheckResult(NamedTuple):

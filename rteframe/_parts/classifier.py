@@ -1,18 +1,21 @@
 """A scikit-learn classifier in the role of a decider."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rteframe._base.arrays import Bools, Floats
-from rteframe._data.pairs import Features, Pairs
 
-
-def is_classifier(candidate: object) -> bool:
-    return hasattr(candidate, "predict") and hasattr(candidate, "fit") and not hasattr(candidate, "decide")
+if TYPE_CHECKING:
+    from rteframe._data.pairs import Features, Pairs
 
 
 class ClassifierDecider:
+    reads_terms = False
+    libraries = ("scikit-learn",)
+
     def __init__(self, classifier: Any, seed: int) -> None:
         from sklearn.base import clone
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from attrs import field, frozen
 
-from rteframe._base.errors import InputError, PluginError, RteframeError
+from rteframe._base.errors import InputError
 from rteframe._base.messages import shorten, suggestion
-from rteframe._parts.classifier import ClassifierDecider, is_classifier
 from rteframe._parts.options import Option, options_of
 from rteframe._parts.part import Part
 from rteframe._parts.registry import Entry, Kind, Registry
@@ -19,6 +19,7 @@ from rteframe._parts.spec import Written, parse_spec
 
 DEFAULT_LANGUAGE = "english"
 DEFAULT_NORMALISER = "stem"
+_LARGEST_SEED = 2**32 - 1
 
 
 @frozen(eq=False)
@@ -32,7 +33,13 @@ class Factory:
     folder: Path | None = None
     _views: dict[str, NormaliserView] = field(factory=dict, init=False)
 
-    def part(self, kind: Kind, given: Any, expanders: Sequence[Any] = (), **received: Any) -> Part:
+    def __attrs_post_init__(self) -> None:
+        if not 0 <= self.seed <= _LARGEST_SEED:
+            raise InputError(f"--seed takes a number from 0 to {_LARGEST_SEED}, not {self.seed}.")
+
+    def part(
+        self, kind: Kind, given: Any, normaliser: Any = None, expanders: Sequence[Any] = (), **received: Any
+    ) -> Part:
         """`given` is a spec, a registry entry, or a function, class or object."""
         written: dict[str, Written] = {}
         if isinstance(given, str):
@@ -53,22 +60,38 @@ class Factory:
                 values[name] = self._convert(entry, options[name], value)
         if missing := [name for name, option in options.items() if option.required and name not in values]:
             raise InputError(f"{kind} {entry.name} needs an option: write {entry.name}:{missing[0]}=VALUE.")
-        if "expander" not in options:
-            expanders = ()
-        elif "expander" in written:
+        if "expander" in written:
             expanders = [name for name in written["expander"] if name]
         else:
             expanders = [*getattr(entry.target, "default_expanders", ()), *expanders]
-        made = {part.identity: part for part in (self.part("expander", each) for each in expanders)}
+        made = [self.part("expander", each) for each in expanders if "expander" in options]
         if "expander" in options:
             values["expander"] = ()
-        part = Part(entry, values, written, tuple(made.values()))
+        view = None
+        if kind in ("scorer", "retriever"):
+            if "normaliser" in written:
+                normaliser = "+".join(written["normaliser"])
+            elif normaliser is None:
+                normaliser = values.get("normaliser") or ("lemma" if made else DEFAULT_NORMALISER)
+            if "normaliser" in options and "normaliser" not in written and isinstance(normaliser, str):
+                values["normaliser"] = normaliser
+            view = self.view(normaliser)
+        part = Part(entry, self, values, written, tuple({each.identity.key: each for each in made}.values()), view)
         part.keep_secrets()
+        if view:
+            part.main(part.instance)
         return part
 
     def _adopt(self, kind: Kind, target: Any) -> Entry:
         name = getattr(target, "__name__", type(target).__name__).strip("<>")
-        if kind == "decider" and is_classifier(target):
+        if (
+            kind == "decider"
+            and hasattr(target, "predict")
+            and hasattr(target, "fit")
+            and not hasattr(target, "decide")
+        ):
+            from rteframe._parts.classifier import ClassifierDecider
+
             target = ClassifierDecider(target() if inspect.isclass(target) else target, self.seed)
         return Entry(kind, name, target, None)
 
@@ -87,9 +110,9 @@ class Factory:
 
     def view(self, normaliser: Any = DEFAULT_NORMALISER) -> NormaliserView:
         if not isinstance(normaliser, str):
-            return NormaliserView(self, self.part("normaliser", normaliser))
+            return NormaliserView(self.part("normaliser", normaliser))
         if normaliser not in self._views:
-            self._views[normaliser] = NormaliserView(self, self.part("normaliser", normaliser))
+            self._views[normaliser] = NormaliserView(self.part("normaliser", normaliser))
         return self._views[normaliser]
 
 
@@ -100,29 +123,12 @@ def reads_terms(entry: Entry) -> bool:
 class NormaliserView:
     """A normaliser as sentences use it. Equal keys mean equal terms, so systems can share them."""
 
-    def __init__(self, factory: Factory, part: Part) -> None:
-        self._factory, self.part = factory, part
-        self.key = f"{part.identity} {part.entry.plugin and part.entry.plugin.identity}"
-        part.main(part.specimen)
+    def __init__(self, part: Part) -> None:
+        self.part, self.key = part, part.identity.key
+        part.main(part.instance)
 
     def switch(self, normaliser: str) -> NormaliserView:
-        return self._factory.view(normaliser)
+        return self.part.factory.view(normaliser)
 
     def normalise_all(self, raws: Sequence[str]) -> Iterator[Sequence[str]]:
-        normalise = self.part.main(self.part.specimen)
-        for raw in raws:
-            try:
-                terms = normalise(raw)
-                if type(terms) is not list:
-                    terms = [None] if isinstance(terms, str) else list(terms)
-            except RteframeError:
-                raise
-            except Exception as error:
-                raise self.part.failure(error, f"on {shorten(raw)!r}") from error
-            try:
-                "".join(terms)  # The quickest way to learn that all are strings.
-            except TypeError:
-                raise PluginError(
-                    f"{self.part} must give a list of strings, and did not for {shorten(raw)!r}."
-                ) from None
-            yield terms
+        return map(partial(self.part.terms, self.part.main(self.part.instance)), raws)

@@ -1,10 +1,11 @@
-"""A hash for a function or object that was passed in from Python, and so has no plugin to vouch for it.
+"""Describing a function, object or module that was passed in from Python, and so has no plugin to vouch for it.
 
-It covers the code and the values that the code refers to. Where it errs, it calls the same thing different,
-which costs a repeated run but never shows a stale figure.
+That covers the code as it is in memory, and the values that it refers to. Where it errs, it calls the same thing
+different, which costs a repeated run but never shows a stale figure.
 """
 
 import inspect
+import json
 import sys
 import sysconfig
 import types
@@ -20,9 +21,9 @@ _INSTALLED = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "
 _CLASS_BOOKKEEPING = {"__dict__", "__weakref__", "__module__", "__firstlineno__", "__slotnames__", "_abc_impl"}
 
 
-def fingerprint(value: Any, ignoring: Collection[str] = ()) -> str:
+def describe(value: Any, ignoring: Collection[str] = ()) -> str:
     """`ignoring` names attributes and keyword defaults that do not affect results."""
-    return digest(_Walk(ignoring).describe(value))[:12]
+    return json.dumps(_Walk(ignoring).describe(value))
 
 
 def _is_installed(value: Any) -> bool:
@@ -66,16 +67,19 @@ class _Walk:
             wrapped = self.describe(getattr(value, "__wrapped__", None))
             return [getattr(value, "__qualname__", value.__name__), str(getattr(package, "__version__", "")), wrapped]
         if inspect.ismodule(value):
-            with suppress(OSError, TypeError):
-                return inspect.getsource(value)
-            return value.__name__
+            return self._attributes({name: held for name, held in vars(value).items() if not name.startswith("__")})
         if inspect.isclass(value):
             body = {k: v for k, v in vars(value).items() if k not in _CLASS_BOOKKEEPING and "attrs" not in k}
             return [self.describe(value.__bases__), self._attributes(body)]
-        used = {name: value.__globals__[name] for name in _names(value.__code__) if name in value.__globals__}
+        names = dict.fromkeys(_names(value.__code__))
+        used = {name: value.__globals__[name] for name in names if name in value.__globals__}
         for name, cell in zip(value.__code__.co_freevars, value.__closure__ or (), strict=True):
             with suppress(ValueError):
                 used[name] = cell.cell_contents
+        # Of a helper module, only what this code names counts, unless it names nothing of it.
+        for name, module in used.items():
+            if inspect.ismodule(module) and not _is_installed(module):
+                used[name] = {key: held for key, held in vars(module).items() if key in names} or module
         # A constructor's defaults show in the attributes that it sets.
         defaults = None if value.__name__ == "__init__" else value.__defaults__
         own = self._attributes({**(value.__kwdefaults__ or {}), **vars(value)})

@@ -20,15 +20,15 @@ def _imports(source: bytes, here: Path, top: Path) -> Iterator[tuple[Path, list[
             yield from ((folder, [*module, alias.name]) for alias in node.names)
 
 
-def imported_files(source: bytes, folder: Path) -> list[Path]:
+def imported_files(source: bytes, folder: Path) -> dict[Path, bytes]:
     """Every file in `folder` that the source could import, directly or not, even inside a function."""
-    found: set[Path] = set()
+    found: dict[Path, bytes] = {}
     waiting = [(source, folder)]
     while waiting:
         for start, parts in _imports(*waiting.pop(), folder):
             stems = (start.joinpath(*parts[:depth]) for depth in range(1, len(parts) + 1))
             for file in (file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py")):
                 if file not in found and file.is_file():
-                    found.add(file)
-                    waiting.append((file.read_bytes(), file.parent))
-    return sorted(found)
+                    found[file] = file.read_bytes()
+                    waiting.append((found[file], file.parent))
+    return dict(sorted(found.items()))

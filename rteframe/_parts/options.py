@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import inspect
 import math
-import sys
 import types
 from collections.abc import Callable, Sequence
 from enum import Enum
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
 
 import attrs
 
+from rteframe._parts.annotations import parameters_of, resolve
 from rteframe._parts.spec import Written, format_value
 
 _T = TypeVar("_T")
@@ -62,33 +62,20 @@ def options_of(target: Any) -> dict[str, Option]:
     if inspect.isclass(target):
         kinds.add(inspect.Parameter.POSITIONAL_OR_KEYWORD)
     try:
-        parameters = inspect.signature(target).parameters.values()
+        parameters = parameters_of(target).values()
     except ValueError:  # A class written in C may have no signature.
         return {}
     return {p.name: _option(p, target) for p in parameters if p.kind in kinds}
 
 
 def _option(parameter: inspect.Parameter, target: Any) -> Option:
-    hint = _resolve(parameter.annotation, target)
+    hint = None if parameter.annotation is parameter.empty else resolve(parameter.annotation, target)
     if hint is None:
         plain = isinstance(parameter.default, bool | int | float)
         hint = type(parameter.default) if plain else str
     # An annotation that cannot be evaluated must not make a secret public.
     untracked = _UNTRACKED in repr(hint) or "Untracked[" in str(parameter.annotation)
     return Option(parameter.name, hint, parameter.default, untracked)
-
-
-def _resolve(annotation: Any, target: Any) -> Any:
-    if annotation is inspect.Parameter.empty:
-        return None
-    namespace: dict[str, Any] = dict(getattr(inspect.unwrap(target), "__globals__", {}))
-    for owner in reversed(getattr(target, "__mro__", ())):
-        namespace |= getattr(sys.modules.get(owner.__module__), "__dict__", {})
-    holder = types.SimpleNamespace(__annotations__={"option": annotation})
-    try:
-        return get_type_hints(holder, namespace, include_extras=True)["option"]
-    except NameError:
-        return None
 
 
 def _bare(hint: Any) -> Any:

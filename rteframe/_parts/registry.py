@@ -13,7 +13,7 @@ from attrs import frozen
 from rteframe import hookspecs
 from rteframe._base.errors import InputError
 from rteframe._base.messages import describe_exception, shorten, suggestion, warn
-from rteframe._parts.loading import Plugin, PluginSettings, discover
+from rteframe._parts.plugins import Plugin, PluginSettings, discover
 
 Kind: TypeAlias = Literal["reader", "normaliser", "expander", "scorer", "decider", "retriever", "dataset", "preset"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

@@ -1,1 +1,1 @@
-"""The forms that a result can take: terminal tables, markup, pages and plots."""
+"""Every view of a result: terminal tables, markup, pages and plots."""

@@ -127,8 +127,13 @@ class Report:
 class Overview(Report):
     """A result that is only ever shown."""
 
-    def __init__(self, blocks: Sequence[Block], value: Mapping[str, Any] | Sequence[Mapping[str, Any]]) -> None:
-        self._shown, self._value = blocks, value
+    def __init__(
+        self,
+        blocks: Sequence[Block],
+        value: Mapping[str, Any] | Sequence[Mapping[str, Any]],
+        inputs: Sequence[Any] = (),
+    ) -> None:
+        self._shown, self._value, self._inputs = blocks, value, inputs
 
     def _blocks(self) -> Sequence[Block]:
         return self._shown

@@ -42,7 +42,7 @@ class Output(NamedTuple):
         from rteframe._reports.plots import plot_format
         from rteframe._reports.report import choose_format
 
-        format = choose_format(self.format, self.output, (kind or rteframe.Report)._formats)
+        format = choose_format(self.format, self.output, (kind or rteframe.Report)._formats)  # noqa: SLF001
         sources = list(inputs)
         for target in filter(None, [self.output, plot]):
             refuse_overwrite(target, sources)
@@ -69,5 +69,5 @@ def _print(result: "rteframe.Report", format: str) -> None:
 
         Console().print(result)
     else:
-        sys.stdout.writelines(result._pieces(format))
+        sys.stdout.writelines(result._pieces(format))  # noqa: SLF001
     sys.stdout.flush()

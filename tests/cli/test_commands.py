@@ -1,4 +1,8 @@
+import csv
+import io
+import json
 import os
+import re
 import subprocess
 import sys
 
@@ -8,6 +12,7 @@ from tests.support import DEMO, RTEFRAME
 
 METRICS = {"accuracy", "precision", "recall", "f1", "average_precision"}
 ROW = {"id", "group", "text", "hypothesis", "confidence", "predicted", "gold"}
+FIGURE = r"\d\.\d{3}"
 TEST = DEMO / "demo_test.xml"
 COMMANDS = [
     ["run"],
@@ -41,8 +46,18 @@ def test_every_command_fits_80_columns_and_has_every_format(cli, command):
     lines = cli(*command).out.splitlines()
     assert 0 < max(map(len, lines)) <= 80
     assert cli.json(*command)
-    for format in ("csv", "jsonl", "markdown", "latex"):
-        assert cli(*command, "--format", format).out
+    shown = {format: cli(*command, "--format", format).out for format in ("csv", "jsonl", "markdown", "latex")}
+    records, rows = list(map(json.loads, shown["jsonl"].splitlines())), list(csv.DictReader(io.StringIO(shown["csv"])))
+    assert len(records) == len(rows) > 0
+    for record, row in zip(records, rows, strict=True):
+        numbers = {key: value for key, value in record.items() if type(value) in (int, float) and key != "seconds"}
+        assert record.keys() <= row.keys()
+        assert {key: float(row[key]) for key in numbers} == numbers
+    figures = set(re.findall(FIGURE, "\n".join(lines)))
+    assert figures <= set(re.findall(FIGURE, shown["markdown"])) == set(re.findall(FIGURE, shown["latex"]))
+    markdown_rows = [line for line in shown["markdown"].splitlines() if line.startswith("| ") and "| --" not in line]
+    latex_rows = [line for line in shown["latex"].splitlines() if line.endswith(r"\\")]
+    assert [line.count(" | ") for line in markdown_rows] == [line.count(" & ") for line in latex_rows]
 
 
 def test_json_has_the_promised_keys(cli):

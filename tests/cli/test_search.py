@@ -3,7 +3,7 @@ import pytest
 
 import rteframe
 from benchmarks import generated
-from rteframe._tasks import searching
+from rteframe._api import searching
 from tests.support import DEMO, write
 
 QUESTIONS = [

@@ -11,6 +11,7 @@ LOGGING = """
         with Path("calls").open("a") as calls:
             calls.write(".")
         return len(set(t.terms) & set(h.terms))
+    part.version = "1"
 """
 
 
@@ -103,7 +104,7 @@ def test_a_faulty_experiment_file_says_what_is_wrong(cli, content, message):
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("benchmarks/experiments/*.toml")), ids=lambda path: path.name)
 def test_the_experiment_files_behind_the_docs_name_real_parts(path):
-    from rteframe._tasks.experiment import read_experiment
+    from rteframe._api.experiment import read_experiment
 
     known = {part["name"] for part in rteframe.list_parts().to_json()}
     for system in read_experiment(path).systems:

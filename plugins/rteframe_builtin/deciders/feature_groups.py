@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from typing import TypeVar
 
-from rteframe import InputError, warn
+from rteframe import Features, InputError, warn
 from rteframe_builtin.deciders.grid_search import Choice
 
 Group = TypeVar("Group")
 
 
-def group_columns(columns: Sequence[str], patterns: Sequence[str]) -> dict[str, list[int]]:
+def group_columns(features: Features, patterns: Sequence[str]) -> dict[str, list[int]]:
     """The columns of each pattern; a column goes to the first that matches. By default, a group a scorer."""
     groups: dict[str, list[int]] = {pattern: [] for pattern in patterns}
-    unused = []
-    for place, column in enumerate(columns):
-        scorer = column.rpartition("/")[0] or column
+    unused, columns = [], features.columns
+    for place, (column, scorer) in enumerate(zip(columns, features.scorers, strict=True)):
         matching = (each for each in patterns if each in (column, scorer) or fnmatchcase(column, each))
         if (name := next(matching, None if patterns else scorer)) is None:
             unused.append(scorer)

@@ -28,8 +28,9 @@ def _solve(kernel: Floats, labels: Bools, c: float) -> tuple[Ints, Floats, float
 
     try:
         # On a few hundred rows, SVC.fit spends as long on checking its input as LIBSVM does on solving.
-        svm._libsvm.set_verbosity_wrap(0)
-        support, _, _, multipliers, intercept, *_ = svm._libsvm.fit(kernel, labels * 1.0, kernel="precomputed", C=c)
+        libsvm = svm._libsvm  # noqa: SLF001
+        libsvm.set_verbosity_wrap(0)
+        support, _, _, multipliers, intercept, *_ = libsvm.fit(kernel, labels * 1.0, kernel="precomputed", C=c)
     except (AttributeError, TypeError):  # That module is private, and may change.
         model = svm.SVC(C=c, kernel="precomputed").fit(kernel, labels)
         return model.support_, model.dual_coef_[0], model.intercept_[0]

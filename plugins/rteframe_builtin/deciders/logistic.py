@@ -1,6 +1,6 @@
 """Logistic regression."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from attrs import define, field, validators
@@ -20,6 +20,9 @@ class Logistic:
     for search, or where a `metric` is named, the cut is the best one on the training side. `subtasks` adds
     a feature for each subtask of a pairs dataset.
     """
+
+    reads_terms: ClassVar[bool] = False
+    libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 
     c: float = field(default=1.0, validator=validators.gt(0))
     metric: Metric | None = None

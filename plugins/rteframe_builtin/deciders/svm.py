@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from attrs import define, field, validators
@@ -63,6 +63,9 @@ class Svm:
     accuracy. `sets` gives subtasks their groups by number, as in `sets=QA=1 2+IR=1 3`.
     """
 
+    reads_terms: ClassVar[bool] = False
+    libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
+
     c: tuple[float, ...] = field(default=C_GRID, validator=_POSITIVE_NUMBERS)
     gamma: tuple[float, ...] = field(default=GAMMA_GRID, validator=_POSITIVE_NUMBERS)
     folds: int | Literal["loo"] = 5
@@ -84,7 +87,7 @@ class Svm:
         return rows_by_group(pairs) if self.per_group and pairs.task == "pairs" else {_ALL: np.arange(len(pairs))}
 
     def fit(self, features: Features, labels: Bools, pairs: Pairs) -> None:
-        self._training = np.asarray(features), labels, group_columns(features.columns, self.groups)
+        self._training = np.asarray(features), labels, group_columns(features, self.groups)
         self._models = {}
         subtasks = [(name, rows) for name, rows in self._subtasks(pairs).items() if _trainable(labels[rows])]
         self._check_size(max((len(rows) for _, rows in subtasks), default=0))

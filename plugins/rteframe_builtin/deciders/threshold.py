@@ -1,6 +1,6 @@
 """A threshold on one score (MacKinlay and Baldwin 2009, section 2.1)."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from attrs import define, field, validators
@@ -20,6 +20,8 @@ class Threshold:
     own best threshold. `precision` takes the best recall at which a 95% lower bound on precision meets that
     target, for when a yes must be trusted.
     """
+
+    reads_terms: ClassVar[bool] = False
 
     metric: Metric | None = None
     value: float | None = None

@@ -1,0 +1,111 @@
+"""Looking at data: what is on offer, what a file was read as, and fetching resources."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from rteframe._api.workspace import Workspace, context_of
+from rteframe._base.errors import InputError
+from rteframe._base.messages import listing, shorten, suggestion
+from rteframe._data.dataset import Dataset
+from rteframe._data.reading import SideName, read_source
+from rteframe._data.sources import Data, input_paths, load_side
+from rteframe._parts.registry import Registry
+from rteframe._reports.blocks import Block, Sheet, number
+from rteframe._reports.report import Overview, Report
+from rteframe._systems.system import several
+
+_FIRST_PAIRS = 3
+
+
+def read(source: Any, reader: Any = None, *, side: SideName = "test", workspace: Workspace | None = None) -> Dataset:
+    """Read a path or records in memory; or, given a registered dataset's name, its `side`."""
+    factory = context_of(workspace).factory()
+    named = isinstance(source, str) and source in factory.registry.names("dataset") and not Path(source).is_file()
+    return Dataset((named and load_side(Data(source), side, factory)) or read_source(source, reader, factory, side))
+
+
+def describe_data(
+    source: Any, reader: Any = None, *, side: SideName = "test", workspace: Workspace | None = None
+) -> Report:
+    """What `read` makes of a source: the reader, its choices, the counts and the first pairs."""
+    dataset = read(source, reader, side=side, workspace=workspace)
+    counts = {"pairs": len(dataset), **{key: getattr(dataset, key) for key in ("positive", "negative", "unlabelled")}}
+    facts = [["task", dataset.task], ["reader", dataset.reader or "-"], *map(list, dataset.details.items())]
+    facts += [[key, number(count)] for key, count in counts.items()]
+    if len(dataset.groups) > 1:
+        facts.append(["groups" if dataset.task == "pairs" else "topics", listing(dataset.groups)])
+    keys = ("id", "group", "text", "hypothesis", "gold")
+    first = [
+        dict(zip(keys, (p.id, p.group, p.text, p.hypothesis, p.label), strict=True))
+        for p in islice(dataset, _FIRST_PAIRS)
+    ]
+    rows = [
+        [str(p["id"]), number(p["gold"]), *(shorten(str(p[key]), 160) for key in ("text", "hypothesis"))] for p in first
+    ]
+    blocks: list[Block] = [
+        Sheet(dataset.name, ["", ""], facts, prose=(0, 1), notes=dataset.notes),
+        Sheet("First pairs", ["id", "gold", "text", "hypothesis"], rows, prose=(2, 3)),
+    ]
+    described = {"task": dataset.task, "reader": dataset.reader, **counts, "groups": list(dataset.groups)}
+    described |= {"details": dataset.details, "notes": dataset.notes, "first_pairs": first}
+    return Overview(blocks, described, input_paths(source))
+
+
+def _resources(registry: Registry) -> dict[str, Any]:
+    declared = (getattr(entry.target, "resources", ()) for entry in registry.entries())
+    return {resource.name: resource for each in declared if isinstance(each, Sequence) for resource in each}
+
+
+def _resource_overview(resources: dict[str, Any], before: Sequence[Block] = (), rows: Sequence[Any] = ()) -> Report:
+    states: list[dict[str, Any]] = [
+        {
+            "kind": "resource",
+            "name": name,
+            "description": getattr(each, "description", ""),
+            "available": bool(each.available()),
+        }
+        for name, each in sorted(resources.items())
+    ]
+    shown = [[state["name"], number(state["available"]), state["description"]] for state in states]
+    notes = [] if all(state["available"] for state in states) else ["`rteframe data fetch` gets what is missing."]
+    sheet = Sheet("Resources", ["name", "here", "description"], shown, prose=(0, 1, 2), notes=notes)
+    return Overview([*before, sheet], [*rows, *states])
+
+
+def list_data(*, workspace: Workspace | None = None) -> Report:
+    """The registered datasets and the resources that parts need, with whether each is on this machine."""
+    registry = context_of(workspace).registry
+    datasets: list[dict[str, Any]] = [
+        {
+            "kind": "dataset",
+            "name": entry.name,
+            "description": entry.description,
+            "available": all(resource.available() for resource in getattr(entry.target, "resources", ())),
+        }
+        for entry in registry.entries("dataset")
+    ]
+    rows = [[each["name"], number(each["available"]), each["description"]] for each in datasets]
+    sheet = Sheet("Datasets", ["name", "here", "description"], rows, prose=(0, 1, 2))
+    return _resource_overview(_resources(registry), [sheet], datasets)
+
+
+def fetch(names: str | Sequence[str] = (), *, workspace: Workspace | None = None) -> Report:
+    """Get the named resources, or those of the named datasets and parts, or else all."""
+    registry = context_of(workspace).registry
+    known = _resources(registry)
+    wanted = {} if names else known
+    for name in several(names):
+        needs = [getattr(entry.target, "resources", ()) for entry in registry.entries() if entry.name == name]
+        if name not in known and not needs:
+            raise InputError(
+                f"there is no resource or dataset {name!r}. {suggestion(name, [*known, *registry.names('dataset')])}"
+            )
+        wanted |= {name: known[name]} if name in known else {each.name: each for need in needs for each in need}
+    for resource in wanted.values():
+        if not resource.available():
+            resource.fetch()
+    return _resource_overview(wanted)

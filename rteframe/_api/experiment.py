@@ -1,0 +1,117 @@
+"""Experiments: many systems on many datasets, from a grid or from a TOML file."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from rteframe._base.errors import InputError
+from rteframe._base.messages import suggestion
+from rteframe._data.sources import Data
+from rteframe._files.text import read_text
+from rteframe._systems.system import System, several
+
+_SPECS = (list, str)
+_KEYS: dict[str, dict[str, Any]] = {
+    "the top": {
+        "seed": int,
+        "ablate": bool,
+        "plugins": _SPECS,
+        "data": (list, dict, str),
+        "system": (list, dict),
+        "grid": (list, dict),
+    },
+    "[[data]]": {
+        "name": str,
+        "train": str,
+        "test": str,
+        "cv": (int, str),
+        "reader": str,
+        "limit": int,
+        "language": str,
+    },
+    "[[system]]": dict.fromkeys(["name", "preset", "decider", "normaliser", "retriever"], str)
+    | {"scorers": _SPECS, "expanders": _SPECS},
+    "[[grid]]": dict.fromkeys(["scorers", "normalisers", "deciders", "retrievers", "expanders", "presets"], _SPECS),
+}
+
+
+@frozen
+class Experiment:
+    systems: Sequence[System]
+    data: Sequence[Data]
+    seed: int = 0
+    ablate: bool = False
+    plugins: Sequence[Path] = ()
+    folder: Path | None = None
+
+
+def grid(
+    scorers: Any = (),
+    *,
+    normalisers: Any = (),
+    deciders: Any = (),
+    retrievers: Any = (),
+    expanders: Any = (),
+    presets: Any = (),
+) -> list[System]:
+    """A system for each scorer, normaliser, decider and retriever; all get all the expanders.
+
+    An item of `scorers` may itself be a list, for a system of several. `presets` may be patterns. Beside
+    scorers they keep their own parts but for the retriever; alone, they are crossed in the scorers' place.
+    """
+    scorers, presets = several(scorers), several(presets)
+    bases = [{"scorers": each} for each in scorers] or [{"preset": each} for each in presets] or [{}]
+    retrievers = several(retrievers) or [None]
+    crossed = product(bases, several(normalisers) or [None], several(deciders) or [None], retrievers)
+    systems = [
+        System(**base, normaliser=normaliser, decider=decider, retriever=retriever, expanders=expanders)
+        for base, normaliser, decider, retriever in crossed
+    ]
+    if scorers:
+        systems += [System(preset=preset, retriever=retriever) for preset, retriever in product(presets, retrievers)]
+    return systems
+
+
+def _checked(table: Any, section: str) -> Mapping[str, Any]:
+    if not isinstance(table, dict):
+        raise InputError(f"each {section} must be a table of keys and values.")
+    for key, value in table.items():
+        if key not in _KEYS[section]:
+            raise InputError(f"{section} has an unknown key, {key!r}. {suggestion(key, _KEYS[section])}")
+        # A grid's item may be a list of scorers.
+        items = [inner for item in several(value) for inner in (several(item) if section == "[[grid]]" else [item])]
+        if not isinstance(value, _KEYS[section][key]) or (
+            _KEYS[section][key] is _SPECS and not all(isinstance(item, str) for item in items)
+        ):
+            raise InputError(f"the value of {key} in {section} is of the wrong type. See docs/experiments.md.")
+    return table
+
+
+def _data(entry: Any, folder: Path) -> Data:
+    table = dict(_checked({"name": entry} if isinstance(entry, str) else entry, "[[data]]"))
+    for side in {"train", "test"} & table.keys():
+        table[side] = folder / Path(table[side]).expanduser()
+    return Data(**table)
+
+
+def read_experiment(path: Path) -> Experiment:
+    text = read_text(path)
+    try:
+        top = _checked(tomllib.loads(text), "the top")
+        systems = [System(**_checked(entry, "[[system]]")) for entry in several(top.get("system"))]
+        systems += [system for entry in several(top.get("grid")) for system in grid(**_checked(entry, "[[grid]]"))]
+        data = [_data(entry, path.parent) for entry in several(top.get("data"))]
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    if not systems:
+        raise InputError(f"{path}: names no system. Add a [[system]] or a [[grid]].")
+    plugins = [path.parent / plugin for plugin in several(top.get("plugins"))]
+    return Experiment(systems, data, top.get("seed", 0), top.get("ablate", False), plugins, path.parent)

@@ -1,0 +1,122 @@
+"""The texts of a collection that best support some hypotheses."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from rteframe._api.scoring import features_of, fit_scorers
+from rteframe._api.workspace import Workspace, context_of
+from rteframe._base.arrays import Floats, Ints
+from rteframe._base.errors import InputError
+from rteframe._base.messages import warn
+from rteframe._data.building import Topic
+from rteframe._data.collections import read_collection
+from rteframe._data.dataset import Dataset, side_of
+from rteframe._data.layout import Items
+from rteframe._data.selection import Selection
+from rteframe._data.side import Side
+from rteframe._data.sources import Data, as_data, input_paths
+from rteframe._parts.factory import Factory
+from rteframe._reports.marking import Marker
+from rteframe._reports.matches import Found, Matches, ranks_of
+from rteframe._runtime.runtime import Runtime
+from rteframe._systems.fitting import FittedSystem
+from rteframe._systems.pipeline import Pipeline, assemble
+from rteframe._systems.retrieval import select
+from rteframe._systems.system import System, as_system, unfold
+
+# The retriever `subvcos` ranks exactly as this scorer does, so the index loses nothing.
+_DEFAULT_SCORER = "subvcos:hypothesis_counts=true"
+_SCORED_WITHOUT_INDEX = 200_000
+_RERANKED = 100
+_MUTUAL_DEPTH = 3
+
+
+def _pipeline(given: System, factory: Factory, side: Side, depth: int) -> Pipeline:
+    system = unfold(given, factory.registry)
+    pipeline = assemble(system := evolve(system, scorers=system.scorers or _DEFAULT_SCORER), factory)
+    if pipeline.retriever or (len(side) <= _SCORED_WITHOUT_INDEX and not pipeline.is_costly):
+        return pipeline
+    if system.scorers == (_DEFAULT_SCORER,) and not system.expanders:
+        return assemble(evolve(system, retriever=f"subvcos:k={depth}"), factory)
+    depth = max(depth, _RERANKED)
+    if len(side.layout.texts) > depth:
+        warn(f"only BM25's best {depth} texts for each hypothesis are scored. --retriever chooses otherwise.")
+    return assemble(evolve(system, retriever=f"bm25:k={depth}"), factory)
+
+
+def _one_column(fitted: FittedSystem, selection: Selection, runtime: Runtime) -> Floats:
+    if not len(selection):
+        return np.empty(0)
+    if len((features := features_of(fitted, selection, runtime)).columns) != 1:
+        raise InputError(f"search ranks by one score, and these scorers give {len(features.columns)}.")
+    values: Floats = features[:, 0]
+    return values
+
+
+def _reversed(selection: Selection, text: Ints, query: Ints) -> Selection:
+    """The pairs with each query as the text, and each text as the hypothesis."""
+    layout = selection.side.layout
+    swapped = evolve(layout, texts=layout.hypotheses, hypotheses=layout.texts)
+    side = evolve(selection.side, layout=swapped)
+    return evolve(selection, side=side, positions=swapped.crossed_positions(query, text), key="reverse")
+
+
+def _best(found: Found, texts: Items, top: int, each_pair_once: bool) -> Found:
+    found = found.take(np.lexsort((found.text, -found.score, found.query)))
+    found = found.take(ranks_of(found.query) < top)
+    if each_pair_once:
+        pairs = np.minimum(found.query, found.text) * len(texts) + np.maximum(found.query, found.text)
+        found = found.take(np.sort(np.unique(pairs, return_index=True)[1]))
+    return found
+
+
+def search(
+    collection: Any,
+    queries: Any = None,
+    system: Any = None,
+    data: Data | str | None = None,
+    *,
+    top: int = 10,
+    min_score: float | None = None,
+    mutual: bool = False,
+    column: str | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    seed: int = 0,
+    workspace: Workspace | None = None,
+) -> Matches:
+    """The `top` texts for each query. With no `queries`, the collection is matched against itself.
+
+    The collection is a path, a `Dataset`, records, a list of strings, or a mapping of ids to strings. `queries`
+    is one string, or any of those with a `Path` for a path. `mutual` keeps the lower score of both directions.
+    """
+    context, data = context_of(workspace), as_data(data)
+    if top < 1:
+        raise InputError(f"--top takes a number from 1 up, not {top}.")
+    factory = context.factory(seed, data.language)
+    reading: dict[str, Any] = {"column": column, "id_column": id_column, "encoding": encoding}
+    texts = asked = read_collection(collection, factory, reader=data.reader, **reading)
+    if queries is not None:
+        asked = read_collection([queries] if isinstance(queries, str) else queries, factory, hypotheses=True, **reading)
+    side = side_of(Dataset.from_topics([Topic("collection", texts, asked)]))
+    layout, itself = side.layout, queries is None
+    pipeline = _pipeline(as_system(system), factory, side, top * (_MUTUAL_DEPTH if mutual else 1) + itself)
+    with context.runtime() as runtime:
+        selection = select(side, pipeline.retriever, runtime)
+        fitted = fit_scorers(pipeline, data, selection, runtime)
+        text, query = layout.locate(selection.positions)
+        if itself:
+            selection = evolve(selection, positions=selection.positions[text != query])
+            text, query = layout.locate(selection.positions)
+        scores = _one_column(fitted, selection, runtime)
+        if mutual:
+            scores = np.minimum(scores, _one_column(fitted, _reversed(selection, text, query), runtime))
+    # Where 0 is the lowest score, it means that nothing matched.
+    kept = scores > (0 if scores.min(initial=0) == 0 else -np.inf) if min_score is None else scores >= min_score
+    found = Found(query, text, scores).take(kept)
+    inputs = input_paths(collection, data.train, None if isinstance(queries, str) else queries)
+    return Matches(layout, _best(found, layout.texts, top, mutual and itself), Marker(pipeline.scorers[0].view), inputs)

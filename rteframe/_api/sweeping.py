@@ -1,0 +1,160 @@
+"""Running many systems, each stored as soon as it is done."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from attrs import define, evolve, field
+
+from rteframe._api.comparing import rank_tables
+from rteframe._api.experiment import Experiment, read_experiment
+from rteframe._api.recording import run_id
+from rteframe._api.running import evaluate
+from rteframe._api.workspace import Workspace, context_of
+from rteframe._base.errors import InputError, RteframeError
+from rteframe._base.messages import counted, logger
+from rteframe._data.decisions import Decisions
+from rteframe._data.sources import Data, as_data, input_paths
+from rteframe._data.trial import Trial, load_trial
+from rteframe._parts.factory import Factory
+from rteframe._reports.leaderboard import Breakdown, Leaderboard
+from rteframe._runtime.runtime import Runtime
+from rteframe._store.record import Record, Result, now
+from rteframe._store.store import Store
+from rteframe._systems.pipeline import Pipeline, assemble
+from rteframe._systems.system import System, as_system, several
+
+
+def _with_presets_matched(systems: Sequence[System], presets: Sequence[str]) -> Iterator[System]:
+    for system in systems:
+        matched = [name for name in presets if system.preset and fnmatchcase(name, system.preset)]
+        yield from [evolve(system, preset=name) for name in matched] or [system]
+
+
+def _ablations(systems: Sequence[System], factory: Factory) -> list[System]:
+    if len(systems) != 1:
+        raise InputError(f"--ablate takes one system, and these options make {len(systems)}.")
+    whole = assemble(systems[0], factory)
+    scorers = list(whole.system.scorers)
+    if len(scorers) < 2:
+        raise InputError("--ablate needs a system with several scorers.")
+    return [systems[0]] + [
+        evolve(whole.system, scorers=scorers[:at] + scorers[at + 1 :], name=f"{whole.name} without {part.label}")
+        for at, part in enumerate(whole.scorers)
+    ]
+
+
+def _attempt(trial: Trial, runtime: Runtime, pipeline: Pipeline) -> tuple[Record, Decisions] | RteframeError:
+    try:
+        return evaluate(pipeline, trial, runtime)
+    except RteframeError as error:
+        return error
+
+
+@define
+class _Sweep:
+    store: Store
+    runtime: Runtime
+    force: bool
+    runs: list[Result] = field(factory=list)
+    # The run of the first system on each dataset.
+    firsts: list[Result] = field(factory=list)
+    failures: list[tuple[str, RteframeError]] = field(factory=list)
+    skipped: int = 0
+
+    def on(self, data: Data, systems: Sequence[System], factory: Factory) -> None:
+        try:
+            trial = load_trial(data, factory)
+        except RteframeError as error:
+            self.failures.append((f"every system on {data.name or data.test or data.train}", error))
+            return
+        planned = self._plan(systems, trial)
+        waiting = [pipeline for identifier, pipeline in planned.items() if not self._reuse(identifier, pipeline)]
+        runtime = evolve(self.runtime, kept={})
+        with runtime.progress("systems", len(waiting)) as advance:
+            for costly in (False, True):
+                pipelines = [pipeline for pipeline in waiting if pipeline.is_costly == costly]
+                for place, outcome in runtime.map(partial(_attempt, trial, runtime), pipelines, needs_cache=costly):
+                    if isinstance(outcome, RteframeError):
+                        self.failures.append((f"{pipelines[place].name} on {trial.test.name}", outcome))
+                    else:
+                        self._keep(*outcome, trial)
+                    advance(1)
+        self.firsts += [run for run in self.runs if run.record.id == next(iter(planned), None)]
+
+    def _keep(self, record: Record, decisions: Decisions, trial: Trial) -> None:
+        decisions = evolve(decisions, side=trial.test)  # A worker's is a copy.
+        self.runs.append(Result(record, lambda: decisions, input_paths(trial.data.train, trial.data.test)))
+        self.store.save(self.runs[-1])
+
+    def _plan(self, systems: Sequence[System], trial: Trial) -> dict[str, Pipeline]:
+        planned: dict[str, Pipeline] = {}
+        for number, system in enumerate(systems, 1):
+            try:
+                pipeline = assemble(system, trial.factory)
+                planned.setdefault(run_id(trial.signature(pipeline.signature)), pipeline)
+            except RteframeError as error:
+                name = system.name or system.preset or f"system {number}"
+                self.failures.append((f"{name} on {trial.test.name}", error))
+        # The leaderboard shows one run of each name, so different systems must not share one.
+        names = Counter[str]()
+        for identifier, pipeline in planned.items():
+            names[pipeline.name] += 1
+            if names[pipeline.name] > 1:
+                planned[identifier] = evolve(pipeline, name=f"{pipeline.name} ({names[pipeline.name]})")
+        return planned
+
+    def _reuse(self, identifier: str, pipeline: Pipeline) -> bool:
+        vouched = all(member.identity.vouched_for for member in pipeline.members)
+        if self.force or not vouched or (stored := self.store.stored(identifier)) is None:
+            return False
+        if stored.record.name != pipeline.name:
+            stored = evolve(stored, record=evolve(stored.record, name=pipeline.name, created=now()))
+            self.store.save(stored)
+        self.runs.append(stored)
+        self.skipped += 1
+        return True
+
+
+def sweep(
+    systems: Any,
+    data: Data | str | Sequence[Data | str] | None = None,
+    *,
+    seed: int | None = None,
+    ablate: bool = False,
+    force: bool = False,
+    by: Breakdown | None = None,
+    workspace: Workspace | None = None,
+) -> Leaderboard:
+    """Run each system on each dataset, but for those already stored, and rank them.
+
+    `systems` is a list, or the `Path` of an experiment file, whose data and seed serve unless given here.
+    A system that fails does not stop the rest: look in the result's `failures`.
+    """
+    context = context_of(workspace)
+    if isinstance(systems, Path) or (isinstance(systems, str) and systems.endswith(".toml")):
+        experiment = read_experiment(Path(systems))
+    else:
+        experiment = Experiment(list(map(as_system, several(systems))), ())
+    if experiment.plugins:
+        context = context_of(evolve(context.settings, plugins=[*context.settings.plugins, *experiment.plugins]))
+    seed, ablate = experiment.seed if seed is None else seed, ablate or experiment.ablate
+    chosen = list(_with_presets_matched(experiment.systems, context.registry.names("preset")))
+    context.store.check_writable()
+    with context.runtime() as runtime:
+        progress = _Sweep(context.store, runtime, force)
+        for each in map(as_data, several(data) or experiment.data or [Data()]):
+            factory = context.factory(seed, each.language, folder=experiment.folder)
+            progress.on(each, _ablations(chosen, factory) if ablate else chosen, factory)
+    if progress.skipped:
+        logger.info("skipped %s already stored; --force runs them again.", counted(progress.skipped, "run"))
+    board = Leaderboard(rank_tables(progress.runs, baselines=progress.firsts if ablate else ()), by)
+    board.failures = progress.failures
+    for what, error in progress.failures:
+        logger.error("%s: %s", what, error)
+    return board

@@ -1,0 +1,106 @@
+"""Where runs are kept, which plugins are loaded, and who does the work."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, closing
+from functools import cached_property
+from pathlib import Path
+
+from attrs import field, frozen
+
+from rteframe._base.errors import InputError
+from rteframe._parts.factory import DEFAULT_LANGUAGE, Factory
+from rteframe._parts.plugin_files import PluginFile
+from rteframe._parts.plugins import PluginSettings
+from rteframe._parts.registry import Registry
+from rteframe._reports.run import Run, result_of
+from rteframe._runtime.cache import CACHE_FILE, ScoreCache
+from rteframe._runtime.runtime import Runtime, open_runtime
+from rteframe._store.record import Result
+from rteframe._store.store import Store
+from rteframe._systems.system import several
+
+
+def _store_path(given: str | Path | None) -> Path:
+    return Path(given or os.environ.get("RTEFRAME_STORE") or ".rteframe").expanduser()
+
+
+@frozen(slots=False, eq=False)
+class Workspace:
+    """Settings that change no result. The store is `./.rteframe` unless `RTEFRAME_STORE` names another.
+
+    `plugins` are files to load, `disabled` are plugins to leave out by name, and without `autoload` only
+    rteframe's own installed plugins load. `jobs=-1` uses every core; `scheduler` is a Dask address.
+    """
+
+    store: Path = field(default=None, converter=_store_path)
+    plugins: Sequence[str | Path] = field(default=(), converter=several, kw_only=True)
+    disabled: Sequence[str] = field(default=(), converter=several, kw_only=True)
+    autoload: bool = field(default=True, kw_only=True)
+    jobs: int = field(default=1, kw_only=True)
+    scheduler: str | None = field(default=None, kw_only=True)
+    cache: bool = field(default=True, kw_only=True)
+    progress: bool = field(default=False, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if self.jobs < 1 and self.jobs != -1:
+            raise InputError(f"--jobs takes a number from 1 up, or -1 for every core, not {self.jobs}.")
+
+    def get(self, run: str | Run) -> Run:
+        """A stored run by its id, the start of its id, or its name, which means the newest."""
+        return run if isinstance(run, Run) else Run(self._context.find(run))
+
+    def remove(self, run: str | Run) -> str:
+        """Remove a stored run, and return its id."""
+        return self._context.store.remove(run.id if isinstance(run, Run) else run)
+
+    def cached_scores(self) -> int:
+        """How many scores the cache holds."""
+        with closing(self._context.cache()) as cache:
+            return cache.count()
+
+    def clear_cache(self) -> None:
+        self._context.cache().clear()
+
+    @cached_property
+    def _context(self) -> Context:
+        return Context(self, Store(self.store))
+
+
+@frozen(slots=False, eq=False)
+class Context:
+    """What a workspace's settings give a command: the store, the plugins and a runtime."""
+
+    settings: Workspace
+    store: Store
+
+    @cached_property
+    def registry(self) -> Registry:
+        settings = self.settings
+        disabled = {*settings.disabled, *os.environ.get("RTEFRAME_DISABLE_PLUGINS", "").replace(",", " ").split()}
+        autoload = settings.autoload and os.environ.get("RTEFRAME_NO_AUTOLOAD", "0") in ("", "0")
+        registry = Registry(
+            PluginSettings(tuple(map(PluginFile.read, settings.plugins)), frozenset(disabled), autoload)
+        )
+        registry.report()
+        return registry
+
+    def find(self, run: str | Run) -> Result:
+        return result_of(run) if isinstance(run, Run) else self.store.find(run)
+
+    def factory(self, seed: int = 0, language: str = DEFAULT_LANGUAGE, folder: Path | None = None) -> Factory:
+        return Factory(self.registry, seed, language, folder)
+
+    def cache(self) -> ScoreCache:
+        return ScoreCache(self.store.path / CACHE_FILE)
+
+    def runtime(self) -> AbstractContextManager[Runtime]:
+        settings = self.settings
+        cache = self.cache() if settings.cache else None
+        return open_runtime(cache, settings.jobs, settings.scheduler, self.registry.settings, settings.progress)
+
+
+def context_of(workspace: Workspace | None) -> Context:
+    return (workspace or Workspace())._context  # noqa: SLF001

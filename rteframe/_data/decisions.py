@@ -1,0 +1,43 @@
+"""What a system said of a side's pairs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+from attrs import field, frozen
+
+from rteframe._base.arrays import Bools, Floats, Ints
+from rteframe._data.side import Side
+
+
+@frozen(slots=False, eq=False)
+class Decisions:
+    """The pairs that were scored, in order. Any other pair counts as a no."""
+
+    side: Side
+    positions: Ints
+    confidences: Floats
+    predicted: Bools
+    # False where the confidences only repeat the decisions.
+    ranked: bool = True
+    # For each thing that a scorer counts, in its own words, the number of pairs.
+    tallies: Counter[str] = field(factory=Counter)
+
+    @cached_property
+    def gold(self) -> Ints:
+        return self.side.gold.at(self.positions)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """True positives, false positives, false negatives and true negatives, a row a hypothesis."""
+        layout, gold = self.side.layout, self.side.gold
+
+        def count(positions: Ints) -> Ints:
+            return np.bincount(layout.hypothesis_at(positions), minlength=len(layout.hypotheses))
+
+        hit, false_alarm = (count(self.positions[self.predicted & (self.gold == label)]) for label in (1, 0))
+        positive = count(gold.positive)
+        negative = layout.sizes - positive - count(gold.unlabelled)
+        return np.column_stack([hit, false_alarm, positive - hit, negative - false_alarm])

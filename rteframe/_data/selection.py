@@ -1,0 +1,64 @@
+"""The pairs of a side that a system sees: all of them, those that a retriever kept, or a fold."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from attrs import evolve, frozen
+
+from rteframe._base.arrays import Bools, Ints
+from rteframe._base.hashing import digest
+from rteframe._data.pairs import Pairs
+from rteframe._data.sentences import View
+from rteframe._data.side import Side
+
+
+@frozen(slots=False, eq=False)
+class Selection:
+    side: Side
+    positions: Ints
+    hypotheses: Bools
+    corpus: Ints
+    # Equal keys mean the same pairs, labels and corpus.
+    key: str
+    # For one that was cut from another: that one, and the rows of it that are here.
+    whole: Selection | None = None
+    rows: Ints | None = None
+    is_fold: bool = False
+
+    @classmethod
+    def of(cls, side: Side, positions: Ints | None = None, key: str = "") -> Selection:
+        everything = np.ones(len(side.layout.hypotheses), dtype=bool)
+        positions = np.arange(len(side)) if positions is None else positions
+        return cls(side, positions, everything, side.layout.corpus(everything), side.identity + key)
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def pairs(self, view: View) -> Pairs:
+        return Pairs(self.side.layout, self.positions, self.corpus, view)
+
+    @cached_property
+    def gold(self) -> Ints:
+        return self.side.gold.at(self.positions)
+
+    @cached_property
+    def hypothesis_of_pair(self) -> Ints:
+        return self.side.layout.hypothesis_at(self.positions)
+
+    def labelled(self) -> Selection:
+        return self._cut(self.gold >= 0, "labelled") if self.side.unlabelled else self
+
+    def split(self, held_out: Bools) -> tuple[Selection, Selection]:
+        """The pairs of all but some hypotheses, and of those; each with a corpus of only its own texts."""
+        return self._fold(~held_out & self.hypotheses), self._fold(held_out & self.hypotheses)
+
+    def _fold(self, hypotheses: Bools) -> Selection:
+        cut = self._cut(hypotheses[self.hypothesis_of_pair], digest(hypotheses.tobytes()))
+        return evolve(cut, hypotheses=hypotheses, corpus=self.side.layout.corpus(hypotheses), is_fold=True)
+
+    def _cut(self, kept: Bools, name: str) -> Selection:
+        rows = np.flatnonzero(kept) if self.rows is None else self.rows[kept]
+        whole = self if self.whole is None else self.whole
+        return evolve(self, positions=self.positions[kept], key=f"{self.key}/{name}", whole=whole, rows=rows)

@@ -1,0 +1,103 @@
+"""One side of an experiment: pairs and their gold labels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from attrs import evolve, field, frozen
+
+from rteframe._base.arrays import Bools, Ints
+from rteframe._base.hashing import digest
+from rteframe._data.building import Gold, Pair
+from rteframe._data.layout import Layout, Task, pick
+
+_BLOCK = 10_000
+
+
+@frozen(slots=False, eq=False)
+class Side:
+    layout: Layout
+    gold: Gold
+    name: str = "data in memory"
+    reader: str | None = None
+    notes: Sequence[str] = ()
+    details: Mapping[str, str] = field(factory=dict)
+    source_rows: tuple[Sequence[str], Sequence[Sequence[Any]]] | None = None
+
+    @property
+    def task(self) -> Task:
+        return self.layout.task
+
+    def __len__(self) -> int:
+        return len(self.layout)
+
+    @property
+    def positive(self) -> int:
+        return len(self.gold.positive)
+
+    @property
+    def negative(self) -> int:
+        return len(self) - self.positive - self.unlabelled
+
+    @property
+    def unlabelled(self) -> int:
+        return len(self) if self.gold.blind else len(self.gold.unlabelled)
+
+    @property
+    def groups(self) -> Sequence[str]:
+        """The names of the subtasks or topics."""
+        return self.layout.group_names
+
+    def __iter__(self) -> Iterator[Pair]:
+        for start in range(0, len(self), _BLOCK):
+            yield from self.pairs_at(np.arange(start, min(start + _BLOCK, len(self))))
+
+    def pairs_at(self, positions: Ints) -> list[Pair]:
+        """The pairs at some sorted positions."""
+        layout = self.layout
+        labels = [None if label < 0 else bool(label) for label in self.gold.at(positions).tolist()]
+        groups = pick(layout.group_names, layout.groups_at(positions))
+        meta = [{name: column[at] for name, column in self.meta.items()} or None for at in positions.tolist()]
+        return list(map(Pair, *layout.strings(positions), labels, layout.pair_ids(positions), groups, meta))
+
+    @property
+    def meta(self) -> Mapping[str, Sequence[str]]:
+        return self.layout.listing.meta if self.layout.listing else {}
+
+    @cached_property
+    def digest(self) -> str:
+        """Stands for the ids, groups, strings and gold, whatever file they came from."""
+        layout, gold = self.layout, self.gold
+        strings = [layout.table.raws, layout.group_names, layout.texts.ids, layout.hypotheses.ids]
+        arrays = [layout.texts.sentence, layout.texts.group, layout.hypotheses.sentence, layout.hypotheses.group]
+        arrays += [gold.positive, gold.unlabelled]
+        if layout.listing:
+            strings.append(layout.listing.ids or [])
+            arrays += [layout.listing.text, layout.listing.hypothesis]
+        return digest(layout.task, gold.blind, strings, *(array.astype("<i8").tobytes() for array in arrays))
+
+    @cached_property
+    def identity(self) -> str:
+        """The digest, and `meta` too: that can change a score, though not what is being tested."""
+        return f"{self.digest}+{digest(self.meta)[:8]}" if self.meta else self.digest
+
+    def select(self, hypotheses: Bools) -> Side:
+        layout, gold = self.layout.select(hypotheses), self.gold
+        if self.layout.listing:
+            positions = self.layout.positions_of(hypotheses)
+            labels = gold.at(positions)
+            gold = Gold(np.flatnonzero(labels == 1), np.flatnonzero(labels < 0), bool((labels < 0).all()))
+        else:
+            text, hypothesis = self.layout.locate(gold.positive)
+            kept = hypotheses[hypothesis]
+            text = (np.cumsum(self.layout.texts_beside(hypotheses)) - 1)[text[kept]]
+            hypothesis = (np.cumsum(hypotheses) - 1)[hypothesis[kept]]
+            gold = gold._replace(positive=layout.crossed_positions(text, hypothesis))
+        part = evolve(self, layout=layout, gold=gold)
+        if not self.source_rows:
+            return part
+        header, rows = self.source_rows
+        return evolve(part, source_rows=(header, [rows[at] for at in self.layout.positions_of(hypotheses).tolist()]))

@@ -1,0 +1,133 @@
+"""Data that is loaded and checked, with the protocol by which systems are tested on it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from rteframe._base.arrays import members
+from rteframe._base.errors import InputError
+from rteframe._base.hashing import digest
+from rteframe._base.messages import NAME_THE_LABELS, counted, listing, warn
+from rteframe._data.layout import pick
+from rteframe._data.reading import is_path
+from rteframe._data.side import Side
+from rteframe._data.sources import Data, benchmark_name, load_side
+from rteframe._data.splits import sample
+from rteframe._parts.factory import Factory
+from rteframe._version import __version__
+
+
+@frozen(eq=False)
+class Trial:
+    data: Data
+    factory: Factory
+    # None only for predictions that were made elsewhere.
+    train: Side | None
+    test: Side
+
+    @property
+    def protocol(self) -> str:
+        if self.data.cv is None:
+            return "test"
+        return "cv:group" if self.data.cv == "group" else f"cv:{self.data.cv},seed={self.factory.seed}"
+
+    @property
+    def table(self) -> str:
+        return digest(self.test.digest, self.protocol)[:12]
+
+    def signature(self, system: str) -> str:
+        train = self.train.identity if self.train else "none"
+        sides = f"train={train}|test={self.test.identity}"
+        return f"{system}|protocol={self.protocol}|{sides}|seed={self.factory.seed}|rteframe={__version__}"
+
+    @property
+    def benchmark(self) -> str | None:
+        """The name of the dataset, where the test side is the whole of that dataset's."""
+        whole = self.data.test is None and self.data.cv is None and self.data.limit is None
+        return benchmark_name(self.data) if whole else None
+
+    @property
+    def training_name(self) -> str:
+        return str(self.data.train) if is_path(self.data.train) else (self.train or self.test).name
+
+    @property
+    def training_recipe(self) -> dict[str, Any] | None:
+        """The arguments of a `Data` that has this training side, or None where it was in memory."""
+        data = self.data
+        recipe: dict[str, Any] = {"limit": data.limit, "language": data.language}
+        if data.train is None:
+            return {**recipe, "name": benchmark_name(data)}
+        if not is_path(data.train) or not isinstance(data.reader, str | None):
+            return None
+        reader = data.reader and self.factory.part("reader", data.reader).spec
+        return {**recipe, "train": str(Path(data.train).absolute()), "reader": reader}
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [*(self.train.notes if self.train else ()), *self.test.notes]
+        for side in filter(None, [self.train, self.test]):
+            if side.unlabelled:
+                unlabelled = counted(side.unlabelled, "unlabelled pair")
+                notes.append(f"{side.name} has {unlabelled}, neither trained on nor scored.")
+        return list(dict.fromkeys(notes))
+
+
+def load_training(data: Data, factory: Factory) -> Side:
+    train = load_side(data, "train", factory)
+    if train is None:
+        raise InputError("there is nothing to train on. Add --train PATH, or --data NAME for its training side.")
+    return sample(train, data.limit, factory.seed)
+
+
+def load_trial(data: Data, factory: Factory, trains: bool = True) -> Trial:
+    train = load_training(data, factory) if trains or data.cv else None
+    if data.cv and train is not None:
+        if data.test is not None:
+            warn("--cv cross-validates on the training side, so --test is not used.")
+        return Trial(data, factory, train, train)
+    test = load_side(data, "test", factory)
+    if test is None:
+        raise InputError("there is nothing to test on. Add --test PATH, or --cv 5 to cross-validate on --train.")
+    if test.unlabelled == len(test):
+        name = data.test if is_path(data.test) else test.name
+        raise InputError(f"{name} has no labels. To label it, use `rteframe predict`. {NAME_THE_LABELS}")
+    test = sample(test, data.limit, factory.seed)
+    if train is not None:
+        if train.task != test.task:
+            raise InputError(f"{train.name} is {train.task} data and {test.name} is {test.task} data. They must match.")
+        _warn_of_overlap(train, test)
+    return Trial(data, factory, train, test)
+
+
+def _topics(side: Side) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
+    layout = side.layout
+    texts, hypotheses = (
+        [
+            frozenset(pick(layout.table.raws, items.sentence[places]))
+            for places in members(items.group, len(side.groups))
+        ]
+        for items in (layout.texts, layout.hypotheses)
+    )
+    return dict(zip(side.groups, zip(texts, hypotheses, strict=True), strict=True))
+
+
+def _warn_of_overlap(train: Side, test: Side) -> None:
+    if test.task == "pairs":
+        seen = {pair[:2] for pair in train}
+        shared, unit = [pair.id for pair in test if pair[:2] in seen], "pair"
+    else:
+        by_name = _topics(train)
+        by_texts = {topic[0]: topic for topic in by_name.values()}
+        shared, unit = [], "topic"
+        for name, (texts, hypotheses) in _topics(test).items():
+            # One collection under other hypotheses, as in BEIR, is not the same topic.
+            if (twin := by_texts.get(texts) or by_name.get(name)) and twin[0] & texts and twin[1] & hypotheses:
+                shared.append(name)
+    if shared:
+        warn(
+            f"the training and test sides share {counted(len(shared), unit)} ({listing(shared, 3)}), "
+            "which can flatter the figures."
+        )

@@ -1,1 +1,0 @@
-"""From a system and its data to confidences and decisions."""

@@ -1,0 +1,96 @@
+"""A decision and a confidence for each pair of a dataset."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from rteframe._base.arrays import find_sorted
+from rteframe._base.errors import InputError
+from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
+from rteframe._base.messages import shorten
+from rteframe._data.decisions import Decisions
+from rteframe._data.exchange import TASK_OF_FORMAT, exchange_lines
+from rteframe._reports.blocks import Block, Sheet, number
+from rteframe._reports.report import FORMATS, SCREEN_ROWS, Report, screen_note
+
+ADDED_COLUMNS = ("predicted", "confidence")
+_BLOCK = 10_000
+
+
+def _unique(names: Iterable[str]) -> list[str]:
+    """Column names, with a number added to any that is already taken."""
+    taken: dict[str, None] = {}
+    for name in names:
+        taken[next(n for n in (name, *(f"{name}_{k}" for k in range(2, len(taken) + 3))) if n not in taken)] = None
+    return list(taken)
+
+
+class Predictions(Report):
+    """Iterating gives a dict a pair, in the data's order. A pair that a retriever dropped has no confidence."""
+
+    _formats = (*FORMATS, *TASK_OF_FORMAT)
+
+    def __init__(self, decisions: Decisions, name: str, inputs: Sequence[Any], scored_only: bool = False) -> None:
+        self._decisions, self._side, self._name = decisions, decisions.side, name
+        self._inputs, self._scored_only = inputs, scored_only
+
+    def __len__(self) -> int:
+        return len(self._decisions.positions) if self._scored_only else len(self._side)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        decisions = self._decisions
+        for start in range(0, len(self), _BLOCK):
+            block = np.arange(start, min(start + _BLOCK, len(self)))
+            positions = decisions.positions[block] if self._scored_only else block
+            places, found = find_sorted(decisions.positions, positions)
+            answers = zip(decisions.confidences[places].tolist(), decisions.predicted[places].tolist(), strict=True)
+            for pair, scored in zip(self._side.pairs_at(positions), found.tolist(), strict=True):
+                confidence, predicted = next(answers) if scored else (None, False)
+                yield {
+                    "id": pair.id,
+                    "group": pair.group,
+                    "text": pair.text,
+                    "hypothesis": pair.hypothesis,
+                    "confidence": confidence if decisions.ranked else None,
+                    "predicted": predicted,
+                    "gold": pair.label,
+                }
+
+    def _json(self) -> Iterator[dict[str, Any]]:
+        if len(self) > PAIRS_WITHOUT_RETRIEVER:
+            raise InputError(f"there are {len(self):,} pairs. Add --scored-only for those that the retriever kept.")
+        return iter(self)
+
+    def _records(self) -> Iterator[dict[str, Any]]:
+        """Where the data was a table, its own rows with two more columns."""
+        if not self._side.source_rows:
+            return self._json()
+        header, rows = self._side.source_rows
+        names = _unique([*header, *ADDED_COLUMNS])
+        kept = [rows[at] for at in self._decisions.positions.tolist()] if self._scored_only else rows
+        return (
+            dict(zip(names, [*row, answer["predicted"], answer["confidence"]], strict=True))
+            for row, answer in zip(kept, self, strict=True)
+        )
+
+    def _blocks(self) -> Sequence[Block]:
+        rows = [
+            [
+                pair["id"],
+                shorten(pair["hypothesis"], 70),
+                *(number(pair[key]) for key in ("confidence", "predicted", "gold")),
+            ]
+            for pair in islice(self, SCREEN_ROWS)
+        ]
+        header = ["id", "hypothesis", "confidence", "predicted", "gold"]
+        title = f"{self._name} on {self._side.name}"
+        return [Sheet(title, header, rows, prose=(0, 1), notes=screen_note(len(self), "pairs"))]
+
+    def _pieces(self, format: str) -> Iterator[str]:
+        if format in TASK_OF_FORMAT:
+            return exchange_lines(format, self._decisions, self._name)
+        return super()._pieces(format)

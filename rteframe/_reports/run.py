@@ -1,0 +1,88 @@
+"""A run as users hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from attrs import asdict
+
+from rteframe._data.layout import Task
+from rteframe._metrics.metrics import Figures
+from rteframe._reports.blocks import Block
+from rteframe._reports.report import Report
+from rteframe._reports.run_view import run_blocks
+from rteframe._store.record import Result
+
+if TYPE_CHECKING:
+    from rteframe._reports.predictions import Predictions
+
+_PRIVATE_KEYS = ("recipe", "fold_deciders", "from_cache", "cache_is_timed", "benchmark")
+
+
+class Run(Report):
+    """One system's result on one dataset. Print it for the table; `to_json()` has everything."""
+
+    def __init__(self, result: Result) -> None:
+        self._result, self._record, self._inputs = result, result.record, result.inputs
+
+    @property
+    def id(self) -> str:
+        return self._record.id
+
+    @property
+    def name(self) -> str:
+        return self._record.name
+
+    @property
+    def signature(self) -> str:
+        """One line that says what produced the run."""
+        return self._record.signature
+
+    @property
+    def table(self) -> str:
+        """Runs can be compared only where this is the same."""
+        return self._record.table
+
+    @property
+    def task(self) -> Task:
+        return self._record.task
+
+    @property
+    def metrics(self) -> Figures:
+        return self._record.metrics
+
+    @property
+    def groups(self) -> Mapping[str, Figures]:
+        return self._record.groups
+
+    @property
+    def decider(self) -> Mapping[str, Any]:
+        """What the decider learned, such as its `threshold`."""
+        return self._record.decider
+
+    def predictions(self, *, scored_only: bool = False) -> Predictions:
+        """The decision on each test pair. `scored_only` leaves out the pairs that a retriever dropped."""
+        from rteframe._reports.predictions import Predictions
+
+        return Predictions(self._result.decisions, self.name, self._inputs, scored_only)
+
+    def __repr__(self) -> str:
+        return f"<Run {self.id}: {self.name} on {self._record.test['name']}>"
+
+    def _blocks(self) -> Sequence[Block]:
+        return list(run_blocks(self._record))
+
+    def _json(self) -> dict[str, Any]:
+        return asdict(self._record, filter=lambda field, _: field.name not in _PRIVATE_KEYS)
+
+    def _records(self) -> list[dict[str, Any]]:
+        sizes = {**self._record.test, "baseline": self._record.baseline}
+        rows = [(name, self._record.group_sizes[name], each) for name, each in self.groups.items()]
+        rows = [*(rows if len(rows) > 1 else []), ("all", sizes, self.metrics)]
+        keys = ("pairs", "positive", "baseline")
+        return [{"group": name, **{key: size[key] for key in keys}, **each} for name, size, each in rows]
+
+
+def result_of(run: Run) -> Result:
+    return run._result  # noqa: SLF001

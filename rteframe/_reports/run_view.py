@@ -1,0 +1,88 @@
+"""How one run is shown."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rteframe._base.messages import counted
+from rteframe._metrics.metrics import MAIN_METRIC, Figures, metric_title
+from rteframe._reports.blocks import Block, Sheet, duration, fraction, interval, number
+from rteframe._store.record import Record
+
+_GROUPS_ON_SCREEN = 12
+
+
+def table_title(record: Record) -> str:
+    name: str = record.test["name"]
+    folds, _, seed = record.protocol.removeprefix("cv:").partition(",seed=")
+    if folds.isdigit():
+        return f"{name}, in {folds} folds" + (f" of seed {seed}" if seed != "0" else "")
+    return f"{name}, leaving one group out" if folds == "group" else name
+
+
+def _metrics_sheet(record: Record) -> Sheet:
+    task = record.task
+    main = MAIN_METRIC[task]
+    others = ["precision", "recall", *(["f1"] if task == "pairs" else []), "average_precision"]
+
+    def row(name: str, sizes: Mapping[str, Any], metrics: Figures) -> list[str]:
+        figures = [metrics[main], sizes["baseline"], *(metrics[metric] for metric in others)]
+        return [name, number(sizes["pairs"]), number(sizes["positive"]), *map(fraction, figures)]
+
+    groups = record.groups if len(record.groups) > 1 else {}
+    rows = [row(name, record.group_sizes[name], metrics) for name, metrics in groups.items()]
+    notes = []
+    if task == "pairs":
+        rows.sort()
+    if len(rows) > _GROUPS_ON_SCREEN:
+        notes.append(f"{len(rows) - _GROUPS_ON_SCREEN + 2:,} more groups are in --format json.")
+        rows[_GROUPS_ON_SCREEN - 2 :] = [["…"] + [""] * (len(rows[0]) - 1)]
+    rows.append(row("all", {**record.test, "baseline": record.baseline}, record.metrics))
+    header = (
+        ["group", "pairs", "positive", "accuracy", "majority"]
+        if task == "pairs"
+        else ["topic", "pairs", "positive", "F1", "all-yes F1"]
+    )
+    header += [metric if metric in ("precision", "recall") else metric_title(metric, task) for metric in others]
+    return Sheet(f"{record.name} on {table_title(record)}", header, rows, rule_above=len(rows) - 1, notes=notes)
+
+
+def summary_blocks(summary: Mapping[str, Any], lead: str) -> Iterator[Block]:
+    """A decider's summary: plain values in a sentence, and a mapping of mappings as a table."""
+    plain = {key: value for key, value in summary.items() if not isinstance(value, Mapping)}
+    if plain:
+        yield (
+            f"{lead}: " + ", ".join(f"{key.replace('_', ' ')} {number(value)}" for key, value in plain.items()) + "."
+        )
+    for key, value in summary.items():
+        if not isinstance(value, Mapping) or not value:
+            continue
+        rows = {name: row if isinstance(row, Mapping) else {"value": row} for name, row in value.items()}
+        keys = list(dict.fromkeys(column for row in rows.values() for column in row))
+        lists = [column for column in keys if any(isinstance(row.get(column), list) for row in rows.values())]
+        shown = [column for column in keys if column not in lists]
+        yield Sheet(
+            "",
+            [title.replace("_", " ") for title in [key, *shown]],
+            [[name, *(number(row.get(column)) for column in shown)] for name, row in rows.items()],
+            notes=[f"{name} {column}: {number(row.get(column))}" for column in lists for name, row in rows.items()],
+        )
+
+
+def run_blocks(record: Record) -> Iterator[Block]:
+    yield _metrics_sheet(record)
+    metrics = record.metrics
+    if record.task == "search":
+        for unit in ("topic", "hypothesis"):
+            precision, recall, f1 = (
+                fraction(metrics[f"macro_{unit}_{name}"]) for name in ("precision", "recall", "f1")
+            )
+            yield f"Mean by {unit}: precision {precision}, recall {recall}, F1 {f1}."
+    if retriever := record.retriever:
+        yield f"The retriever kept {retriever['kept']:.2%} of the pairs, with recall {fraction(retriever['recall'])}."
+    lead = "Fitted on all rows, to use afterwards" if record.fold_deciders else "Decider"
+    yield from summary_blocks(record.decider, lead)
+    if bounds := record.precision_interval:
+        yield f"Held-out precision is {fraction(metrics['precision'])} (95% interval {interval(bounds)})."
+    yield from record.notes
+    cached = f", with {counted(record.from_cache, 'score')} from the cache" if record.from_cache else ""
+    yield f"Run {record.id}" + ("." if record.seconds is None else f" took {duration(record.seconds)}{cached}.")

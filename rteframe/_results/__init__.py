@@ -1,1 +1,0 @@
-"""Runs, their metrics and statistics, and the store."""

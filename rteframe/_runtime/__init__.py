@@ -1,0 +1,1 @@
+"""What a job works with: the score cache, workers and progress bars."""

@@ -1,0 +1,117 @@
+"""All that a job works with and that changes no result. One runtime is made for a job and handed down."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from attrs import define, evolve, field
+
+from rteframe._base.messages import printable, shorten
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from rteframe._parts.plugins import PluginSettings
+    from rteframe._runtime.cache import ScoreCache
+    from rteframe._runtime.workers import Pool
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+_BATCHES_PER_WORKER = 16
+
+
+@define(eq=False)
+class Runtime:
+    cache: ScoreCache | None = None
+    pool: Pool | None = None
+    display: Progress | None = None
+    # What this run would have spent on work that it was spared, such as `seconds`.
+    owed: Counter[str] = field(factory=Counter)
+    # Results kept for a sweep's later systems, each with what it cost.
+    kept: dict[object, tuple[Any, Counter[str]]] = field(factory=dict)
+    charged: set[object] = field(factory=set)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker gets the kept results. The cache, the pool and the display stay in this process."""
+        return Runtime, (None, None, None, self.owed, self.kept, self.charged)
+
+    def for_run(self) -> Runtime:
+        """The runtime with a clean account."""
+        return evolve(self, owed=Counter(), charged=set())
+
+    def remember(self, key: object, compute: Callable[[], Value]) -> Value:
+        """Compute once, and charge each run that uses the result."""
+        if key not in self.kept:
+            started, before = time.perf_counter(), self.owed.copy()
+            result, cost = compute(), self.owed - before
+            cost.update({"seconds": time.perf_counter() - started})
+            self.kept[key] = result, cost
+        elif key not in self.charged:
+            self.owed += self.kept[key][1]
+        self.charged.add(key)
+        value: Value = self.kept[key][0]
+        return value
+
+    def map(
+        self, function: Callable[[Item], Value], items: Sequence[Item], needs_cache: bool = False
+    ) -> Iterator[tuple[int, Value]]:
+        """Each item's place and result, in the order that they finish. What needs the cache stays here."""
+        if self.pool is None or needs_cache:
+            return enumerate(map(function, items))
+        from rteframe._runtime.workers import spread
+
+        return spread(self.pool, function, items)
+
+    def batch_size(self, items: int) -> int:
+        """A size that keeps the workers busy and the progress bar moving."""
+        batches = _BATCHES_PER_WORKER * (self.pool.width if self.pool else 1) if self.pool or self.display else 1
+        return -(-items // batches)
+
+    @contextmanager
+    def progress(self, description: str, total: int) -> Iterator[Callable[[int], None]]:
+        """Gives a function that advances a bar."""
+        if (display := self.display) is None:
+            yield lambda _: None
+            return
+        task = display.add_task(shorten(printable(description), 30), total=total)
+        try:
+            yield lambda steps: display.advance(task, steps)
+        finally:
+            display.remove_task(task)
+
+
+# Parts are handed no runtime, so `parallel_map` finds it here.
+_current: ContextVar[Runtime] = ContextVar("runtime")
+
+
+def parallel_map(function: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
+    """`list(map(function, items))`, spread over the run's workers where that pays."""
+    results = dict(_current.get(Runtime()).map(function, list(items)))
+    return [results[place] for place in range(len(results))]
+
+
+@contextmanager
+def open_runtime(
+    cache: ScoreCache | None, jobs: int, scheduler: str | None, plugins: PluginSettings, progress: bool
+) -> Iterator[Runtime]:
+    with ExitStack() as stack:
+        runtime = Runtime(cache and stack.enter_context(closing(cache)))
+        if scheduler or jobs != 1:
+            from rteframe._runtime.workers import open_pool
+
+            pool = stack.enter_context(open_pool(jobs, scheduler, plugins))
+            runtime.pool = pool if scheduler or pool.width > 1 else None
+        if progress:
+            from rich.console import Console
+            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+            columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+            display = Progress(*columns, TimeRemainingColumn(), "left", console=Console(stderr=True), transient=True)
+            runtime.display = stack.enter_context(display)
+        stack.callback(_current.reset, _current.set(runtime))
+        yield runtime

@@ -1,0 +1,64 @@
+"""A run: what is said of it, and its decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from rteframe._data.decisions import Decisions
+from rteframe._data.layout import Task
+from rteframe._metrics.metrics import Figures
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+@frozen(kw_only=True, eq=False)
+class Record:
+    """What `run.json` holds. A new field needs a default, which is what earlier runs get."""
+
+    id: str
+    name: str
+    signature: str
+    table: str
+    task: Task
+    protocol: str
+    benchmark: str | None = None
+    train: dict[str, Any] | None = None
+    test: dict[str, Any]
+    metrics: Figures
+    baseline: float
+    groups: dict[str, Figures]
+    group_sizes: dict[str, dict[str, Any]]
+    retriever: dict[str, float] | None = None
+    features: list[str] = field(factory=list)
+    # Under cross-validation this is the summary of a fit on all rows, and the folds' own follow.
+    decider: dict[str, Any] = field(factory=dict)
+    fold_deciders: list[dict[str, Any]] = field(factory=list)
+    precision_interval: list[float] | None = None
+    seconds: float | None = None
+    from_cache: int = 0
+    # Whether `seconds` includes the time that the scores from the cache once took.
+    cache_is_timed: bool = False
+    created: str = field(factory=now)
+    notes: list[str] = field(factory=list)
+    # What is needed to fit the system again; None for imported predictions.
+    recipe: dict[str, Any] | None = None
+
+
+@frozen(slots=False, eq=False)
+class Result:
+    record: Record
+    load: Callable[[], Decisions]
+    # The files that it was made from, the first being its folder if it was read from a store.
+    inputs: Sequence[str | Path] = ()
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        return self.load()

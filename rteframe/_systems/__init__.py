@@ -1,0 +1,1 @@
+"""Systems: assembled, fitted and put to work."""

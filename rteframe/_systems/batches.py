@@ -1,0 +1,105 @@
+"""Calling a scorer or a decider on one batch, and checking what it returns."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rteframe._base.arrays import Bools, Floats
+from rteframe._base.errors import PluginError, RteframeError
+from rteframe._base.messages import listing
+from rteframe._data.pairs import Features, Pairs
+from rteframe._parts.part import Part
+
+# Float noise would otherwise split ties, and so move average precision.
+DECIMALS = 12
+# Rounding multiplies first, which would overflow far beyond this; and such numbers have no decimals.
+_LARGEST_ROUNDED = 1e15
+
+
+def rounded(values: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.where(np.abs(values) < _LARGEST_ROUNDED, np.round(values, DECIMALS), values) + 0.0
+
+
+def as_numbers(result: Any, part: Part) -> Floats:
+    try:
+        values = np.asarray(result)
+        if values.dtype.kind in "USc":
+            raise TypeError(f"it gave {values.dtype.type.__name__.rstrip('_')}")
+        return values.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise PluginError(f"{part} must return numbers, as many for each pair: {error}") from error
+
+
+def check_finite(values: Floats, part: Part, pairs: Pairs) -> None:
+    if not (finite := np.isfinite(values)).all():
+        first = tuple(np.argwhere(~finite)[0])
+        shown = "NaN (or None)" if np.isnan(values[first]) else values[first]
+        raise PluginError(f"{part} returned {shown} for pair {pairs.ids[first[0]]!r}. Numbers must be finite.")
+
+
+def call_scorer(part: Part, instance: Any, pairs: Pairs) -> Any:
+    """What the scorer returns, unchecked: an array, or a mapping of column names to arrays."""
+    function = part.main(instance)
+    if function is not instance:
+        with part.guard():
+            return function(pairs)
+    results = []
+    with part.guard():
+        try:
+            for text, hypothesis in pairs:
+                results.append(function(text, hypothesis))
+        except RteframeError:
+            raise
+        except Exception as error:
+            raise part.failure(error, f"on pair {pairs.ids[len(results)]!r}") from error
+    if not isinstance(results[0], Mapping):
+        return results
+    if any(not isinstance(result, Mapping) or result.keys() != results[0].keys() for result in results):
+        raise PluginError(f"{part} must return the same column names for every pair.")
+    return {name: [result[name] for result in results] for name in results[0]}
+
+
+def shape_batch(result: Any, part: Part, instance: Any, pairs: Pairs) -> Features:
+    """A scorer's only column is named by the empty string."""
+    # A DataFrame names its own columns.
+    named = getattr(result, "columns", getattr(instance, "columns", None))
+    columns = () if named is None else tuple(map(str, named))
+    if isinstance(result, Mapping):
+        columns, values = tuple(map(str, result)), as_numbers(list(result.values()), part).T
+    else:
+        values = as_numbers(result, part)
+    if values.ndim not in (1, 2) or len(values) != len(pairs) or not values.size:
+        raise PluginError(
+            f"{part} returned the wrong length or shape, {values.shape}, for {len(pairs)} pairs. "
+            "It must give one row a pair."
+        )
+    values = values.reshape(len(pairs), -1)
+    width = values.shape[1]
+    if columns and len(set(columns)) != width:
+        raise PluginError(f"{part} returned {width} columns, and names them {listing(columns)}.")
+    return Features(values, ("",) if width == 1 else columns or tuple(map(str, range(width))))
+
+
+def score_batch(part: Part, instance: Any, pairs: Pairs) -> Features:
+    batch = shape_batch(call_scorer(part, instance, pairs), part, instance, pairs)
+    check_finite(batch[:], part, pairs)
+    return Features(rounded(batch[:]), batch.columns)
+
+
+def decide_checked(part: Part, decider: Any, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
+    with part.guard("in decide"):
+        result = decider.decide(features, pairs)
+    if not isinstance(result, tuple | list) or len(result) != 2:
+        raise PluginError(f"{part} must return two arrays from decide: confidences and decisions.")
+    confidences, decisions = (as_numbers(array, part) for array in result)
+    if any(array.shape not in ((len(pairs),), (len(pairs), 1)) for array in (confidences, decisions)):
+        raise PluginError(
+            f"{part} returned the wrong length or shape, {confidences.shape} and {decisions.shape}, "
+            f"for {len(pairs)} pairs."
+        )
+    check_finite(confidences, part, pairs)
+    if not ((decisions == 0) | (decisions == 1)).all():
+        raise PluginError(f"{part} must return confidences first, and then decisions that are True or False.")
+    return rounded(confidences.ravel()), decisions.ravel() == 1

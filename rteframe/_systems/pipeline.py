@@ -1,0 +1,118 @@
+"""A system with every part found and every option checked, before any data is read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from attrs import evolve, frozen
+
+from rteframe._base.errors import InputError, PluginError
+from rteframe._base.messages import listing, warn
+from rteframe._parts.factory import DEFAULT_LANGUAGE, Factory
+from rteframe._parts.part import Part
+from rteframe._parts.registry import Kind
+from rteframe._parts.spec import format_value
+from rteframe._systems.system import System, as_system, unfold
+
+DEFAULT_SCORER = "subvcos"
+DEFAULT_DECIDER = "threshold"
+
+
+@frozen(slots=False, eq=False)
+class Pipeline:
+    name: str
+    system: System
+    scorers: tuple[Part, ...]
+    decider: Part
+    retriever: Part | None
+    factory: Factory
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.scorers, *filter(None, [self.retriever]), self.decider]
+
+    @property
+    def members(self) -> list[Part]:
+        """The parts, with their normalisers and expanders."""
+        return [member for part in self.parts for member in part.family()]
+
+    @property
+    def is_costly(self) -> bool:
+        return any(part.trait("cache") for part in self.scorers)
+
+    @cached_property
+    def signature(self) -> str:
+        """The system's share of a run's signature."""
+        identities = [member.identity for member in self.members]
+        plugins = {plugin for identity in identities for plugin in identity.plugins}
+        fields = [f"{part.entry.kind}={part.identity.description}" for part in self.parts]
+        fields += [f"language={self.factory.language}", f"plugins={_listed(each.signature() for each in plugins)}"]
+        versions = _listed(version for identity in identities for version in identity.versions)
+        return "|".join([*fields, f"versions={versions}"] if versions else fields)
+
+    def recipe(self) -> dict[str, Any] | None:
+        """The arguments of a `System` that is this one, or None where a part has no spec."""
+        system, factory = self.system, self.factory
+        normaliser = factory.view(system.normaliser).part if system.normaliser is not None else None
+        expanders = [factory.part("expander", expander) for expander in system.expanders]
+        if any(part and not part.entry.plugin for part in [*self.parts, *expanders, normaliser]):
+            return None
+        return {
+            "scorers": [part.spec for part in self.scorers],
+            "decider": self.decider.spec,
+            "normaliser": normaliser and normaliser.spec,
+            "expanders": [part.spec for part in expanders],
+            "retriever": self.retriever and self.retriever.spec,
+        }
+
+
+def _listed(names: Iterable[str]) -> str:
+    return format_value(sorted(set(names)))
+
+
+def _scorers(system: System, factory: Factory) -> Iterator[Part]:
+    passed_in = Counter[str]()
+    for scorer in system.scorers or [DEFAULT_SCORER]:
+        part = factory.part("scorer", scorer, system.normaliser, system.expanders)
+        # Two lambdas, or two objects of one class, have no spec to tell them apart.
+        passed_in[part.name] += part.entry.plugin is None
+        if part.entry.plugin is None and passed_in[part.name] > 1:
+            part = evolve(part, entry=evolve(part.entry, name=f"{part.name}-{passed_in[part.name]}"))
+        yield part
+
+
+def assemble(given: Any, factory: Factory) -> Pipeline:
+    system = unfold(given := as_system(given), factory.registry)
+    scorers = tuple(_scorers(system, factory))
+    if repeated := [label for label, times in Counter(part.label for part in scorers).items() if times > 1]:
+        raise InputError(f"a system names each scorer once, and this one repeats {listing(repeated)}.")
+    if system.expanders and not any("expander" in part.options for part in scorers):
+        warn(f"the expanders have no effect, as {listing(part.name for part in scorers)} takes none.")
+    decider = factory.part("decider", DEFAULT_DECIDER if system.decider is None else system.decider)
+    decider = evolve(decider, view=scorers[0].view)
+    if not (hasattr(decider.instance, "fit") and hasattr(decider.instance, "decide")):
+        raise PluginError(f"{decider} needs the methods fit(features, labels, pairs) and decide(features, pairs).")
+    retriever = None if system.retriever is None else factory.part("retriever", system.retriever, system.normaliser)
+    return Pipeline(_name(given, factory, scorers), system, scorers, decider, retriever, factory)
+
+
+def _name(system: System, factory: Factory, scorers: Sequence[Part]) -> str:
+    """The name given, or else one made of all that the user chose, as in `cosine+subvcos/lemma/logistic`."""
+    if system.name:
+        return system.name
+    own = scorers[len(scorers) - len(system.scorers) :] if system.preset else scorers
+    words = ["+".join([*filter(None, [system.preset]), *(part.label for part in own)])]
+    choices: list[tuple[Kind, Any]] = [("normaliser", system.normaliser)]
+    choices += [("expander", expander) for expander in system.expanders]
+    choices += [("retriever", system.retriever), ("decider", system.decider)]
+    words += [factory.part(kind, given).label for kind, given in choices if given is not None]
+    if words[-1] == DEFAULT_DECIDER and not system.preset:
+        words.pop()
+    if factory.language != DEFAULT_LANGUAGE:
+        words.append(factory.language)
+    if factory.seed:
+        words.append(f"seed={factory.seed}")
+    return "/".join(words)

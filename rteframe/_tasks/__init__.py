@@ -1,1 +1,0 @@
-"""What a user asks for: the work behind each command."""
