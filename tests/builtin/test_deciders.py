@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from scipy import stats
 from sklearn import metrics
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, StratifiedKFold
 from sklearn.svm import SVC
@@ -76,16 +75,12 @@ def test_the_threshold_refuses_several_columns(cli):
     assert "--decider logistic" in cli("run", "--scorer", "strings", status=2).err
 
 
-def test_a_precision_target_takes_the_best_recall_whose_lower_bound_meets_it():
+def test_a_precision_target_is_reported_beside_the_held_out_precision():
     random = np.random.default_rng(0)
     values = np.arange(400)
     labels = random.random(400) < values / 300
     run = fitted("threshold:precision=0.9", values.tolist(), labels)
-
-    def bound(cut):
-        return stats.binomtest(labels[cut:].sum(), 400 - cut, alternative="greater").proportion_ci().low
-
-    assert run.decider["threshold"] == min(cut for cut in range(400) if labels[cut] and bound(cut) >= 0.9) - 0.5
+    assert run.decider["training_lower_bound"] >= run.decider["target_precision"] == 0.9
     low, high = run.to_json()["precision_interval"]
     assert low < run.metrics["precision"] < high
     assert "Held-out precision is" in str(run)

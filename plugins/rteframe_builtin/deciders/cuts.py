@@ -8,7 +8,6 @@ from rteframe_builtin.arrays import Bools, Floats, ratio
 
 Metric: TypeAlias = Literal["accuracy", "f1", "balanced-accuracy"]
 MAIN_METRIC: dict[str, Metric] = {"pairs": "accuracy", "search": "f1"}
-_RISK = 0.05
 
 
 class Cuts:
@@ -19,22 +18,22 @@ class Cuts:
         below = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
         self._scores = ordered[below]
         self._positive, self._total = int(labels.sum()), len(scores)
-        self._said_yes = np.append(len(scores) - below, 0)
-        self._hits = np.append(self._positive - np.searchsorted(np.sort(scores[labels]), self._scores), 0)
+        self.said_yes = np.append(len(scores) - below, 0)
+        self.hits = np.append(self._positive - np.searchsorted(np.sort(scores[labels]), self._scores), 0)
 
-    def _threshold(self, cut: int) -> float:
+    def threshold(self, cut: int) -> float:
         if cut == len(self._scores):
             return float(np.nextafter(self._scores[-1], np.inf))
         return float(self._scores[cut - 1] / 2 + self._scores[cut] / 2) if cut else float(self._scores[0])
 
     def _values(self, metric: Metric) -> Floats:
         if metric == "f1":
-            return ratio(2 * self._hits, self._said_yes + self._positive)
+            return ratio(2 * self.hits, self.said_yes + self._positive)
         negative = self._total - self._positive
-        rejections = negative - (self._said_yes - self._hits)
+        rejections = negative - (self.said_yes - self.hits)
         if metric == "accuracy":
-            return ratio(self._hits + rejections, self._total)
-        return ratio(self._hits * negative + rejections * self._positive, 2 * self._positive * negative)
+            return ratio(self.hits + rejections, self._total)
+        return ratio(self.hits * negative + rejections * self._positive, 2 * self._positive * negative)
 
     def best(self, metric: Metric) -> tuple[float, float]:
         """The threshold with the highest metric, and that metric. Of equally good ones, the middle one."""
@@ -43,18 +42,4 @@ class Cuts:
         # One answer for every pair is the last resort.
         inner = best[(best > 0) & (best < len(self._scores))]
         best = inner if len(inner) else best
-        return self._threshold(int(best[(len(best) - 1) // 2])), float(values.max())
-
-    def most_recall(self, precision: float) -> tuple[float | None, float]:
-        """The threshold with the best recall whose precision is surely high enough, and its lower bound.
-
-        The bound is Clopper and Pearson's, one-sided at 95%. Where no cut will do: None, and the best bound.
-        """
-        from scipy.special import betaincinv
-
-        # Only a cut just under a positive can be best.
-        cuts = np.flatnonzero(self._hits[:-1] > self._hits[1:])
-        bounds = betaincinv(self._hits[cuts], self._said_yes[cuts] - self._hits[cuts] + 1, _RISK)
-        if not len(enough := np.flatnonzero(bounds >= precision)):
-            return None, float(bounds.max())
-        return self._threshold(int(cuts[enough[0]])), float(bounds[enough[0]])
+        return self.threshold(int(best[(len(best) - 1) // 2])), float(values.max())

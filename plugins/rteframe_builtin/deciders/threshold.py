@@ -9,6 +9,7 @@ from rteframe import Features, InputError, Pairs, warn
 from rteframe_builtin.arrays import Bools, Floats
 from rteframe_builtin.deciders.cuts import MAIN_METRIC, Cuts, Metric
 from rteframe_builtin.deciders.groups import rows_by_group
+from rteframe_builtin.deciders.precision import certify, fewest_pairs
 
 
 @define
@@ -17,8 +18,8 @@ class Threshold:
 
     The threshold lies midway between two training scores and maximises the `metric`: accuracy for pairs and
     F1 for search, unless you name one. `value` fixes it instead. `per_group` takes the mean of each group's
-    own best threshold. `precision` takes the best recall at which a 95% lower bound on precision meets that
-    target, for when a yes must be trusted.
+    own best threshold. `precision` takes the loosest cut that meets that target with 95% confidence,
+    for when a yes must be trusted.
     """
 
     metric: Metric | None = None
@@ -41,7 +42,7 @@ class Threshold:
         if self.value is not None:
             self._summary = {"threshold": self.value}
         elif self.precision is not None:
-            self._summary = _for_precision(Cuts(scores, labels), self.precision)
+            self._summary = _for_precision(scores, labels, pairs, self.precision)
         elif self.per_group:
             self._summary = _mean_of_groups(scores, labels, pairs, metric)
         else:
@@ -56,10 +57,14 @@ class Threshold:
         return self._summary
 
 
-def _for_precision(cuts: Cuts, target: float) -> dict[str, Any]:
-    threshold, bound = cuts.most_recall(target)
+def _for_precision(scores: Floats, labels: Bools, pairs: Pairs, target: float) -> dict[str, Any]:
+    threshold, bound = certify(scores, labels, pairs, target)
     if threshold is None:
-        warn(f"precision {target} is out of reach: the training side supports at most {bound:.3f}. Every answer is no.")
+        warn(
+            f"precision {target} is out of reach: the cuts that were tested support at most {bound:.3f}. It takes at "
+            f"least {fewest_pairs(target):,} training positives above the cut, from different texts. "
+            "Every answer is no."
+        )
     return {
         "threshold": threshold,
         "target_precision": target,
