@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 import rteframe
-from rteframe.cli import shell
+from rteframe.cli import shell, streams
+from rteframe.cli.reporting import Exit, say
 
 _COMMANDS = [
     "run", "sweep", "leaderboard", "compare", "explain", "export", "import", "remove",
@@ -61,9 +62,17 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    if arguments is None:
-        arguments = sys.argv[1:]
-        # Reading data makes millions of objects and no garbage, so frequent collections only cost time.
-        gc.set_threshold(200_000)
-        atexit.register(gc.freeze)
-    build_app(arguments)(arguments, prog_name="rteframe")
+    """Run a command. Without `arguments` this is the main program, and the process is its own to set up."""
+    if arguments is not None:
+        build_app(arguments)(arguments, prog_name="rteframe")
+        return
+    # Reading data makes millions of objects and no garbage, so frequent collections only cost time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    try:
+        with streams.taken_over():
+            main(sys.argv[1:])
+    finally:
+        if failure := streams.stdout_failure():
+            say("error", f"stdout cannot be written: {failure.strerror}.")
+            sys.exit(Exit.FAILED)

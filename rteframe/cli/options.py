@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -14,7 +15,9 @@ def completer(*kinds: str) -> Callable[[str], list[str]]:
     """Completes the names of parts of some kinds, or of every kind."""
 
     def complete(incomplete: str) -> list[str]:
-        parts = (part for part in rteframe.list_parts().to_json() if part["kind"] in (kinds or [part["kind"]]))
+        with redirect_stdout(sys.stderr):  # A plugin may print as it loads.
+            every = rteframe.list_parts().to_json()
+        parts = (part for part in every if part["kind"] in (kinds or [part["kind"]]))
         return sorted({part["name"] for part in parts if part["name"].startswith(incomplete)})
 
     return complete

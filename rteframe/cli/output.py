@@ -1,15 +1,16 @@
 """Where a command's result goes, and in which format."""
 
 import io
-import sys
 from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TextIO, TypeVar
 
 import typer
 
 import rteframe
+from rteframe._base.errors import InputError
+from rteframe.cli import streams
+from rteframe.cli.descriptors import names_stdout
 
 _Result = TypeVar("_Result", bound="rteframe.Report")
 _FORMAT_HELP = "table (the default), json, jsonl, csv, tsv, markdown, latex or html."
@@ -43,31 +44,40 @@ class Output(NamedTuple):
         from rteframe._reports.report import choose_format
 
         format = choose_format(self.format, self.output, (kind or rteframe.Report)._formats)
+        file = None if self.output is None or names_stdout(self.output) else self.output
+        if file is None:
+            streams.require_stdout()
         sources = list(inputs)
-        for target in filter(None, [self.output, plot]):
+        for target in filter(None, [file, plot]):
             refuse_overwrite(target, sources)
         if plot:
             plot_format(plot)
-        # Whatever a plugin prints must not end up in the result.
-        with redirect_stdout(sys.stderr):
+        with streams.prints_diverted() as stdout:
             result = work()
-        if plot and isinstance(result, rteframe.Leaderboard):
-            result.plot(plot)
-        if self.output:
-            result.save(self.output, format)
-        else:
-            _print(result, format)
+            if plot and isinstance(result, rteframe.Leaderboard):
+                result.plot(plot)
+            if file:
+                _save(result, format, file)
+            else:
+                _print(result, format, stdout, for_screen=format == "table" and not self.output)
         return result
 
 
-def _print(result: "rteframe.Report", format: str) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
+def _save(result: "rteframe.Report", format: str, file: Path) -> None:
+    try:
+        result.save(file, format)
+    except OSError as error:  # From a device or a pipe, which is written to directly.
+        raise InputError(f"{file} cannot be written: {error.strerror}.") from error
+
+
+def _print(result: "rteframe.Report", format: str, stdout: TextIO, for_screen: bool) -> None:
+    if isinstance(stdout, io.TextIOWrapper):
         # Data is always UTF-8; a table is for this terminal, whatever it can show.
-        sys.stdout.reconfigure(encoding=None if format == "table" else "utf-8", errors="replace")
-    if format == "table":
+        stdout.reconfigure(encoding=None if for_screen else "utf-8", errors="replace")
+    if for_screen:
         from rich.console import Console
 
-        Console().print(result)
+        Console(file=stdout).print(result)
     else:
-        sys.stdout.writelines(result._pieces(format))
-    sys.stdout.flush()
+        stdout.writelines(streams.while_wanted(result._pieces(format)))
+    stdout.flush()

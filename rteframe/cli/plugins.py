@@ -9,7 +9,8 @@ import rteframe
 from rteframe.cli import options
 from rteframe.cli.options import Setup
 from rteframe.cli.output import Output
-from rteframe.cli.shell import Exit, as_command, command_group
+from rteframe.cli.reporting import Exit
+from rteframe.cli.shell import as_command, command_group
 
 _Part = Annotated[str, typer.Argument(metavar="NAME", help="NAME or KIND/NAME.", autocompletion=options.completer())]
 _Kind = Literal["scorer", "normaliser", "expander", "decider", "reader", "retriever"]

@@ -1,81 +1,17 @@
-"""What surrounds every command: shared groups of options, messages on stderr, and the exit status."""
+"""Making commands of functions, with shared groups of options."""
 
 import functools
 import inspect
-import logging
-import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from enum import IntEnum
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
-from rteframe._base.errors import InputError, RteframeError
-from rteframe._base.messages import describe_exception, logger, printable, redact
-
-
-class Exit(IntEnum):
-    DONE = 0
-    FAILED = 1
-    WRONG_INPUT = 2
-    INTERRUPTED = 130
+from rteframe.cli.reporting import reporting
 
 
 class State:
     debug = False
-
-
-def exit_status(error: BaseException) -> Exit:
-    return Exit.WRONG_INPUT if isinstance(error, InputError) else Exit.FAILED
-
-
-def say(kind: str, message: str) -> None:
-    print(f"{kind}: {printable(redact(message))}".replace("\r", ""), file=sys.stderr)
-
-
-class _Messages(logging.Handler):
-    """Says each message once: every fold may have the same warning."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._said: set[str] = set()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if (message := record.getMessage()) not in self._said:
-            self._said.add(message)
-            say({logging.INFO: "note", logging.WARNING: "warning"}.get(record.levelno, "error"), message)
-
-
-@contextmanager
-def _reporting(debug: bool) -> Iterator[None]:
-    handler, level = _Messages(), logger.level
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
-    logger.propagate = False
-    try:
-        yield
-    except typer.Exit:
-        raise
-    except KeyboardInterrupt:
-        say("stopped", "interrupted.")
-        raise typer.Exit(Exit.INTERRUPTED) from None
-    except BrokenPipeError:
-        # Whoever read the output has had enough; the flush at exit must not complain either.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except Exception as error:
-        if debug:
-            import traceback
-
-            say("debug", "".join(traceback.format_exception(error)))
-        unexpected = f"{describe_exception(error)}. --debug shows where this came from."
-        say("error", str(error) if isinstance(error, RteframeError) else unexpected)
-        raise typer.Exit(exit_status(error)) from None
-    finally:
-        logger.removeHandler(handler)
-        logger.setLevel(level)
-        logger.propagate = True
 
 
 def _is_group(annotation: Any) -> bool:
@@ -95,7 +31,7 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(function)
     def command(debug: bool, **given: Any) -> None:
-        with _reporting(debug or State.debug):
+        with reporting(debug or State.debug):
             bundles = {name: group(*map(given.pop, group._fields)) for name, group in groups.items()}
             function(**given, **bundles)
 

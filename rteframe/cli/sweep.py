@@ -10,7 +10,8 @@ from rteframe._base.errors import InputError
 from rteframe.cli import options
 from rteframe.cli.options import Setup, Work
 from rteframe.cli.output import Output
-from rteframe.cli.shell import as_command, exit_status
+from rteframe.cli.reporting import exit_status
+from rteframe.cli.shell import as_command
 
 
 @as_command
