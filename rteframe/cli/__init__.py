@@ -10,6 +10,7 @@ import typer
 
 import rteframe
 from rteframe.cli import shell, streams
+from rteframe.cli.repeats import warn_of_repeats
 from rteframe.cli.reporting import Exit, say
 
 _COMMANDS = [
@@ -58,6 +59,7 @@ def build_app(arguments: list[str]) -> typer.Typer:
             app.add_typer(command, name=name)
         else:
             app.command(name)(command)
+    warn_of_repeats(app)
     return app
 
 
