@@ -7,6 +7,7 @@ from pathlib import Path
 from attrs import define
 
 from rteframe import Dataset, InputError, Topic, files
+from rteframe_builtin.readers.folders import entries, is_readable, require_readable
 
 _USUAL_SPLITS = {"train": ("train", "dev"), "test": ("test", "dev")}
 _QRELS_COLUMNS = ("query-id", "corpus-id", "score")
@@ -51,7 +52,7 @@ class Beir:
     side: str = "test"
 
     def detect(self, path: Path) -> bool:
-        return (self._folder(path) / "corpus.jsonl").is_file()
+        return is_readable(folder := self._folder(path)) and (folder / "corpus.jsonl").is_file()
 
     def _folder(self, path: Path) -> Path:
         return path.absolute().parents[1] if path.absolute().parent.name == "qrels" else path
@@ -59,7 +60,9 @@ class Beir:
     def _qrels(self, path: Path) -> Path | None:
         if path.is_file():
             return path
-        splits = {each.stem: each for each in sorted(path.glob("qrels/*.tsv"))}
+        require_readable(path)
+        listed = entries(path / "qrels") if (path / "qrels").is_dir() else []
+        splits = {each.stem: each for each in listed if each.suffix == ".tsv"}
         wanted = (
             [self.split] if self.split else [*_USUAL_SPLITS.get(self.side, ()), *(splits if len(splits) == 1 else ())]
         )

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rteframe import InputError
+from rteframe_builtin.readers.folders import entries, is_readable
 
 _SPLITS = {"train": ("train",), "test": ("test", "validation", "dev", "val")}
 _SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx"}
 
 
 def _files_of(folder: Path, split: str) -> list[Path]:
-    tables = (path for path in folder.iterdir() if path.suffix.lower() in _SUFFIXES and path.is_file())
+    tables = (path for path in entries(folder) if path.suffix.lower() in _SUFFIXES and path.is_file())
     return sorted(path for path in tables if split in re.split(r"[-_.]", path.stem.lower()))
 
 
 def has_splits(folder: Path) -> bool:
-    return any(_files_of(folder, split) for splits in _SPLITS.values() for split in splits)
+    return is_readable(folder) and any(_files_of(folder, split) for splits in _SPLITS.values() for split in splits)
 
 
 def split_files(folder: Path, side: str) -> Iterator[Path]:

@@ -8,6 +8,7 @@ from typing import Literal
 from attrs import define
 
 from rteframe import Dataset, InputError, Topic, files
+from rteframe_builtin.readers.folders import is_readable, require_readable, visible_paths
 
 _DOCUMENT, _HYPOTHESES, _CANDIDATES, _GOLD = "doc", "hypotheses", "topic", "entailment_corpus"
 _Links = set[tuple[str, str]]
@@ -15,14 +16,14 @@ _Links = set[tuple[str, str]]
 
 def _files_by_root(folder: Path, encoding: str | None) -> dict[str | None, list[Path]]:
     found = defaultdict(list)
-    for path in sorted(folder.rglob("*")):
-        # Hidden files are what editors and archivers leave behind.
-        if not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts):
-            root = files.xml_root(path)
-            if root is None and path.suffix.lower() == ".xml" and not path.is_dir():
-                # Passing over a damaged file would lose its sentences, candidates or labels without a word.
-                root = files.read_xml(path, encoding).tag
-            found[root].append(path)
+    require_readable(folder)
+    for path in visible_paths(folder):
+        # Passing over an unreadable or damaged file would lose its sentences, candidates or labels without a word.
+        require_readable(path)
+        root = files.xml_root(path)
+        if root is None and path.suffix.lower() == ".xml" and not path.is_dir():
+            root = files.read_xml(path, encoding).tag
+        found[root].append(path)
     return found
 
 
@@ -53,8 +54,13 @@ class Tac:
     gold: Path | None = None
     encoding: str | None = None
 
-    def detect(self, path: Path) -> bool:
-        return path.is_dir() and any(files.xml_root(each) == _HYPOTHESES for each in path.rglob("*"))
+    def detect(self, path: Path) -> float:
+        if not path.is_dir():
+            return 0
+        if any(is_readable(each) and files.xml_root(each) == _HYPOTHESES for each in visible_paths(path)):
+            return 1
+        # The hypotheses may lie in what cannot be read, and `read` will name that.
+        return 0 if is_readable(path) and all(map(is_readable, visible_paths(path))) else 0.05
 
     def read(self, path: Path) -> Dataset:
         if not path.is_dir():
