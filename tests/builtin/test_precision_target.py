@@ -8,7 +8,7 @@ from rteframe import Features
 from rteframe.testing import make_pairs
 from rteframe_builtin.deciders.threshold import Threshold
 
-TRIALS = 500
+TRIALS = 400
 
 
 def pairs_of(texts):

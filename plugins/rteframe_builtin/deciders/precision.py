@@ -54,7 +54,8 @@ def _starts(sizes: Floats, target: float) -> Ints:
     """The cut at which each sequence begins. The promise holds only because no label has a say in this."""
     largest = np.maximum.accumulate(sizes)
     wanted = np.geomspace(min(fewest_pairs(target), largest[-1]), largest[-1], _SEQUENCES, endpoint=False)
-    return np.searchsorted(largest, np.minimum(wanted, largest[-1]))
+    starts: Ints = np.searchsorted(largest, np.minimum(wanted, largest[-1]))
+    return starts
 
 
 def _text_numbers(pairs: Pairs) -> Ints:
