@@ -8,8 +8,10 @@ import sys
 import threading
 import zipfile
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from attrs import frozen
 
@@ -18,6 +20,8 @@ from rteframe import ResourceError, warn
 # NLTK can wait minutes for a server that never answers.
 _ANSWER_SECONDS = 10
 _SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
+# NLTK writes a corpus in place, so no thread may look for one while another downloads.
+_downloading = threading.RLock()
 
 
 def _search_path() -> list[Path]:
@@ -34,6 +38,15 @@ def cache_folder() -> Path:
     return Path(os.environ.get("RTEFRAME_CACHE") or platformdirs.user_cache_dir("rteframe"))
 
 
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """A file of this thread's own, which becomes `path` once the block has finished."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+        yield (draft := Path(folder, path.name))
+        draft.replace(path)
+
+
 @frozen
 class NltkCorpus:
     name: str
@@ -41,16 +54,21 @@ class NltkCorpus:
 
     def _find(self) -> Path | None:
         places = (folder / "corpora" / name for folder in _search_path() for name in (self.name, f"{self.name}.zip"))
-        return next((place for place in places if os.access(place, os.R_OK)), None)
+        with _downloading:
+            return next((place for place in places if os.access(place, os.R_OK)), None)
 
     def available(self) -> bool:
         return self._find() is not None
 
     def locate(self) -> Path:
         """The corpus's folder or zip file, downloaded first if need be."""
-        return self._find() or self.fetch()
+        with _downloading:
+            return self._find() or self._downloaded()
 
     def fetch(self) -> Path:
+        return self.locate()
+
+    def _downloaded(self) -> Path:
         folder = _search_path()[0]
         warn(f"downloading NLTK's {self.name!r} data to {folder}.")
         try:
@@ -83,10 +101,8 @@ class NltkCorpus:
                 member = archive.getinfo(f"{self.name}/{name}")
                 unpacked = cache_folder() / f"{self.name}-{member.CRC:08x}" / name
                 if not unpacked.exists():
-                    unpacked.parent.mkdir(parents=True, exist_ok=True)
-                    draft = unpacked.with_name(f".{os.getpid()}")
-                    draft.write_bytes(archive.read(member))
-                    draft.replace(unpacked)
+                    with drafting(unpacked) as draft:
+                        draft.write_bytes(archive.read(member))
                 return unpacked
         raise ResourceError(f"NLTK's {self.name!r} data at {place} has no file {name!r}.")
 

@@ -2,6 +2,7 @@
 
 import functools
 import gzip
+import threading
 import zlib
 from collections.abc import Sequence
 from itertools import cycle, pairwise, starmap
@@ -10,6 +11,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 Model: TypeAlias = Literal["pos", "chunks"]
 
+# A tagger keeps its sentence inside it, and a second opening would free the bytes that the first is reading.
+_tagging = threading.Lock()
 _EDGE = "<edge>"
 # The Penn Treebank's spellings.
 _TREEBANK = {"(": "-LRB-", ")": "-RRB-", "[": "-LRB-", "]": "-RRB-", "{": "-LCB-", "}": "-RCB-"}
@@ -77,10 +80,15 @@ def _open(model: Model) -> tuple[Any, bytes]:
     return tagger, data
 
 
+def _labels(model: Model, features: list[list[bytes]]) -> list[str]:
+    with _tagging:
+        return list(_open(model)[0].tag(features))
+
+
 def tag(words: Sequence[str]) -> list[str]:
     """The Penn Treebank tag of each word, given in the Treebank's spelling."""
-    return list(_open("pos")[0].tag(tagger_features(words)))
+    return _labels("pos", tagger_features(words))
 
 
 def chunk(words: Sequence[str], tags: Sequence[str]) -> list[str]:
-    return list(_open("chunks")[0].tag(chunker_features(words, tags)))
+    return _labels("chunks", chunker_features(words, tags))

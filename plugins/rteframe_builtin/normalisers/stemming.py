@@ -1,6 +1,7 @@
 """Stemmers, opened once a process because they cannot be pickled."""
 
 import functools
+import threading
 from collections.abc import Callable, Iterable
 
 import Stemmer
@@ -27,13 +28,20 @@ class Remembered(dict[str, str]):
 @functools.cache
 def stems(algorithm: str) -> Remembered:
     try:
-        stem = Stemmer.Stemmer(algorithm, 0).stemWord
+        stem: Callable[[str], str] = Stemmer.Stemmer(algorithm, 0).stemWord
     except (KeyError, UnicodeError):
         known = ", ".join(name for name in Stemmer.algorithms() if "porter" not in name)
         raise ValueError(
             f"Snowball has no stemmer for {algorithm!r}. Use --normaliser lower, or one of: {known}."
         ) from None
-    return Remembered(lambda word: stem(word.lower()) or word.lower())
+    in_use = threading.Lock()  # A stemmer keeps its word inside it.
+
+    def stem_of(word: str) -> str:
+        lower = word.lower()
+        with in_use:
+            return stem(lower) or lower
+
+    return Remembered(stem_of)
 
 
 def stemmer_version() -> str:

@@ -41,7 +41,7 @@ class Cosine(Counting):
 
     def explain(self, text: Sentence, hypothesis: Sentence) -> Explanation:
         def counted(term: str) -> list[str]:
-            known = self._learned.frequencies if self._learned else {}
+            known = self.counted_terms()
             return [other for expand in self.expander for other in expand(term) if other in known]
 
         return expansion_links(text, hypothesis, [counted], self.expand == "both")

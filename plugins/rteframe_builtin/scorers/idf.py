@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Container, Sequence
 from itertools import repeat
 from typing import Any, Literal
 
@@ -42,21 +43,35 @@ def idf(documents: int, frequencies: Any) -> Floats:
     return np.log(documents / frequencies) if documents > 1 else np.ones(len(frequencies))
 
 
+class _Counted(threading.local):
+    """A corpus and its statistics. Threads that share a scorer each have their own, starting from what is given."""
+
+    def __init__(self, texts: list[str] | None = None, statistics: Statistics | None = None) -> None:
+        self.texts, self.statistics = texts, statistics
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Counted, (self.texts, self.statistics)
+
+
 @define
 class Counting:
     """A scorer that counts terms in the training texts or, with `idf=collection`, in the texts being scored."""
 
     idf: Literal["train", "collection"] = "train"
-    _learned: Statistics | None = field(default=None, init=False, repr=False)
-    _counted: list[str] = field(factory=list, init=False, repr=False)
+    _counted: _Counted = field(factory=_Counted, init=False, repr=False, eq=False)
 
     def fit(self, pairs: Pairs) -> None:
-        self._learned, self._counted = Statistics.of(pairs.corpus) if self.idf == "train" else None, []
+        self._counted = _Counted(statistics=Statistics.of(pairs.corpus) if self.idf == "train" else None)
 
     def statistics(self, pairs: Pairs) -> Statistics:
+        counted = self._counted
         # Every batch of a side has the same corpus, which is counted once.
-        if self.idf == "collection" and (texts := pairs.corpus.raw) != self._counted:
-            self._learned, self._counted = Statistics.of(pairs.corpus), texts
-        if self._learned is None:
+        if self.idf == "collection" and (texts := pairs.corpus.raw) != counted.texts:
+            counted.texts, counted.statistics = texts, Statistics.of(pairs.corpus)
+        if counted.statistics is None:
             raise RuntimeError("fit must be called before score")
-        return self._learned
+        return counted.statistics
+
+    def counted_terms(self) -> Container[str]:
+        """The terms that had a count in this thread's latest scores."""
+        return self._counted.statistics.frequencies if self._counted.statistics else ()

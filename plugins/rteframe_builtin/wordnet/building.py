@@ -22,8 +22,9 @@ def open_wordnet(place: Path) -> Any:
     if str(place.parents[1]) not in nltk.data.path:
         nltk.data.path.append(str(place.parents[1]))
     root = str(place) if place.is_dir() else nltk.data.ZipFilePathPointer(str(place), "wordnet/")
-    with warnings.catch_warnings(action="ignore"):  # It warns that other languages are unavailable.
-        return EnglishOnly(root, None)
+    # catch_warnings would swap every thread's filters.
+    warnings.filterwarnings("ignore", "The multilingual functions are not available")
+    return EnglishOnly(root, None)
 
 
 def lemma_rows(wordnet: Any) -> Iterator[tuple[str, str]]:

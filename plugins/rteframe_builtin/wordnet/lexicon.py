@@ -1,19 +1,21 @@
 """Looking words up in the cache."""
 
 import functools
-import os
 import sqlite3
+import threading
 import zlib
 from contextlib import closing
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from rteframe import ResourceError, warn
-from rteframe_builtin.nltk_data import WORDNET, cache_folder
+from rteframe_builtin.nltk_data import WORDNET, cache_folder, drafting
 from rteframe_builtin.wordnet import building
 
 Relation: TypeAlias = Literal["synonyms", "derived", "hypernyms"]
 _LAYOUT = 1
+# One thread at a time builds, uses or replaces the connection.
+_using_database = threading.RLock()
 
 
 @functools.cache
@@ -24,23 +26,17 @@ def version() -> str:
 
 def _build(path: Path) -> None:
     warn("indexing WordNet, which takes some seconds and is done once.")
-    draft = path.with_name(f".{os.getpid()}.{path.name}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         wordnet = building.open_wordnet(WORDNET.locate())
-        with closing(sqlite3.connect(draft)) as database, database:
+        with drafting(path) as draft, closing(sqlite3.connect(draft)) as database, database:
             database.execute("CREATE TABLE lemmas (form PRIMARY KEY, lemma) WITHOUT ROWID")
             database.execute("CREATE TABLE related (lemma PRIMARY KEY, synonyms, derived, hypernyms) WITHOUT ROWID")
             database.executemany("INSERT INTO lemmas VALUES (?, ?)", building.lemma_rows(wordnet))
             database.executemany("INSERT INTO related VALUES (?, ?, ?, ?)", building.relation_rows(wordnet))
-        draft.replace(path)
     except (OSError, sqlite3.Error) as error:
         raise ResourceError(
             f"WordNet could not be indexed into {path.parent}: {error}. RTEFRAME_CACHE names another folder."
         ) from error
-    finally:
-        if draft.exists():
-            draft.unlink()
 
 
 def _path() -> Path:
@@ -55,14 +51,15 @@ def _database() -> sqlite3.Connection:
 
 
 def _look_up(query: str, word: str) -> str:
-    try:
-        row = _database().execute(query, (word,)).fetchone()
-    except sqlite3.DatabaseError:
-        warn(f"the WordNet index {_path()} was damaged.")
-        _database().close()
-        _database.cache_clear()
-        _path().unlink(missing_ok=True)
-        row = _database().execute(query, (word,)).fetchone()
+    with _using_database:
+        try:
+            row = _database().execute(query, (word,)).fetchone()
+        except sqlite3.DatabaseError:
+            warn(f"the WordNet index {_path()} was damaged.")
+            _database().close()
+            _database.cache_clear()
+            _path().unlink(missing_ok=True)
+            row = _database().execute(query, (word,)).fetchone()
     return str(row[0]) if row else ""
 
 
