@@ -13,6 +13,7 @@ from rteframe._contracts import Explanation
 from rteframe._data.selection import Selection
 from rteframe._data.sentences import View
 from rteframe._data.splits import assign_folds
+from rteframe._data.trial import table_of
 from rteframe._reports.blocks import Block, Marked, Sheet, number
 from rteframe._reports.errors import Errors
 from rteframe._reports.marking import Marker
@@ -33,7 +34,8 @@ def _folds(run: Result, position: Ints) -> tuple[Ints, int] | None:
     recipe, side = run.record.recipe, run.decisions.side
     if not recipe or not recipe["cv"]:
         return None
-    folds = assign_folds(side, recipe["cv"], recipe["seed"])
+    part_twins = run.record.table == table_of(side, run.record.protocol)
+    folds = assign_folds(side, recipe["cv"], recipe["seed"], part_twins=part_twins)
     return folds, int(folds[side.layout.hypothesis_at(position)[0]])
 
 

@@ -78,7 +78,7 @@ def import_run(
     With `threshold`, a score at or above it is a yes. With `partial`, a pair that is not listed is a no.
     """
     context, data, path = context_of(workspace), as_data(data), Path(path)
-    trial = load_trial(data, context.factory(seed, data.language), trains=False)
+    trial = load_trial(data, context.factory(seed, data), trains=False)
     columns = {"id": id_column, "label": label_column, "score": score_column}
     submitted = read_predictions(path, trial.test.layout, columns, several(positive))
     positions = _positions(path, submitted, trial.test, partial)

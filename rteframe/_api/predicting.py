@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import Any
 
+from attrs import evolve
+
 from rteframe._api.refitting import rebuild
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
@@ -47,7 +49,7 @@ def predict(
     with context.runtime() as runtime:
         recorded = None
         if run is None:
-            factory = context.factory(seed, data.language)
+            factory = context.factory(seed, data)
             pipeline, train = assemble(system, factory), load_training(data, factory)
         elif system is not None or data.name or data.train is not None:
             raise InputError("--run names the system and its training data, so give neither of those beside it.")
@@ -57,6 +59,7 @@ def predict(
             inputs += stored.inputs
             recorded = (stored.record.recipe or {})["data"].get("reader")
         target = sample(_read_target(source, data.reader, recorded, pipeline.factory), data.limit, seed)
+        target = evolve(target, classes=pipeline.factory.classes)
         check_pair_count(target, pipeline.retriever)
         fitted = fit(pipeline, select(train, pipeline.retriever, runtime), runtime)
         decisions = fitted.decide(select(target, pipeline.retriever, runtime), runtime)

@@ -30,14 +30,16 @@ def rebuild(record: Record, context: Context) -> tuple[Pipeline, Side]:
         if recipe["system"] is None or recipe["data"] is None:
             raise InputError("its parts or its training data were passed in from Python.")
         data = Data(**recipe["data"])
-        factory = context.factory(recipe["seed"], data.language)
+        factory = context.factory(recipe["seed"], data)
         try:
             pipeline = assemble(System(**recipe["system"], name=record.name), factory)
         except InputError as error:
             # A store may be someone else's, so a plugin file is never loaded on its word.
             raise InputError(f"{error} If the run had --plugin, give it again.") from error
         _check_parts(pipeline, record)
-        if (train := load_training(data, factory)).identity != recipe["data_hash"]:
+        train = load_training(data, factory)
+        # Release 0.1.0 did not know where a list's documents end.
+        if (train.identity if "stamps" in recipe else train.identity.partition("~")[0]) != recipe["data_hash"]:
             raise InputError(f"its training data, {data.train or data.name}, has changed since. Run it again.")
     except InputError as error:
         raise InputError(f"run {record.id} cannot be fitted again: {error}") from error

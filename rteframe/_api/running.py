@@ -70,7 +70,7 @@ def run(
     `system` is a `System`, or just its scorer or scorers. `data` is a `Data`, or just a dataset's name.
     """
     context, data = context_of(workspace), as_data(data)
-    pipeline = assemble(system, context.factory(seed, data.language))
+    pipeline = assemble(system, context.factory(seed, data))
     if save:
         context.store.check_writable()
     with context.runtime() as runtime:

@@ -44,7 +44,7 @@ def score(
 ) -> Scores:
     """The scorers' columns for the pairs of `source`. Without training `data`, they fit on its own texts."""
     context, data = context_of(workspace), as_data(data)
-    pipeline = assemble(system, context.factory(seed, data.language))
+    pipeline = assemble(system, context.factory(seed, data))
     with context.runtime() as runtime:
         side = sample(read_source(source, data.reader, pipeline.factory, needs_labels=False), data.limit, seed)
         if not len(selection := select(side, pipeline.retriever, runtime)):

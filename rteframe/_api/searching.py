@@ -97,7 +97,7 @@ def search(
     context, data = context_of(workspace), as_data(data)
     if top < 1:
         raise InputError(f"--top takes a number from 1 up, not {top}.")
-    factory = context.factory(seed, data.language)
+    factory = context.factory(seed, data)
     reading: dict[str, Any] = {"column": column, "id_column": id_column, "encoding": encoding}
     texts = asked = read_collection(collection, factory, reader=data.reader, **reading)
     if queries is not None:

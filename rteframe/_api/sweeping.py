@@ -149,7 +149,7 @@ def sweep(
     with context.runtime() as runtime:
         progress = _Sweep(context.store, runtime, force)
         for each in map(as_data, several(data) or experiment.data or [Data()]):
-            factory = context.factory(seed, each.language, folder=experiment.folder)
+            factory = context.factory(seed, each, folder=experiment.folder)
             progress.on(each, _ablations(chosen, factory) if ablate else chosen, factory)
     if progress.skipped:
         logger.info("skipped %s already stored; --force runs them again.", counted(progress.skipped, "run"))

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from attrs import field, frozen
 
 from rteframe._base.errors import InputError
-from rteframe._parts.factory import DEFAULT_LANGUAGE, Factory
+from rteframe._data.sources import Data
+from rteframe._parts.factory import Factory
 from rteframe._parts.plugin_files import PluginFile
 from rteframe._parts.plugins import PluginSettings
 from rteframe._parts.registry import Registry
@@ -90,8 +92,9 @@ class Context:
     def find(self, run: str | Run) -> Result:
         return result_of(run) if isinstance(run, Run) else self.store.find(run)
 
-    def factory(self, seed: int = 0, language: str = DEFAULT_LANGUAGE, folder: Path | None = None) -> Factory:
-        return Factory(self.registry, seed, language, folder)
+    def factory(self, seed: int = 0, data: Data | None = None, **more: Any) -> Factory:
+        data = data or Data()
+        return Factory(self.registry, seed, data.language, classes=data.classes, **more)
 
     def cache(self) -> ScoreCache:
         return ScoreCache(self.store.path / CACHE_FILE)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
@@ -13,17 +13,23 @@ from rteframe._base.errors import InputError
 from rteframe._base.limits import TEXT_CHARACTERS
 from rteframe._base.messages import listing, shorten
 from rteframe._data.layout import Items, Layout, Listing, Task
-from rteframe._data.sentences import SentenceTable
+from rteframe._data.sentences import Documents, SentenceTable
 
 NO_GROUP = "all"
+Class: TypeAlias = Literal["entailment", "neutral", "contradiction"]
+# Arrays hold a class as its place here.
+CLASSES: tuple[Class, ...] = get_args(Class)
 
 
 class Pair(NamedTuple):
-    """One pair. `label` is True for entailment and None where unknown; `line` is for messages."""
+    """One pair, whose `text` may be given as a list of documents. `line` is for messages.
+
+    `label` is True for entailment and None where unknown; or, in three-way data, the name of its class.
+    """
 
     text: str
     hypothesis: str
-    label: bool | None = None
+    label: bool | Class | None = None
     id: str | None = None
     group: str | None = None
     meta: Mapping[str, str] | None = None
@@ -50,6 +56,8 @@ class Gold(NamedTuple):
     positive: Ints
     unlabelled: Ints
     blind: bool
+    # None unless every negative is known to be neutral or a contradiction.
+    contradiction: Ints | None = None
 
     def at(self, positions: Ints) -> Ints:
         """1, 0, or -1 for no label, at each of some sorted positions."""
@@ -57,6 +65,14 @@ class Gold(NamedTuple):
         labels[find_sorted(positions, self.positive)[0]] = 1
         labels[find_sorted(positions, self.unlabelled)[0]] = -1
         return labels
+
+    def classes_at(self, positions: Ints) -> Ints:
+        """The place in `CLASSES`, or -1 for no label, at each of some sorted positions."""
+        assert self.contradiction is not None
+        labels = self.at(positions)
+        classes = np.where(labels < 0, labels, 1 - labels)
+        classes[find_sorted(positions, self.contradiction)[0]] = 2
+        return classes
 
 
 class _Numbering(dict[object, int]):
@@ -68,7 +84,7 @@ class _Numbering(dict[object, int]):
         return np.fromiter(map(self.__getitem__, keys), dtype=np.int64)
 
     def strings(self) -> list[str]:
-        return list(map(str, self))
+        return [key[0] if isinstance(key, tuple) else str(key) for key in self]
 
 
 def _fault(string: object) -> str | None:
@@ -100,20 +116,34 @@ def _checked_ids(pairs: Sequence[Pair]) -> list[str]:
             if fault := _fault(string):
                 raise InputError(f"the {role} of {_name(pair, pair_id)} {fault}.")
         # Integers are refused, as 0 means entailment in some corpora and 1 in others.
-        if pair.label is not None and not isinstance(pair.label, bool | np.bool_):
-            raise InputError(f"{_name(pair, pair_id)} has the label {pair.label!r}. Use True, False or None.")
+        if not isinstance(pair.label, bool | np.bool_ | None) and not (
+            isinstance(pair.label, str) and pair.label in CLASSES
+        ):
+            raise InputError(
+                f"{_name(pair, pair_id)} has the label {pair.label!r}. Use True, False or None, or {listing(CLASSES)}."
+            )
     return ids
+
+
+def _with_documents(pair: Pair) -> Pair:
+    items: Any = pair.text
+    listed = isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)
+    return pair._replace(text=Documents.of(items)) if listed else pair
 
 
 def lay_out_pairs(pairs: Sequence[Pair], task: Task) -> tuple[Layout, Gold]:
     if not pairs:
         raise InputError("there are no pairs.")
+    pairs = [pair if isinstance(pair.text, str) else _with_documents(pair) for pair in pairs]
     ids = _checked_ids(pairs)
     sentences, groups = _Numbering(), _Numbering()
     group = groups.of(str(pair.group or NO_GROUP) for pair in pairs)
 
     def items(strings: Iterable[str], prefix: str) -> tuple[Items, Ints]:
-        rows = sentences.of(strings)
+        # Equal strings that are cut into other documents are other sentences.
+        rows = sentences.of(
+            (each, each.items) if isinstance(each, Documents) and len(each.items) > 1 else each for each in strings
+        )
         if task == "pairs":
             return Items(ids, rows, group), np.arange(len(pairs))
         item_of_pair = _Numbering().of(zip(group.tolist(), rows.tolist(), strict=True))
@@ -127,8 +157,12 @@ def lay_out_pairs(pairs: Sequence[Pair], task: Task) -> tuple[Layout, Gold]:
     listed = Listing(text_of_pair, hypothesis_of_pair, ids, meta)
     layout = Layout(task, SentenceTable(sentences.strings()), groups.strings(), texts, hypotheses, listed)
     unlabelled = np.flatnonzero([pair.label is None for pair in pairs])
-    positive = np.flatnonzero([bool(pair.label) for pair in pairs])
-    return layout, Gold(positive, unlabelled, len(unlabelled) == len(pairs))
+    positive = np.flatnonzero(
+        [pair.label == "entailment" if isinstance(pair.label, str) else bool(pair.label) for pair in pairs]
+    )
+    three_way = all(isinstance(pair.label, str | None) or pair.label for pair in pairs)
+    contradiction = np.flatnonzero([str(pair.label) == "contradiction" for pair in pairs]) if three_way else None
+    return layout, Gold(positive, unlabelled, len(unlabelled) == len(pairs), contradiction)
 
 
 def _check_topics(topics: Sequence[Topic]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from attrs import field, frozen
@@ -24,6 +25,19 @@ class Decisions:
     ranked: bool = True
     # For each thing that a scorer counts, in its own words, the number of pairs.
     tallies: Counter[str] = field(factory=Counter)
+    # On a three-way side, the place in `CLASSES` of each decision.
+    predicted_classes: Ints | None = None
+
+    @classmethod
+    def of(cls, side: Side, positions: Ints, confidences: Floats, answers: Ints, **more: Any) -> Decisions:
+        """`answers` are 1 or 0; or, on a three-way side, places in `CLASSES`."""
+        if side.classes == 2:
+            return cls(side, positions, confidences, answers == 1, **more)
+        return cls(side, positions, confidences, answers == 0, predicted_classes=answers, **more)
+
+    @property
+    def answers(self) -> Ints:
+        return self.predicted.astype(np.int8) if self.predicted_classes is None else self.predicted_classes
 
     @cached_property
     def gold(self) -> Ints:

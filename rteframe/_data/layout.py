@@ -14,7 +14,7 @@ import numpy as np
 from attrs import field, frozen
 
 from rteframe._base.arrays import Bools, Ints, compact, offsets, ranges
-from rteframe._data.sentences import SentenceTable
+from rteframe._data.sentences import SentenceTable, same_text
 
 Task: TypeAlias = Literal["pairs", "search"]
 
@@ -150,12 +150,20 @@ class Layout:
         texts = zip(self.texts.group.tolist(), self.texts.ids, strict=True)
         return {key: at for at, key in enumerate(hypotheses)}, {key: at for at, key in enumerate(texts)}
 
+    @cached_property
+    def same_texts(self) -> Ints:
+        """For each text, the first row of the sentence table that is the same text, however it is written."""
+        rows, places = compact(self.texts.sentence)
+        first: dict[str, int] = {}
+        firsts = [first.setdefault(same_text(self.table.raws[row]), row) for row in rows.tolist()]
+        return np.array(firsts, dtype=np.int64)[places]
+
     @property
     def units(self) -> Ints:
-        """For each hypothesis, the independent unit that it is part of: its topic, or else itself."""
-        if self.task == "search" and len(self.group_names) > 1:
-            return self.hypotheses.group
-        return np.arange(len(self.hypotheses))
+        """For each hypothesis, the independent unit that it is part of: its text, or in search its topic or itself."""
+        if self.task == "pairs":
+            return compact(self.same_texts)[1]
+        return self.hypotheses.group if len(self.group_names) > 1 else np.arange(len(self.hypotheses))
 
     def select(self, hypotheses: Bools) -> Layout:
         """The layout of some hypotheses and the texts that go with them."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from attrs import evolve, frozen
@@ -42,6 +43,10 @@ class Selection:
     @cached_property
     def gold(self) -> Ints:
         return self.side.gold.at(self.positions)
+
+    def labels(self, classes: int) -> Any:
+        """True for entailment; or, for three classes, each one's place in `CLASSES`."""
+        return self.gold == 1 if classes == 2 else self.side.gold.classes_at(self.positions).astype(np.int64)
 
     @cached_property
     def hypothesis_of_pair(self) -> Ints:

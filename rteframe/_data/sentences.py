@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import threading
+import unicodedata
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, overload
 
 import numpy as np
@@ -11,6 +13,23 @@ import numpy as np
 from rteframe._base.arrays import Ints, compact, offsets, ranges
 
 _COUNTING_BLOCK = 100_000
+
+
+def same_text(text: str) -> str:
+    """What texts have in common that differ only in case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold()).split())
+
+
+class Documents(str):
+    """A text that was given as a list: the items joined by spaces, which remembers them."""
+
+    items: tuple[str, ...]
+
+    @classmethod
+    def of(cls, items: Iterable[str]) -> Documents:
+        joined = cls(" ".join(items := tuple(items)))
+        joined.items = items
+        return joined
 
 
 class View(Protocol):
@@ -41,15 +60,20 @@ class _TermStore:
         self.numbers = array("i")
         self.starts = np.full(size, -1, dtype=np.int64)
         self.lengths = np.zeros(size, dtype=np.int64)
+        # Threads may share a dataset, and `numbers` cannot grow while NumPy looks at it.
+        self._lock = threading.RLock()
 
-    def add(self, rows: Ints, normalised: Iterator[Sequence[str]]) -> None:
-        number_of, numbers = self.vocabulary.__getitem__, self.numbers
-        bounds = [len(numbers)]
-        for terms in normalised:
-            numbers.extend(map(number_of, terms))
-            bounds.append(len(numbers))
-        self.starts[rows] = bounds[:-1]
-        self.lengths[rows] = np.diff(bounds)
+    def fill(self, rows: Ints, raws: Sequence[str], view: View) -> None:
+        with self._lock:
+            if not len(missing := rows[self.starts[rows] < 0]):
+                return
+            missing = compact(missing)[0]
+            number_of, numbers = self.vocabulary.__getitem__, self.numbers
+            bounds = [len(numbers)]
+            for terms in view.normalise_all([raws[row] for row in missing.tolist()]):
+                numbers.extend(map(number_of, terms))
+                bounds.append(len(numbers))
+            self.starts[missing], self.lengths[missing] = bounds[:-1], np.diff(bounds)
 
     def terms(self, rows: Ints) -> list[tuple[str, ...]]:
         term_of, numbers = self.vocabulary.terms.__getitem__, self.numbers
@@ -57,7 +81,8 @@ class _TermStore:
         return [tuple(map(term_of, numbers[start : start + length])) for start, length in stretches]
 
     def gather(self, rows: Ints) -> Ints:
-        return np.frombuffer(self.numbers, dtype=np.intc)[ranges(self.starts[rows], self.lengths[rows])]
+        with self._lock:
+            return np.frombuffer(self.numbers, dtype=np.intc)[ranges(self.starts[rows], self.lengths[rows])]
 
 
 class SentenceTable:
@@ -71,13 +96,8 @@ class SentenceTable:
         return SentenceTable, (self.raws,)
 
     def normalised(self, view: View, rows: Ints) -> _TermStore:
-        if view.key not in self._stores:
-            self._stores[view.key] = _TermStore(len(self.raws))
-        store = self._stores[view.key]
-        missing = rows[store.starts[rows] < 0]
-        if len(missing):
-            missing = compact(missing)[0]
-            store.add(missing, view.normalise_all([self.raws[row] for row in missing.tolist()]))
+        store = self._stores.get(view.key) or self._stores.setdefault(view.key, _TermStore(len(self.raws)))
+        store.fill(rows, self.raws, view)
         return store
 
 
@@ -94,6 +114,11 @@ class Sentence:
     def raw(self) -> str:
         """The string as the dataset has it."""
         return self._table.raws[self._row]
+
+    @property
+    def documents(self) -> tuple[str, ...]:
+        """The items of a text that was given as a list, and else the string alone."""
+        return self.raw.items if isinstance(self.raw, Documents) else (self.raw,)
 
     @property
     def terms(self) -> tuple[str, ...]:

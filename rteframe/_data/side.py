@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from attrs import evolve, field, frozen
 
-from rteframe._base.arrays import Bools, Ints
+from rteframe._base.arrays import Bools, Ints, find_sorted
 from rteframe._base.hashing import digest
 from rteframe._data.building import Gold, Pair
 from rteframe._data.layout import Layout, Task, pick
+from rteframe._data.sentences import Documents
 
 _BLOCK = 10_000
 
@@ -26,6 +27,8 @@ class Side:
     notes: Sequence[str] = ()
     details: Mapping[str, str] = field(factory=dict)
     source_rows: tuple[Sequence[str], Sequence[Sequence[Any]]] | None = None
+    # With 3, neutral and contradiction are kept apart.
+    classes: int = 2
 
     @property
     def task(self) -> Task:
@@ -74,6 +77,8 @@ class Side:
         strings = [layout.table.raws, layout.group_names, layout.texts.ids, layout.hypotheses.ids]
         arrays = [layout.texts.sentence, layout.texts.group, layout.hypotheses.sentence, layout.hypotheses.group]
         arrays += [gold.positive, gold.unlabelled]
+        if self.classes == 3 and gold.contradiction is not None:
+            arrays.append(gold.contradiction)
         if layout.listing:
             strings.append(layout.listing.ids or [])
             arrays += [layout.listing.text, layout.listing.hypothesis]
@@ -81,15 +86,25 @@ class Side:
 
     @cached_property
     def identity(self) -> str:
-        """The digest, and `meta` too: that can change a score, though not what is being tested."""
-        return f"{self.digest}+{digest(self.meta)[:8]}" if self.meta else self.digest
+        """The digest, and `meta` and `documents` too: those can change a score, though not what is being tested."""
+        extras = {"+": self.meta, "~": self.documents}
+        return self.digest + "".join(mark + digest(extra)[:8] for mark, extra in extras.items() if extra)
+
+    @property
+    def documents(self) -> dict[int, list[int]]:
+        """For each row of the sentence table that was given as a list, the lengths of its items."""
+        raws = enumerate(self.layout.table.raws)
+        return {row: list(map(len, raw.items)) for row, raw in raws if isinstance(raw, Documents)}
 
     def select(self, hypotheses: Bools) -> Side:
         layout, gold = self.layout.select(hypotheses), self.gold
         if self.layout.listing:
             positions = self.layout.positions_of(hypotheses)
             labels = gold.at(positions)
-            gold = Gold(np.flatnonzero(labels == 1), np.flatnonzero(labels < 0), bool((labels < 0).all()))
+            contradiction = None if gold.contradiction is None else find_sorted(positions, gold.contradiction)[0]
+            gold = Gold(
+                np.flatnonzero(labels == 1), np.flatnonzero(labels < 0), bool((labels < 0).all()), contradiction
+            )
         else:
             text, hypothesis = self.layout.locate(gold.positive)
             kept = hypotheses[hypothesis]

@@ -13,6 +13,7 @@ from rteframe._data.dataset import Dataset
 from rteframe._data.reading import SideName, is_path, read_source
 from rteframe._data.side import Side
 from rteframe._data.splits import Folds
+from rteframe._files.labels import FOLDED
 from rteframe._parts.factory import DEFAULT_LANGUAGE, Factory
 
 DEFAULT_DATASET = "demo"
@@ -61,6 +62,7 @@ class Data:
 
     A side is a path, a `Dataset`, a DataFrame, a Hugging Face dataset, or an iterable of mappings or of
     `(text, hypothesis, label)`. With `cv`, the training side is cross-validated in place of testing.
+    `classes=3` keeps neutral and contradiction apart. The last three options each concern one side alone.
     """
 
     name: str | None = None
@@ -70,10 +72,17 @@ class Data:
     reader: Any = field(default=None, kw_only=True, repr=False)
     limit: int | None = field(default=None, kw_only=True)
     language: str = field(default=DEFAULT_LANGUAGE, kw_only=True, converter=_lower_case)
+    classes: int = field(default=2, kw_only=True)
+    train_reader: Any = field(default=None, kw_only=True, repr=False)
+    test_reader: Any = field(default=None, kw_only=True, repr=False)
+    train_limit: int | None = field(default=None, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
-        if self.limit is not None and self.limit < 1:
-            raise InputError(f"--limit takes a number of pairs from 1 up, not {self.limit}.")
+        for flag, limit in (("--limit", self.limit), ("--train-limit", self.train_limit)):
+            if limit is not None and limit < 1:
+                raise InputError(f"{flag} takes a number of pairs from 1 up, not {limit}.")
+        if self.classes not in (2, 3):
+            raise InputError(f"--classes takes 2 or 3, not {self.classes}.")
 
 
 def input_paths(*sources: Any) -> list[Any]:
@@ -101,9 +110,13 @@ def find_benchmark(name: str, factory: Factory) -> Benchmark:
     return entry.target
 
 
+def reader_of(data: Data, side: SideName) -> Any:
+    return getattr(data, f"{side}_reader") or data.reader
+
+
 def load_side(data: Data, side: SideName, factory: Factory) -> Side | None:
     if (source := getattr(data, side)) is not None:
-        return read_source(source, data.reader, factory, side)
+        return with_classes(read_source(source, reader_of(data, side), factory, side), data.classes)
     if (name := benchmark_name(data)) is None:
         return None
     benchmark = find_benchmark(name, factory)
@@ -111,4 +124,20 @@ def load_side(data: Data, side: SideName, factory: Factory) -> Side | None:
     with factory.part("dataset", name).guard():
         source = source() if callable(source) else source
     read = read_source(source, benchmark.reader, factory, side)
-    return evolve(read, name=f"{name} {side}", notes=[*read.notes, *filter(None, [benchmark.note])])
+    read = evolve(read, name=f"{name} {side}", notes=[*read.notes, *filter(None, [benchmark.note])])
+    return with_classes(read, data.classes)
+
+
+def with_classes(side: Side, classes: int) -> Side:
+    """The side as it is judged: two-way, with a note where that folds its labels, or three-way."""
+    if classes == 2:
+        folded = side.gold.contradiction is not None and len(side.gold.contradiction) > 0
+        return evolve(side, notes=[*side.notes, FOLDED]) if folded and FOLDED not in side.notes else side
+    if side.task == "search":
+        raise InputError(f"--classes 3 is for pairs, and {side.name} is search data.")
+    if side.gold.contradiction is None:
+        raise InputError(
+            f"{side.name} does not say which of its negatives are neutral and which are contradictions, so it has two "
+            "classes. For a table with labels of its own, name them: --reader table:positive=A,neutral=B,contradiction=C."
+        )
+    return evolve(side, classes=3, notes=[note for note in side.notes if note != FOLDED])

@@ -18,20 +18,28 @@ def _positives(side: Side) -> Ints:
     return np.bincount(layout.hypothesis_at(side.gold.positive), minlength=len(layout.hypotheses))
 
 
-def fold_units(side: Side, among: Bools) -> Ints:
+def has_twins(side: Side) -> bool:
+    """Whether some texts of a pairs dataset differ only in case, spacing or Unicode form."""
+    return side.task == "pairs" and bool((side.layout.same_texts != side.layout.texts.sentence).any())
+
+
+def fold_units(side: Side, among: Bools, part_twins: bool = False) -> Ints:
     """For each of some hypotheses, a number shared by those that a fold must not part."""
     layout = side.layout
-    units = layout.texts.sentence if layout.task == "pairs" else layout.units
+    units = layout.texts.sentence if part_twins and layout.task == "pairs" else layout.units
     if layout.task == "search" and len(np.unique(units[among])) == 1:
         units = np.arange(len(among))
     return compact(units[among])[1]
 
 
-def assign_folds(side: Side, folds: Folds, seed: int, among: Bools | None = None) -> Ints:
-    """The fold of each hypothesis, or -1 for one that is not `among` those to split."""
+def assign_folds(side: Side, folds: Folds, seed: int, among: Bools | None = None, part_twins: bool = False) -> Ints:
+    """The fold of each hypothesis, or -1 for one that is not `among` those to split.
+
+    `part_twins` gives the folds of release 0.1.0, which kept only identical texts together.
+    """
     layout = side.layout
     among = np.ones(len(layout.hypotheses), dtype=bool) if among is None else among
-    units = fold_units(side, among)
+    units = fold_units(side, among, part_twins)
     if folds == "group" and layout.task == "pairs":
         units = compact(layout.hypotheses.group[among])[1]
     count = int(units.max()) + 1
@@ -59,7 +67,7 @@ def sample(side: Side, limit: int | None, seed: int) -> Side:
     if limit is None or limit >= len(side):
         return side
     layout = side.layout
-    units = layout.units
+    units = np.arange(len(side)) if layout.task == "pairs" else layout.units
     order = np.random.default_rng(seed).permutation(int(units.max()) + 1)
     if layout.task == "pairs":
         positive = _positives(side)[order] > 0

@@ -7,17 +7,21 @@ from typing import Any
 
 from attrs import frozen
 
-from rteframe._base.arrays import members
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
-from rteframe._base.messages import NAME_THE_LABELS, counted, listing, warn
-from rteframe._data.layout import pick
+from rteframe._base.messages import NAME_THE_LABELS, counted, warn
+from rteframe._data.leaks import warn_of_overlap, warn_of_shared_texts
 from rteframe._data.reading import is_path
 from rteframe._data.side import Side
-from rteframe._data.sources import Data, benchmark_name, load_side
-from rteframe._data.splits import sample
+from rteframe._data.sources import Data, benchmark_name, load_side, reader_of
+from rteframe._data.splits import has_twins, sample
 from rteframe._parts.factory import Factory
 from rteframe._version import __version__
+
+
+def table_of(test: Side, protocol: str, joins_twins: bool = False) -> str:
+    """Folds that keep twin texts together differ from those of release 0.1.0, and so does their table."""
+    return digest(test.digest, protocol, *["twins"] * joins_twins)[:12]
 
 
 @frozen(eq=False)
@@ -36,7 +40,11 @@ class Trial:
 
     @property
     def table(self) -> str:
-        return digest(self.test.digest, self.protocol)[:12]
+        return table_of(self.test, self.protocol, self.joins_twins)
+
+    @property
+    def joins_twins(self) -> bool:
+        return isinstance(self.data.cv, int) and has_twins(self.test)
 
     def signature(self, system: str) -> str:
         train = self.train.identity if self.train else "none"
@@ -58,11 +66,12 @@ class Trial:
         """The arguments of a `Data` that has this training side, or None where it was in memory."""
         data = self.data
         recipe: dict[str, Any] = {"limit": data.limit, "language": data.language}
+        recipe |= {"classes": data.classes, "train_limit": data.train_limit}
         if data.train is None:
             return {**recipe, "name": benchmark_name(data)}
-        if not is_path(data.train) or not isinstance(data.reader, str | None):
+        if not is_path(data.train) or not isinstance(reader := reader_of(data, "train"), str | None):
             return None
-        reader = data.reader and self.factory.part("reader", data.reader).spec
+        reader = reader and self.factory.part("reader", reader).spec
         return {**recipe, "train": str(Path(data.train).absolute()), "reader": reader}
 
     @property
@@ -72,6 +81,8 @@ class Trial:
             if side.unlabelled:
                 unlabelled = counted(side.unlabelled, "unlabelled pair")
                 notes.append(f"{side.name} has {unlabelled}, neither trained on nor scored.")
+        if self.joins_twins:
+            notes.append("Texts that differ only in case, spacing or Unicode form were kept in one fold.")
         return list(dict.fromkeys(notes))
 
 
@@ -79,7 +90,7 @@ def load_training(data: Data, factory: Factory) -> Side:
     train = load_side(data, "train", factory)
     if train is None:
         raise InputError("there is nothing to train on. Add --train PATH, or --data NAME for its training side.")
-    return sample(train, data.limit, factory.seed)
+    return sample(train, data.train_limit or data.limit, factory.seed)
 
 
 def load_trial(data: Data, factory: Factory, trains: bool = True) -> Trial:
@@ -87,6 +98,8 @@ def load_trial(data: Data, factory: Factory, trains: bool = True) -> Trial:
     if data.cv and train is not None:
         if data.test is not None:
             warn("--cv cross-validates on the training side, so --test is not used.")
+        if data.cv == "group":
+            warn_of_shared_texts(train)
         return Trial(data, factory, train, train)
     test = load_side(data, "test", factory)
     if test is None:
@@ -98,36 +111,5 @@ def load_trial(data: Data, factory: Factory, trains: bool = True) -> Trial:
     if train is not None:
         if train.task != test.task:
             raise InputError(f"{train.name} is {train.task} data and {test.name} is {test.task} data. They must match.")
-        _warn_of_overlap(train, test)
+        warn_of_overlap(train, test)
     return Trial(data, factory, train, test)
-
-
-def _topics(side: Side) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
-    layout = side.layout
-    texts, hypotheses = (
-        [
-            frozenset(pick(layout.table.raws, items.sentence[places]))
-            for places in members(items.group, len(side.groups))
-        ]
-        for items in (layout.texts, layout.hypotheses)
-    )
-    return dict(zip(side.groups, zip(texts, hypotheses, strict=True), strict=True))
-
-
-def _warn_of_overlap(train: Side, test: Side) -> None:
-    if test.task == "pairs":
-        seen = {pair[:2] for pair in train}
-        shared, unit = [pair.id for pair in test if pair[:2] in seen], "pair"
-    else:
-        by_name = _topics(train)
-        by_texts = {topic[0]: topic for topic in by_name.values()}
-        shared, unit = [], "topic"
-        for name, (texts, hypotheses) in _topics(test).items():
-            # One collection under other hypotheses, as in BEIR, is not the same topic.
-            if (twin := by_texts.get(texts) or by_name.get(name)) and twin[0] & texts and twin[1] & hypotheses:
-                shared.append(name)
-    if shared:
-        warn(
-            f"the training and test sides share {counted(len(shared), unit)} ({listing(shared, 3)}), "
-            "which can flatter the figures."
-        )

@@ -9,6 +9,11 @@ _NEUTRAL = {"neutral", "n", "unknown", "not enough info"}
 _CONTRADICTION = {"contradiction", "contradicts", "c", "refuted", "refutes"}
 _UNLABELLED = {"", "-", "-1"}
 
+FOLDED = (
+    "Three-way labels were folded to entailment against the rest, "
+    "so these figures cannot be set beside published three-way ones. --classes 3 keeps them apart."
+)
+
 _MEANINGS: dict[str, bool | None] = {
     **dict.fromkeys(_POSITIVE, True),
     **dict.fromkeys(_NEGATIVE | _NEUTRAL | _CONTRADICTION, False),
@@ -33,8 +38,5 @@ def folding_note(words: Iterable[str]) -> list[str]:
     """A note for the dataset, where its label words are three-way."""
     met = set(map(_plain, set(words)))
     if met & _CONTRADICTION or "unknown" in met or (met & _NEUTRAL and met & _NEGATIVE):
-        return [
-            "Three-way labels were folded to entailment against the rest, "
-            "so these figures cannot be set beside published three-way ones."
-        ]
+        return [FOLDED]
     return []

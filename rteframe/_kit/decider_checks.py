@@ -46,7 +46,7 @@ class DeciderChecks(Suite):
             confidences, decisions = decide_checked(self.part, decider, _features(scores), pairs)
         except PluginError as error:
             raise BrokenError(f"{error} The input was one column of {scores}.") from error
-        return list(zip(confidences.round(9).tolist(), decisions.tolist(), strict=True))
+        return list(zip(confidences.round(9).tolist(), (decisions == 1).tolist(), strict=True))
 
     @cached_property
     def _decider(self) -> Any:

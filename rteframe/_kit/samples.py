@@ -9,6 +9,7 @@ from rteframe._data.dataset import Dataset, side_of
 from rteframe._data.layout import Task
 from rteframe._data.pairs import Pairs
 from rteframe._data.selection import Selection
+from rteframe._data.sources import Data
 from rteframe._parts.factory import DEFAULT_LANGUAGE, DEFAULT_NORMALISER
 
 ORDINARY = [
@@ -47,4 +48,4 @@ def make_pairs(
     pairs: Iterable[tuple[str, str]], normaliser: Any = DEFAULT_NORMALISER, language: str = DEFAULT_LANGUAGE
 ) -> Pairs:
     """`Pairs` of these texts and hypotheses, to hand to your own part in a test."""
-    return selection_of(pairs).pairs(context_of(None).factory(language=language).view(normaliser))
+    return selection_of(pairs).pairs(context_of(None).factory(data=Data(language=language)).view(normaliser))

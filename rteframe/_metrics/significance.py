@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rteframe._base.arrays import Floats, Ints
+from rteframe._data.layout import Task
 from rteframe._metrics.metrics import SUMMED, Ratio
 
 LEVEL = 0.05
@@ -61,17 +62,27 @@ def difference_interval(metric: Ratio, first: Ints, second: Ints) -> tuple[float
     return _bootstrap(np.hstack([first, second]), lambda drawn: _difference(metric, *np.hsplit(drawn, 2)))
 
 
-def paired_p_value(metric: Ratio, first: Ints, second: Ints) -> float:
+def _exact_sign_flip(gains: Ints) -> float:
+    """The chance of so large a sum where each gain has a random sign. For gains of 1 this is McNemar's exact test."""
+    from scipy.special import bdtr, gammaln
+
+    # The chance of each total of the larger gains that come out positive.
+    chances, sizes = np.ones(1), np.abs(gains)
+    for size, count in zip(*np.unique(sizes[sizes > 1], return_counts=True), strict=True):
+        ways, up = np.zeros(size * count + 1), np.arange(count + 1)
+        ways[::size] = np.exp(gammaln(count + 1) - gammaln(up + 1) - gammaln(count - up + 1) - count * np.log(2))
+        chances = np.convolve(chances, ways)
+    room, ones = min(gains[gains > 0].sum(), -gains[gains < 0].sum()) - np.arange(len(chances)), (sizes == 1).sum()
+    return min(1.0, 2 * float(chances[room >= 0] @ bdtr(np.minimum(room[room >= 0], ones), ones, 0.5)))
+
+
+def paired_p_value(metric: Ratio, first: Ints, second: Ints, task: Task = "pairs") -> float:
     """Two-sided: how often swapping the systems' answers, unit by unit, gives a difference this large."""
     gaps = (second - first)[(first != second).any(axis=1)]
     if not len(gaps):
         return 1.0
-    if metric is SUMMED["accuracy"] and first.sum(axis=1).max() == 1:
-        # For accuracy on pairs that is exactly a binomial test on the discordant ones (McNemar).
-        from scipy.special import bdtr
-
-        better = int((gaps[:, 0] + gaps[:, 3] > 0).sum())
-        return min(1.0, 2 * float(bdtr(min(better, len(gaps) - better), len(gaps), 0.5)))
+    if metric is SUMMED["accuracy"] and task == "pairs":
+        return _exact_sign_flip(gaps[:, 0] + gaps[:, 3])
     totals = first.sum(axis=0), second.sum(axis=0)
     observed = abs(_difference(metric, *totals)) - _TOLERANCE
 

@@ -13,12 +13,14 @@ if TYPE_CHECKING:
 
 
 class ClassifierDecider:
+    receives = ("classes",)
     reads_terms = False
     libraries = ("scikit-learn",)
 
-    def __init__(self, classifier: Any, seed: int) -> None:
+    def __init__(self, classifier: Any, seed: int, classes: int) -> None:
         from sklearn.base import clone
 
+        self.classes = classes
         self.classifier = clone(classifier, safe=False)
         parameters = self.classifier.get_params() if hasattr(self.classifier, "get_params") else {}
         if unseeded := [k for k, value in parameters.items() if k.endswith("random_state") and value is None]:
@@ -30,8 +32,10 @@ class ClassifierDecider:
     def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
         values = np.asarray(features)
         decisions = self.classifier.predict(values)
+        entailment = 1 if self.classes == 2 else 0
         if hasattr(self.classifier, "predict_proba"):
-            return self.classifier.predict_proba(values)[:, 1], decisions
+            return self.classifier.predict_proba(values)[:, entailment], decisions
         if hasattr(self.classifier, "decision_function"):
-            return self.classifier.decision_function(values), decisions
-        return np.asarray(decisions, dtype=float), decisions
+            margins = self.classifier.decision_function(values)
+            return margins if self.classes == 2 else margins[:, entailment], decisions
+        return np.asarray(decisions == entailment, dtype=float), decisions

@@ -14,7 +14,7 @@ from rteframe._base.errors import InputError
 from rteframe._base.messages import shorten, suggestion
 from rteframe._parts.options import Option, options_of
 from rteframe._parts.part import Part
-from rteframe._parts.registry import Entry, Kind, Registry
+from rteframe._parts.registry import Entry, Kind, Registry, takes
 from rteframe._parts.spec import Written, parse_spec
 
 DEFAULT_LANGUAGE = "english"
@@ -31,6 +31,9 @@ class Factory:
     language: str = DEFAULT_LANGUAGE
     # Where relative paths in specs start from, if not the working folder.
     folder: Path | None = None
+    classes: int = 2
+    # What a decider should tune.
+    metric: str | None = None
     _views: dict[str, NormaliserView] = field(factory=dict, init=False)
 
     def __attrs_post_init__(self) -> None:
@@ -50,8 +53,12 @@ class Factory:
         options = options_of(entry.target)
         values = {name: option.default for name, option in options.items() if option.has_plain_default}
         received = {"seed": self.seed, "language": self.language, **received}
+        settings = {"classes": self.classes, "metric": self.metric}
+        received |= {name: value for name, value in settings.items() if value and takes(entry, name)}
         values |= {name: value for name, value in received.items() if name in options}
         accepted = [*options, "normaliser"] if reads_terms(entry) else list(options)
+        if "classes" in written and takes(entry, "classes"):
+            raise InputError(f"{kind} {entry.name} gets classes= from the run. Use --classes.")
         for name, value in written.items():
             if name not in accepted:
                 hint = suggestion(name, accepted) if accepted else "It takes none."
@@ -92,7 +99,7 @@ class Factory:
         ):
             from rteframe._parts.classifier import ClassifierDecider
 
-            target = ClassifierDecider(target() if inspect.isclass(target) else target, self.seed)
+            target = ClassifierDecider(target() if inspect.isclass(target) else target, self.seed, self.classes)
         return Entry(kind, name, target, None)
 
     def _convert(self, entry: Entry, option: Option, written: Written) -> Any:

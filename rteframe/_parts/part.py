@@ -19,7 +19,7 @@ from rteframe._base.messages import describe_exception, keep_secret, redact, sho
 from rteframe._parts.annotations import parameters_of
 from rteframe._parts.identity import Identity
 from rteframe._parts.options import Option, options_of
-from rteframe._parts.registry import Entry
+from rteframe._parts.registry import Entry, takes
 from rteframe._parts.spec import Written, format_spec
 
 if TYPE_CHECKING:
@@ -103,6 +103,11 @@ class Part:
     def trait(self, name: str, default: Any = False) -> Any:
         """An attribute by which a part declares something, such as `cache`; it may depend on options."""
         return getattr(self.instance, name, default)
+
+    @property
+    def classes(self) -> int:
+        """How many classes it is handed. Only a part that asks for them is ever handed three."""
+        return self.factory.classes if takes(self.entry, "classes") else 2
 
     @property
     def learns(self) -> bool:

@@ -39,6 +39,12 @@ class Entry:
         return self.documentation.partition("\n")[0]
 
 
+def takes(entry: Entry, setting: str) -> bool:
+    """Whether a part lists one of the run's settings in `receives`, to get it as the option of that name."""
+    listed = getattr(entry.target, "receives", ())
+    return isinstance(listed, tuple | list | set | frozenset) and setting in listed
+
+
 class Registry:
     def __init__(self, settings: PluginSettings) -> None:
         self.settings = settings

@@ -48,7 +48,7 @@ class Comparison(Report):
         counts = unit_totals(tested, second.decisions), unit_totals(tested, first.decisions)
         self.difference = self._gap(first.record.metrics, second.record.metrics)
         self.interval = significance.difference_interval(tested, *counts)
-        self.p_value = significance.paired_p_value(tested, *counts)
+        self.p_value = significance.paired_p_value(tested, *counts, first.record.task)
         self._side = first.decisions.side
         changed = np.setxor1d(_said_yes(first), _said_yes(second))
         now_right = np.isin(changed, _said_yes(second)) == (self._side.gold.at(changed) == 1)

@@ -68,7 +68,7 @@ def rank(runs: Sequence[Result], metric: str | None, sort: str | None, baseline:
     others = [run for run in runs if run.record.id != reference.record.id]
     counts = {run.record.id: unit_totals(SUMMED[tested], run.decisions) for run in runs}
     raw = [
-        significance.paired_p_value(SUMMED[tested], counts[run.record.id], counts[reference.record.id])
+        significance.paired_p_value(SUMMED[tested], counts[run.record.id], counts[reference.record.id], run.record.task)
         for run in others
     ]
     p_values = dict(zip((run.record.id for run in others), significance.holm(raw), strict=True))

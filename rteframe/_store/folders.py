@@ -12,7 +12,7 @@ from attrs import asdict
 from rteframe._base.errors import InputError
 from rteframe._data.decisions import Decisions
 from rteframe._files.writing import json_text
-from rteframe._store import format1
+from rteframe._store import extras, format1
 from rteframe._store.format1 import ARRAYS, RECORD, STRINGS
 from rteframe._store.record import Result
 
@@ -43,7 +43,8 @@ def write_run(result: Result, folder: Path) -> None:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
-    checksums = {name: format1.checksum(folder / name) for name in (STRINGS, ARRAYS)}
+    extras.write(decisions, folder)
+    checksums = {file.name: format1.checksum(file) for file in sorted(folder.iterdir())}
     stored = {"format": FORMAT, **asdict(result.record, recurse=False), "checksums": checksums}
     (folder / RECORD).write_text(json_text(stored, 1) + "\n", encoding="utf-8")
 
@@ -58,6 +59,9 @@ def read_run(folder: Path) -> Result:
                 "Upgrade rteframe to open it."
             )
         record = format1.read_record(stored, folder)
+        for name in extras.FILES & stored["checksums"].keys():
+            if format1.checksum(folder / name) != stored["checksums"][name]:
+                raise ValueError(f"{name} has changed")
         training = ((record.recipe or {}).get("data") or {}).get("train")
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         reason = f"{RECORD} lacks {error}" if isinstance(error, KeyError) else str(error)
@@ -65,7 +69,7 @@ def read_run(folder: Path) -> Result:
 
     def load() -> Decisions:
         try:
-            return format1.read_decisions(record, folder)
+            return extras.read(format1.read_decisions(record, folder), folder)
         except OSError as error:
             raise UnreadableRunError(f"the run folder {folder} was removed or replaced while in use.") from error
 

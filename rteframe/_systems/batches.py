@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._base.arrays import Bools, Floats
+from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import PluginError, RteframeError
 from rteframe._base.messages import listing
 from rteframe._data.pairs import Features, Pairs
@@ -88,7 +88,8 @@ def score_batch(part: Part, instance: Any, pairs: Pairs) -> Features:
     return Features(rounded(batch[:]), batch.columns)
 
 
-def decide_checked(part: Part, decider: Any, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
+def decide_checked(part: Part, decider: Any, features: Features, pairs: Pairs) -> tuple[Floats, Ints]:
+    """The confidences, and 1 or 0 for each decision; or, with three classes, its place in `CLASSES`."""
     with part.guard("in decide"):
         result = decider.decide(features, pairs)
     if not isinstance(result, tuple | list) or len(result) != 2:
@@ -100,6 +101,9 @@ def decide_checked(part: Part, decider: Any, features: Features, pairs: Pairs) -
             f"for {len(pairs)} pairs."
         )
     check_finite(confidences, part, pairs)
-    if not ((decisions == 0) | (decisions == 1)).all():
-        raise PluginError(f"{part} must return confidences first, and then decisions that are True or False.")
-    return rounded(confidences.ravel()), decisions.ravel() == 1
+    # True would be read as 1, which is neutral.
+    two_way = part.classes == 3 and np.asarray(result[1]).dtype == bool
+    if two_way or not np.isin(decisions, range(part.classes)).all():
+        allowed = "True or False" if part.classes == 2 else "0 for entailment, 1 for neutral and 2 for contradiction"
+        raise PluginError(f"{part} must return confidences first, and then decisions that are {allowed}.")
+    return rounded(confidences.ravel()), decisions.ravel().astype(np.int8)

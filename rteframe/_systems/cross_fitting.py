@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._base.arrays import Bools, Floats, Ints
+from rteframe._base.arrays import Floats, Ints, members
 from rteframe._data.decisions import Decisions
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
@@ -16,11 +16,11 @@ from rteframe._systems.pipeline import Pipeline
 
 def _run_fold(
     pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str, fold: int
-) -> tuple[Floats, Bools, Counter[str], dict[str, Any]]:
+) -> tuple[Floats, Ints, Counter[str], dict[str, Any]]:
     training, held_out = selection.split(folds == fold)
     fitted = fit(pipeline, training, runtime, name=f"{name} without fold {fold + 1}")
     decisions = fitted.decide(held_out, runtime)
-    return decisions.confidences, decisions.predicted, decisions.tallies, fitted.summary()
+    return decisions.confidences, decisions.answers, decisions.tallies, fitted.summary()
 
 
 def cross_validate(
@@ -34,12 +34,12 @@ def cross_validate(
             fit_scorer(part, selection, runtime).scores(selection, runtime)
     work = partial(_run_fold, pipeline, selection, runtime, folds, name)
     needs_cache = any(part.learns and part.trait("cache") for part in pipeline.scorers)
-    all_pairs = Decisions(selection.side, selection.positions, np.empty(len(selection)), np.empty(len(selection), bool))
+    confidences, answers = np.empty(len(selection)), np.empty(len(selection), dtype=np.int8)
+    rows, tallies = members(folds[selection.hypothesis_of_pair], count), Counter[str]()
     summaries: list[dict[str, Any]] = [{}] * count
     with runtime.progress("folds", count) as advance:
-        for fold, (confidences, predicted, tallies, summary) in runtime.map(work, range(count), needs_cache):
-            rows = folds[selection.hypothesis_of_pair] == fold
-            all_pairs.confidences[rows], all_pairs.predicted[rows], summaries[fold] = confidences, predicted, summary
-            all_pairs.tallies.update(tallies)
+        for fold, finished in runtime.map(work, range(count), needs_cache):
+            confidences[rows[fold]], answers[rows[fold]], counted, summaries[fold] = finished
+            tallies += counted
             advance(1)
-    return all_pairs, summaries
+    return Decisions.of(selection.side, selection.positions, confidences, answers, tallies=tallies), summaries

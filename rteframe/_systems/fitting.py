@@ -13,6 +13,7 @@ from attrs import evolve, frozen
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import HIDDEN, NAME_THE_LABELS, counted, redact
+from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
@@ -40,10 +41,10 @@ class FittedSystem:
 
     def decide(self, selection: Selection, runtime: Runtime) -> Decisions:
         if not len(selection):
-            return Decisions(selection.side, selection.positions, np.empty(0), np.empty(0, dtype=bool))
+            return Decisions.of(selection.side, selection.positions, np.empty(0), np.empty(0, dtype=np.int8))
         part, (features, tallies) = self.pipeline.decider, self.features(selection, runtime)
         answers = decide_checked(part, self.decider, features, selection.pairs(part.view))
-        return Decisions(selection.side, selection.positions, *answers, tallies=tallies)
+        return Decisions.of(selection.side, selection.positions, *answers, tallies=tallies)
 
     def summary(self) -> dict[str, Any]:
         return summary_of(self.pipeline.decider, self.decider)
@@ -63,7 +64,7 @@ def fit(
     features = _join(fitted.scorers, [_training_scores(scorer, labelled, runtime) for scorer in fitted.scorers])[0]
     instance = pipeline.decider.create()
     with pipeline.decider.guard("in fit"):
-        instance.fit(features, labelled.gold == 1, labelled.pairs(pipeline.decider.view))
+        instance.fit(features, labelled.labels(pipeline.decider.classes), labelled.pairs(pipeline.decider.view))
     return evolve(fitted, decider=instance, columns=features.columns)
 
 
@@ -74,11 +75,14 @@ def check_classes(selection: Selection, name: str) -> None:
     if positive in (0, len(selection)):
         found = f"only {'positive' if positive else 'negative'} pairs"
         raise InputError(f"{name} has {found}. Training needs both classes, not one class only.")
+    if selection.side.classes == 3 and len(present := np.unique(selection.labels(3))) < 3:
+        lacking = next(each for place, each in enumerate(CLASSES) if place not in present)
+        raise InputError(f"{name} has no {lacking} pair. Three-way training needs all three classes.")
 
 
 def fit_scorer(part: Part, training: Selection, runtime: Runtime) -> FittedScorer:
     def learn(selection: Selection, _: Runtime) -> FittedScorer:
-        part.fit(instance := part.create(), selection.pairs(part.view), selection.gold == 1)
+        part.fit(instance := part.create(), selection.pairs(part.view), selection.labels(part.classes))
         return FittedScorer(part, instance, selection.key)
 
     if not part.learns:

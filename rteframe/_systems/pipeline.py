@@ -95,6 +95,10 @@ def assemble(given: Any, factory: Factory) -> Pipeline:
     decider = evolve(decider, view=scorers[0].view)
     if not (hasattr(decider.instance, "fit") and hasattr(decider.instance, "decide")):
         raise PluginError(f"{decider} needs the methods fit(features, labels, pairs) and decide(features, pairs).")
+    if decider.classes != factory.classes:
+        raise InputError(
+            f"{decider} knows only two classes. With --classes 3, use --decider logistic or --decider svm."
+        )
     retriever = None if system.retriever is None else factory.part("retriever", system.retriever, system.normaliser)
     return Pipeline(_name(given, factory, scorers), system, scorers, decider, retriever, factory)
 

@@ -36,6 +36,9 @@ def _option(flag: str, help: str, panel: str, metavar: str | None = None) -> Any
 
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or its name.")]
 Reader = Annotated[str | None, part_option("reader", "Name the reader, or give it options.", "Data")]
+TrainReader = Annotated[str | None, part_option("reader", "For the training side alone.", "Data", "--train-reader")]
+TestReader = Annotated[str | None, part_option("reader", "For the test side alone.", "Data", "--test-reader")]
+Classes = Annotated[int, _option("--classes", "3 keeps neutral and contradiction apart.", "Data", "2|3")]
 Seed = Annotated[int, _option("--seed", "Seeds folds, samples and parts.", "Data", "N")]
 Train = Annotated[Path | None, _option("--train", "Your own training file or folder.", "Data", "PATH")]
 Test = Annotated[Path | None, _option("--test", "Your own test file or folder.", "Data", "PATH")]
@@ -71,6 +74,12 @@ class TrainingOptions(NamedTuple):
     limit: Limit = None
     language: Language = "english"
     seed: Seed = 0
+    classes: Classes = 2
+    train_reader: TrainReader = None
+    test_reader: TestReader = None
+    train_limit: Annotated[int | None, _option("--train-limit", "Train on a sample of about N pairs.", "Data", "N")] = (
+        None
+    )
 
     def data(self, test: Path | None = None, cv: str | None = None) -> "rteframe.Data":
         return rteframe.Data(
@@ -81,6 +90,10 @@ class TrainingOptions(NamedTuple):
             reader=self.reader,
             limit=self.limit,
             language=self.language,
+            classes=self.classes,
+            train_reader=self.train_reader,
+            test_reader=self.test_reader,
+            train_limit=self.train_limit,
         )
 
 

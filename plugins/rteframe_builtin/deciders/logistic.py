@@ -21,12 +21,14 @@ class Logistic:
     a feature for each subtask of a pairs dataset.
     """
 
+    receives: ClassVar[tuple[str, ...]] = ("classes",)
     reads_terms: ClassVar[bool] = False
     libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 
     c: float = field(default=1.0, validator=validators.gt(0))
     metric: Metric | None = None
     subtasks: bool = False
+    classes: int = 2
     _model: Any = field(default=None, init=False)
     _subtasks: list[str] = field(factory=list, init=False)
     _names: list[str] = field(factory=list, init=False)
@@ -44,6 +46,8 @@ class Logistic:
         # Threads would add up in an order that depends on their number, and so on --jobs.
         with threadpool_limits(1):
             self._model.fit(self._values(features, pairs), labels)
+        if self.classes == 3:
+            return
         metric = self.metric or ("f1" if pairs.task == "search" else None)
         self._threshold = Cuts(self._probabilities(features, pairs), labels).best(metric)[0] if metric else 0.5
 
@@ -56,7 +60,10 @@ class Logistic:
         probabilities: Floats = self._model.predict_proba(self._values(features, pairs))[:, 1].round(12)
         return probabilities
 
-    def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
+    def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Any]:
+        if self.classes == 3:
+            each = self._model.predict_proba(self._values(features, pairs))
+            return each[:, 0], each.argmax(axis=1)
         probabilities = self._probabilities(features, pairs)
         return probabilities, probabilities >= self._threshold
 

@@ -1,0 +1,38 @@
+"""The optional files of a run's folder. A run has only those that it needs."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from attrs import evolve
+
+from rteframe._data.decisions import Decisions
+from rteframe._data.sentences import Documents
+
+_CLASSES, _DOCUMENTS = "classes.npz", "documents.json"
+FILES = {_CLASSES, _DOCUMENTS}
+
+
+def write(decisions: Decisions, folder: Path) -> None:
+    side = decisions.side
+    if decisions.predicted_classes is not None and side.gold.contradiction is not None:
+        np.savez_compressed(
+            folder / _CLASSES, contradiction=side.gold.contradiction, predicted=decisions.predicted_classes
+        )
+    if documents := side.documents:
+        (folder / _DOCUMENTS).write_text(json.dumps(documents))
+
+
+def read(decisions: Decisions, folder: Path) -> Decisions:
+    """The decisions that format 1's own files give, with what these add."""
+    side = decisions.side
+    if (folder / _DOCUMENTS).exists():
+        raws = side.layout.table.raws
+        for row, lengths in json.loads((folder / _DOCUMENTS).read_bytes()).items():
+            ends = (np.cumsum(np.add(lengths, 1), dtype=int) - 1).tolist()
+            raws[int(row)] = Documents.of([raws[int(row)][end - n : end] for end, n in zip(ends, lengths, strict=True)])
+    if (folder / _CLASSES).exists():
+        with np.load(folder / _CLASSES, allow_pickle=False) as arrays:
+            side = evolve(side, gold=side.gold._replace(contradiction=arrays["contradiction"]), classes=3)
+            decisions = evolve(decisions, side=side, predicted_classes=arrays["predicted"])
+    return decisions
