@@ -1,7 +1,7 @@
 """For readers: files as people save them, with errors that name the file and the line."""
 
 from rteframe._files.grid import Table
-from rteframe._files.labels import folding_note, parse_label
+from rteframe._files.labels import folding_note, parse_class, parse_label
 from rteframe._files.tables import read_table, records_table
 from rteframe._files.text import head, read_json, read_text
 from rteframe._files.xml import Element, read_xml, xml_root
@@ -11,6 +11,7 @@ __all__ = [
     "Table",
     "folding_note",
     "head",
+    "parse_class",
     "parse_label",
     "read_json",
     "read_table",

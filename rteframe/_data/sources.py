@@ -131,13 +131,13 @@ def load_side(data: Data, side: SideName, factory: Factory) -> Side | None:
 def with_classes(side: Side, classes: int) -> Side:
     """The side as it is judged: two-way, with a note where that folds its labels, or three-way."""
     if classes == 2:
-        folded = side.gold.contradiction is not None and len(side.gold.contradiction) > 0
+        folded = side.gold.contradiction is not None and 0 < len(side.gold.contradiction) < side.negative
         return evolve(side, notes=[*side.notes, FOLDED]) if folded and FOLDED not in side.notes else side
     if side.task == "search":
         raise InputError(f"--classes 3 is for pairs, and {side.name} is search data.")
     if side.gold.contradiction is None:
         raise InputError(
             f"{side.name} does not say which of its negatives are neutral and which are contradictions, so it has two "
-            "classes. For a table with labels of its own, name them: --reader table:positive=A,neutral=B,contradiction=C."
+            "classes. Name a table's own labels with --reader table:positive=A,neutral=B,contradiction=C."
         )
     return evolve(side, classes=3, notes=[note for note in side.notes if note != FOLDED])

@@ -33,7 +33,6 @@ BOMB = (
 def test_every_dialects_labels(attribute, label):
     dataset = rteframe.read(write("a.xml", rte_xml(pair_xml(1, attribute))))
     assert next(iter(dataset)).label is label
-    assert any("Three-way" in note for note in dataset.notes) == ("UNKNOWN" in attribute or "CONTRA" in attribute)
 
 
 @pytest.mark.parametrize(

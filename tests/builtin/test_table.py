@@ -157,7 +157,7 @@ def test_a_positive_label_that_no_row_has_is_reported(cli):
     ("content", "message"),
     [
         ("a,b,c\nx,y,yes\n", "no text or hypothesis column.*'a', 'b', 'c'"),
-        ("text,hypothesis,label\nx,y,yes\nx,y,maybe\n", "line 3: unknown label.*'maybe'"),
+        ("text,hypothesis,label\nx,y,yes\nx,y,maybe\n", "line 3, column 'label': unknown label.*'maybe'"),
         ("text,hypothesis,label\nx, and more,y,yes\n", "line 2: has 4 cells"),
         ("text,hypothesis,label\nbroken\nline,y,yes\n", "line 2: has no hypothesis.*line break"),
         ('text,hypothesis,label\n"x,y,yes\nx,y,no\n', "line 2: a quoted cell is not closed"),

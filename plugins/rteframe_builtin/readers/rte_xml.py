@@ -5,13 +5,15 @@ from pathlib import Path
 from attrs import define
 
 from rteframe import Dataset, InputError, Pair, files
+from rteframe_builtin.readers.labels import Label, OwnLabels
 
 
 @define
-class RteXml:
+class RteXml(OwnLabels):
     """The pair XML of RTE-1 to RTE-5, and of corpora like them.
 
-    `encoding` overrules the one that the file declares.
+    `positive`, `neutral`, `contradiction` and `unlabelled` list a file's own labels. `encoding` overrules the one
+    that the file declares.
     """
 
     encoding: str | None = None
@@ -27,8 +29,11 @@ class RteXml:
         if not elements:
             search = " For TAC search data, name the folder that holds it." if root.tag == "entailment_corpus" else ""
             raise InputError(f"{path}: <{root.tag}> has no <pair> elements.{search}")
-        dataset = Dataset.from_pairs(_pair(element, number, path) for number, element in enumerate(elements, 1))
-        dataset.notes += files.folding_note(map(_label_word, elements))
+        ids = [element.attributes.get("id") or str(number) for number, element in enumerate(elements, 1)]
+        places = [f"{path}, line {element.line}: pair {key!r}" for element, key in zip(elements, ids, strict=True)]
+        labels = self.read_labels(list(map(_label_word, elements)), "rte-xml", places.__getitem__)
+        dataset = Dataset.from_pairs(map(_pair, elements, ids, labels.values, places))
+        dataset.notes += labels.notes
         return dataset
 
 
@@ -36,9 +41,7 @@ def _label_word(element: files.Element) -> str:
     return element.attributes.get("entailment") or element.attributes.get("value", "")
 
 
-def _pair(element: files.Element, number: int, path: Path) -> Pair:
-    pair_id = element.attributes.get("id") or str(number)
-    where = f"{path}, line {element.line}: pair {pair_id!r}"
+def _pair(element: files.Element, pair_id: str, label: Label, where: str) -> Pair:
     sentences = []
     for tag in ("t", "h"):
         found = list(element.find_all(tag))
@@ -46,12 +49,5 @@ def _pair(element: files.Element, number: int, path: Path) -> Pair:
             fault = "no" if not found else "an empty" if len(found) == 1 else "more than one"
             raise InputError(f"{where} has {fault} <{tag}>. Each pair needs one text <t> and one hypothesis <h>.")
         sentences.append(found[0].text)
-    try:
-        label = files.parse_label(_label_word(element))
-    except KeyError:
-        raise InputError(
-            f"{where} has the unknown label {_label_word(element)!r}. "
-            "Use YES or NO, TRUE or FALSE, or ENTAILMENT, CONTRADICTION or UNKNOWN."
-        ) from None
     meta = {"length": element.attributes["length"]} if "length" in element.attributes else None
     return Pair(sentences[0], sentences[1], label, pair_id, element.attributes.get("task"), meta, element.line)

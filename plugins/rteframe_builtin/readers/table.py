@@ -7,8 +7,8 @@ from typing import Any, Literal
 from attrs import define
 
 from rteframe import Dataset, InputError, Pair, files
+from rteframe_builtin.readers.labels import Labels, OwnLabels, some_of
 from rteframe_builtin.readers.table_folders import has_splits, split_files
-from rteframe_builtin.readers.table_labels import read_labels, some_of
 
 # Where a table has several names for one role, the earlier wins.
 _USUAL = {
@@ -24,12 +24,13 @@ _NUMBER_THE_ROWS = "number the rows with --reader table:id=none"
 
 
 @define
-class TableReader:
+class TableReader(OwnLabels):
     """CSV, TSV, JSON, JSON Lines, Parquet or xlsx, with a pair a row.
 
     The usual column names and label words are known. `text`, `hypothesis`, `label`, `id`, `group` and `topic`
     name a column, or give its number from 1, or are `none`. A topic column makes a search dataset of the
-    rows. `positive` lists the labels that mean entailment. The rest overrule what the file seems to be.
+    rows. `positive`, `neutral`, `contradiction` and `unlabelled` list a file's own labels. `split` names a column
+    that says `test` in the rows of the test side; the other rows train. The rest overrule what the file seems to be.
 
     In a folder such as GLUE's, --train takes the train file, and --test the test file or, where that has no
     labels, the dev file.
@@ -41,7 +42,6 @@ class TableReader:
     id: str = ""
     group: str = ""
     topic: str = ""
-    positive: tuple[str, ...] = ()
     header: bool | None = None
     encoding: str | None = None
     delimiter: str | None = None
@@ -49,6 +49,7 @@ class TableReader:
     sheet: str | None = None
     side: str = "test"
     needs_labels: bool = True
+    split: str = ""
 
     def detect(self, path: Path) -> float:
         return 0.1 if path.is_file() or has_splits(path) else 0
@@ -92,7 +93,7 @@ class TableReader:
         name: str = getattr(self, role)
         if name.isdecimal() and 0 < int(name) <= len(table.header):
             return int(name) - 1
-        optional = name == _ABSENT or (role == "label" and not self.needs_labels)
+        optional = name == _ABSENT or (role in ("label", "split") and not self.needs_labels)
         if (place := table.find(name)) is None and not optional:
             raise InputError(f"{role}={name} names no column. The columns are: {some_of(table.header)}.")
         return place
@@ -132,6 +133,31 @@ class TableReader:
             )
         return ids
 
+    def _labels(self, table: files.Table, place: int) -> Labels:
+        column = table.header[place]
+        return self.read_labels(
+            table.column(place),
+            "table",
+            lambda row: f"{table.unit} {table.lines[row]}, column {column!r}",
+            table.class_names.get(column, ()),
+        )
+
+    def _rows_of_side(self, table: files.Table, notes: list[str]) -> list[int]:
+        if not self.split or (place := self._named(table, "split")) is None:
+            return list(range(len(table.rows)))
+        values = [cell.strip().lower() for cell in table.column(place)]
+        rows = [row for row, value in enumerate(values) if (value == "test") == (self.side == "test")]
+        if not rows:
+            raise InputError(
+                f"split={self.split} leaves no row for the {self.side} side. Rows that say 'test' are tested and the "
+                f"rest train, and this column has {some_of(dict.fromkeys(values))}."
+            )
+        notes.append(
+            f"The {self.side} side is the {len(rows):,} of {len(values):,} rows whose {table.header[place]} is "
+            f"{some_of(dict.fromkeys(values[row] for row in rows))}."
+        )
+        return rows
+
     def _dataset(self, table: files.Table) -> Dataset:
         if not table.rows:
             raise InputError("there are no rows of data.")
@@ -149,7 +175,7 @@ class TableReader:
         labels, described = nothing, "none"
         if "label" in places:
             try:
-                labels, described, label_notes = read_labels(table, places["label"], self.positive)
+                labels, described, label_notes = self._labels(table, places["label"])
                 notes += label_notes
             except InputError:
                 if self.needs_labels:
@@ -158,13 +184,15 @@ class TableReader:
         groups = nothing if grouping is None else [cell.strip() or "(none)" for cell in table.column(grouping)]
         length = table.find("length")
         meta = nothing if length is None else [{"length": cell} for cell in table.column(length)]
-        pairs = map(Pair, texts, hypotheses, labels, self._ids(table, places) or nothing, groups, meta, table.lines)
-        dataset = Dataset.from_pairs(pairs, "search" if "topic" in places else "pairs")
+        ids = self._ids(table, places) or map(str, range(1, len(texts) + 1))
+        pairs = list(map(Pair, texts, hypotheses, labels, ids, groups, meta, table.lines))
+        rows = self._rows_of_side(table, notes)
+        dataset = Dataset.from_pairs((pairs[row] for row in rows), "search" if "topic" in places else "pairs")
         if "topic" in places and not self.topic:
             notes.append("The topic column makes this search data; --reader table:group=topic reads it as pairs.")
         columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in _USUAL if role in places)
         dataset.details = {"format": table.format, "columns": columns, "labels": described}
-        dataset.notes, dataset.source_rows = notes, (table.header, table.rows)
+        dataset.notes, dataset.source_rows = notes, (table.header, [table.rows[row] for row in rows])
         return dataset
 
 
