@@ -53,3 +53,9 @@ from ._systems.system import System as System
 from .hookspecs import hookimpl as hookimpl
 
 __version__: str
+from ._api.fitted import Fitted as Fitted
+from ._api.fitted import Verdict as Verdict
+from ._api.fitted import fit as fit
+from ._api.fitted import load as load
+from ._contracts import InnerScorer as InnerScorer
+from ._runtime.usage import report_usage as report_usage

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -26,6 +26,19 @@ class Scorer(Protocol):
     """Scores a batch, a row a pair. One that learns adds `fit(pairs)` or `fit(pairs, labels)`."""
 
     def score(self, pairs: Pairs, /) -> ArrayLike | Mapping[str, ArrayLike]: ...
+
+
+class InnerScorer(Protocol):
+    """What an option of this type receives: a scorer that the core has fitted, and whose scores it caches.
+
+    Under `--skip-failed`, a pair that it could not score has NaN.
+    """
+
+    def score(self, pairs: Pairs, /) -> Any:
+        """An array of a score for each pair; or `Features`, where the scorer gives several."""
+
+    def features(self, pairs: Pairs, /) -> Features:
+        """Every column. Class probabilities are named entailment, neutral and contradiction."""
 
 
 class Explanation(NamedTuple):

@@ -7,6 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing, shorten, suggestion
@@ -21,11 +23,22 @@ from rteframe._systems.system import several
 _FIRST_PAIRS = 3
 
 
-def read(source: Any, reader: Any = None, *, side: SideName = "test", workspace: Workspace | None = None) -> Dataset:
-    """Read a path or records in memory; or, given a registered dataset's name, its `side`."""
+def read(
+    source: Any,
+    reader: Any = None,
+    *,
+    side: SideName = "test",
+    name: str | None = None,
+    workspace: Workspace | None = None,
+) -> Dataset:
+    """Read a path or records in memory; or, given a registered dataset's name, its `side`.
+
+    `name` is what results will call it.
+    """
     factory = context_of(workspace).factory()
     named = isinstance(source, str) and source in factory.registry.names("dataset") and not Path(source).is_file()
-    return Dataset((named and load_side(Data(source), side, factory)) or read_source(source, reader, factory, side))
+    loaded = (named and load_side(Data(source), side, factory)) or read_source(source, reader, factory, side)
+    return Dataset(evolve(loaded, name=name or loaded.name))
 
 
 def describe_data(

@@ -19,7 +19,7 @@ from rteframe._systems.system import System, several
 _SPECS = (list, str)
 _KEYS: dict[str, dict[str, Any]] = {
     "the top": {
-        "seed": int,
+        "seed": (int, list),
         "ablate": bool,
         "plugins": _SPECS,
         "data": (list, dict, str),
@@ -34,6 +34,10 @@ _KEYS: dict[str, dict[str, Any]] = {
         "reader": str,
         "limit": int,
         "language": str,
+        "classes": int,
+        "train_reader": str,
+        "test_reader": str,
+        "train_limit": int,
     },
     "[[system]]": dict.fromkeys(["name", "preset", "decider", "normaliser", "retriever"], str)
     | {"scorers": _SPECS, "expanders": _SPECS},
@@ -45,7 +49,7 @@ _KEYS: dict[str, dict[str, Any]] = {
 class Experiment:
     systems: Sequence[System]
     data: Sequence[Data]
-    seed: int = 0
+    seed: int | Sequence[int] = 0
     ablate: bool = False
     plugins: Sequence[Path] = ()
     folder: Path | None = None
@@ -86,9 +90,8 @@ def _checked(table: Any, section: str) -> Mapping[str, Any]:
             raise InputError(f"{section} has an unknown key, {key!r}. {suggestion(key, _KEYS[section])}")
         # A grid's item may be a list of scorers.
         items = [inner for item in several(value) for inner in (several(item) if section == "[[grid]]" else [item])]
-        if not isinstance(value, _KEYS[section][key]) or (
-            _KEYS[section][key] is _SPECS and not all(isinstance(item, str) for item in items)
-        ):
+        inner = str if _KEYS[section][key] is _SPECS else int if key == "seed" else object
+        if not isinstance(value, _KEYS[section][key]) or not all(isinstance(item, inner) for item in items):
             raise InputError(f"the value of {key} in {section} is of the wrong type. See docs/experiments.md.")
     return table
 

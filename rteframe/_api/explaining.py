@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rteframe._api.refitting import rebuild
+from rteframe._api.refitting import rebuild, saved_system
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError, ResourceError
@@ -20,7 +20,7 @@ from rteframe._reports.marking import Marker
 from rteframe._reports.report import Overview, Report
 from rteframe._reports.run import Run
 from rteframe._store.record import Result
-from rteframe._systems.fitting import fit
+from rteframe._systems.fitting import fit_scorers
 from rteframe._systems.retrieval import select
 from rteframe._systems.scoring import FittedScorer
 
@@ -49,13 +49,14 @@ def _explanation(scorer: FittedScorer, one: Selection) -> Explanation:
 
 def _workings(run: Result, position: Ints, context: Context) -> tuple[View, dict[str, float], dict[str, Explanation]]:
     """The normaliser that marks a pair's sentences, its features, and what each scorer says of it."""
-    pipeline, train = rebuild(run.record, context)
+    fitted = saved_system(run.record, context)
+    pipeline, train = (fitted.pipeline, None) if fitted else rebuild(run.record, context)
     one = Selection.of(run.decisions.side, position, "/explained")
     with context.runtime() as runtime:
-        training = select(train, pipeline.retriever, runtime)
-        if fold := _folds(run, position):
+        training = one if train is None else select(train, pipeline.retriever, runtime)
+        if train is not None and (fold := _folds(run, position)):
             training, one = training.split(fold[0] == fold[1])[0], one.split(fold[0] == fold[1])[1]
-        fitted = fit(pipeline, training.labelled(), runtime, decider=False)
+        fitted = fitted or fit_scorers(pipeline, training.labelled(), runtime)
         features = fitted.features(one, runtime)[0]
     # Expanded terms are in their own scorer's normaliser, so that one marks the sentences.
     marking = max(pipeline.scorers, key=lambda part: (bool(part.expanders), bool(part.normaliser)))

@@ -19,7 +19,7 @@ from rteframe._base.messages import listing, warn
 from rteframe._data.decisions import Decisions
 from rteframe._data.prediction_files import Submitted, read_predictions, refuse_ids
 from rteframe._data.side import Side
-from rteframe._data.sources import Data, as_data, input_paths
+from rteframe._data.sources import Data, as_data
 from rteframe._data.trial import load_trial
 from rteframe._reports.run import Run
 from rteframe._store.record import Result
@@ -97,8 +97,15 @@ def import_run(
     # Two systems may agree on every pair, so the name is part of what was imported.
     arrays = decisions.positions, decisions.confidences, decisions.predicted
     signature = trial.signature(f"imported={digest(name, decisions.ranked, *(array.tobytes() for array in arrays))}")
+    inputs = sorted(map(str, [path.absolute(), *trial.factory.inputs]))
     record = record_of(
-        name, signature, trial, decisions, notes, decider={} if threshold is None else {"threshold": threshold}
+        name,
+        signature,
+        trial,
+        decisions,
+        notes,
+        inputs=inputs,
+        decider={} if threshold is None else {"threshold": threshold},
     )
-    context.store.save(result := Result(record, lambda: decisions, input_paths(path, data.train, data.test)))
+    context.store.save(result := Result(record, lambda: decisions, inputs))
     return Run(result)

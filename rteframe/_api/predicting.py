@@ -1,33 +1,16 @@
-"""Labelling new pairs with a trained system."""
+"""Labelling new pairs."""
 
-from contextlib import suppress
 from typing import Any
 
-from attrs import evolve
-
-from rteframe._api.refitting import rebuild
+from rteframe._api.fitted import Fitted, system_of
+from rteframe._api.labelling import label, read_target, train, train_on
+from rteframe._api.refitting import rebuild, saved_system
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
-from rteframe._base.messages import counted, warn
-from rteframe._data.reading import is_path, read_source
-from rteframe._data.side import Side
-from rteframe._data.sources import Data, as_data, input_paths
-from rteframe._data.splits import sample
-from rteframe._data.trial import load_training
-from rteframe._parts.factory import Factory
-from rteframe._reports.predictions import ADDED_COLUMNS, Predictions
+from rteframe._data.sources import Data, as_data
+from rteframe._reports.predictions import Predictions
 from rteframe._reports.run import Run
-from rteframe._systems.fitting import fit, tally_notes
 from rteframe._systems.pipeline import assemble
-from rteframe._systems.retrieval import check_pair_count, select
-
-
-def _read_target(source: Any, reader: Any, recorded: str | None, factory: Factory) -> Side:
-    """A stored run's own reader is tried first, as new files are usually laid out like its training data."""
-    if recorded and reader is None and is_path(source):
-        with suppress(InputError):
-            return read_source(source, recorded, factory, needs_labels=False)
-    return read_source(source, reader, factory, needs_labels=False)
 
 
 def predict(
@@ -38,36 +21,33 @@ def predict(
     run: str | Run | None = None,
     seed: int = 0,
     scored_only: bool = False,
+    skip_failed: bool = False,
     workspace: Workspace | None = None,
 ) -> Predictions:
-    """Train a system on `data`, or fit a stored `run`'s again, and label the pairs of `source`.
+    """Label the pairs of `source`: with a `Fitted`, with a system trained on `data`, or with a stored `run`'s.
 
     `data`'s reader also reads `source`.
     """
     context, data = context_of(workspace), as_data(data)
-    inputs = input_paths(source, data.train)
-    with context.runtime() as runtime:
-        recorded = None
-        if run is None:
-            factory = context.factory(seed, data)
-            pipeline, train = assemble(system, factory), load_training(data, factory)
-        elif system is not None or data.name or data.train is not None:
-            raise InputError("--run names the system and its training data, so give neither of those beside it.")
-        else:
-            stored = context.find(run)
-            pipeline, train = rebuild(stored.record, context)
-            inputs += stored.inputs
-            recorded = (stored.record.recipe or {})["data"].get("reader")
-        target = sample(_read_target(source, data.reader, recorded, pipeline.factory), data.limit, seed)
-        target = evolve(target, classes=pipeline.factory.classes)
-        check_pair_count(target, pipeline.retriever)
-        fitted = fit(pipeline, select(train, pipeline.retriever, runtime), runtime)
-        decisions = fitted.decide(select(target, pipeline.retriever, runtime), runtime)
-    notes = [*train.notes, *target.notes, *tally_notes(decisions.tallies)]
-    if train.unlabelled:
-        notes.append(f"{counted(train.unlabelled, 'unlabelled pair')} of {train.name} took no part in training.")
-    if taken := [name for name in ADDED_COLUMNS if target.source_rows and name in target.source_rows[0]]:
-        notes.append(f"The table has {' and '.join(taken)} already, so a new column is named like {taken[0]}_2.")
-    for note in dict.fromkeys(notes):
-        warn(note)
-    return Predictions(decisions, pipeline.name, inputs, scored_only)
+    names_training = data.name or data.train is not None
+    if run is not None and (system is not None or names_training):
+        raise InputError("--run names the system and its training data, so give neither of those beside it.")
+    stored = None if run is None else context.find(run)
+    inputs = stored.inputs if stored else ()
+    if stored and (saved := saved_system(stored.record, context)):
+        system = Fitted(saved, context)
+    with context.runtime(skip_failed) as runtime:
+        if isinstance(system, Fitted):
+            if names_training:
+                raise InputError("a fitted system has learned already, so give neither --train nor --data beside it.")
+            fitted, turn = system_of(system)
+            target = read_target(source, data, fitted.origin.get("reader"), fitted.pipeline, seed)
+            with turn:
+                return label(fitted, target, runtime, scored_only, inputs)
+        if stored:
+            pipeline, side = rebuild(stored.record, context)
+            target = read_target(source, data, (stored.record.recipe or {})["data"].get("reader"), pipeline, seed)
+            return label(train_on(pipeline, side, runtime), target, runtime, scored_only, inputs)
+        pipeline = assemble(system, context.factory(seed, data))
+        target = read_target(source, data, None, pipeline, seed)
+        return label(train(pipeline, data, runtime), target, runtime, scored_only)

@@ -29,8 +29,8 @@ def _describe(side: Side) -> dict[str, Any]:
 def _baseline(trial: Trial, counts: Any) -> Any:
     """The main metric of always answering the training side's majority class; in search, always yes."""
     positive, negative = counts[..., 0] + counts[..., 2], counts[..., 1] + counts[..., 3]
-    known = trial.train or trial.test
-    yes = trial.test.task == "search" or known.positive >= known.negative
+    known = trial.trained_on or _describe(trial.train or trial.test)
+    yes = trial.test.task == "search" or 2 * known["positive"] >= known["pairs"]
     constant = np.stack([positive * yes, negative * yes, positive * (not yes), negative * (not yes)], axis=-1)
     metric = metrics.SUMMED[metrics.MAIN_METRIC[trial.test.task]]
     return metric.value(metrics.totals(metric, constant)).tolist()
@@ -57,7 +57,7 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
         task=test.task,
         protocol=trial.protocol,
         benchmark=trial.benchmark,
-        train=None if trial.train is None else _describe(trial.train),
+        train=trial.trained_on if trial.train is None else _describe(trial.train),
         test=_describe(test),
         metrics=metrics.overall(decisions),
         baseline=_baseline(trial, counts.sum(axis=0)),

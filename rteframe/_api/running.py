@@ -1,60 +1,50 @@
 """Running one system."""
 
-import time
+from pathlib import Path
 from typing import Any
 
-from rteframe._api.recording import precision_interval, record_of
+from attrs import evolve
+
+from rteframe._api import saving
+from rteframe._api.evaluation import evaluate, trial_for
+from rteframe._api.fitted import Fitted, system_of
 from rteframe._api.workspace import Workspace, context_of
+from rteframe._base.errors import InputError
+from rteframe._base.messages import warn
 from rteframe._data.decisions import Decisions
-from rteframe._data.sources import Data, as_data, input_paths
-from rteframe._data.splits import assign_folds
-from rteframe._data.trial import Trial, load_trial
+from rteframe._data.sources import Data, as_data
+from rteframe._data.trial import load_trial
 from rteframe._reports.run import Run
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record, Result
-from rteframe._systems.cross_fitting import cross_validate
-from rteframe._systems.fitting import fit, tally_notes
-from rteframe._systems.pipeline import Pipeline, assemble
-from rteframe._systems.retrieval import check_pair_count, select
+from rteframe._systems.fitting import FittedSystem
+from rteframe._systems.pipeline import assemble
+from rteframe._systems.system import as_system
 
 
-def evaluate(pipeline: Pipeline, trial: Trial, runtime: Runtime) -> tuple[Record, Decisions]:
-    """Train and test, or cross-validate."""
-    assert trial.train is not None
-    # Before the work, which can change an object that was passed in. A missing resource shows now, too.
-    signature, recipe = trial.signature(pipeline.signature), _recipe(pipeline, trial)
-    started, runtime, test = time.perf_counter(), runtime.for_run(), trial.test
-    check_pair_count(test, pipeline.retriever)
-    training = select(trial.train, pipeline.retriever, runtime)
-    name = trial.training_name + (", as retrieved," if len(training) < len(trial.train) else "")
-    more: dict[str, Any] = {}
-    if trial.data.cv:
-        folds = assign_folds(trial.train, trial.data.cv, trial.factory.seed)
-        decisions, more["fold_deciders"] = cross_validate(pipeline, training, runtime, folds, name)
-    fitted = fit(pipeline, training, runtime, name=name)
-    in_training = runtime.owed["cached"]
-    if not trial.data.cv:
-        decisions = fitted.decide(select(test, pipeline.retriever, runtime), runtime)
-    more |= {"features": list(fitted.columns), "decider": fitted.summary(), "recipe": recipe}
-    more["seconds"] = time.perf_counter() - started + runtime.owed["seconds"]
-    more["from_cache"] = runtime.owed["cached"] - in_training or in_training
-    notes = tally_notes(decisions.tallies)
-    if pipeline.retriever and test.task == "search":
-        recall = int((decisions.gold == 1).sum()) / max(test.positive, 1)
-        more["retriever"] = {"recall": recall, "kept": len(decisions.gold) / len(test)}
-    elif pipeline.retriever:
-        notes.append("The retriever has no effect here, as each hypothesis has one text.")
-    if "target_precision" in more["decider"]:
-        more["precision_interval"] = precision_interval(decisions)
-    timed = not runtime.owed["untimed"]
-    return record_of(pipeline.name, signature, trial, decisions, notes, cache_is_timed=timed, **more), decisions
-
-
-def _recipe(pipeline: Pipeline, trial: Trial) -> dict[str, Any]:
-    assert trial.train is not None
-    stamps = [member.identity.stamp for member in pipeline.members]
-    data = {"data": trial.training_recipe, "data_hash": trial.train.identity}
-    return {"system": pipeline.recipe(), "stamps": stamps, **data, "cv": trial.data.cv, "seed": trial.factory.seed}
+def _test_fitted(
+    system: Fitted, data: Data, name: str | None, runtime: Runtime
+) -> tuple[Record, Decisions, FittedSystem]:
+    fitted, turn = system_of(system)
+    pipeline, origin = evolve(fitted.pipeline, name=name or fitted.pipeline.name), fitted.origin
+    if data.train is not None or data.cv or (data.test is None and data.name is None):
+        raise InputError("a fitted system is only tested: give --test PATH or --data NAME, and no --train or --cv.")
+    if data.classes > pipeline.factory.classes:
+        raise InputError(f"{pipeline.name} was fitted on two classes, so it cannot be tested on three.")
+    data = evolve(data, classes=pipeline.factory.classes, language=pipeline.factory.language)
+    try:
+        trial = load_trial(evolve(data, reader=data.reader or origin.get("reader")), pipeline.factory, trains=False)
+    except InputError:
+        # The training data's reader was only a guess.
+        trial = load_trial(data, pipeline.factory, trains=False)
+    if trial.test.task != origin.get("task", trial.test.task):
+        raise InputError(
+            f"{pipeline.name} was fitted on {origin['task']} data, and {trial.test.name} is {trial.test.task} data."
+        )
+    if trial.test.digest == origin.get("train", {}).get("hash") and pipeline.learns:
+        warn(f"{pipeline.name} was trained on these very pairs, which flatters the figures.")
+    with turn:
+        return evaluate(pipeline, evolve(trial, trained_on=origin.get("train")), runtime, fitted)
 
 
 def run(
@@ -63,19 +53,37 @@ def run(
     *,
     seed: int = 0,
     save: bool = True,
+    name: str | None = None,
+    metric: str | None = None,
+    skip_failed: bool = False,
+    save_fitted: str | Path | None = None,
     workspace: Workspace | None = None,
 ) -> Run:
-    """Train a system, test it and store the run.
+    """Train a system, test it and store the run. `save_fitted` is a folder in which to keep the system too.
 
-    `system` is a `System`, or just its scorer or scorers. `data` is a `Data`, or just a dataset's name.
+    `system` is a `System`, just its scorer or scorers, or a `Fitted`, which is only tested. `data` is a `Data`, or
+    just a dataset's name. `metric` is what the decider tunes. With `skip_failed`, a pair that fails is a no.
     """
     context, data = context_of(workspace), as_data(data)
-    pipeline = assemble(system, context.factory(seed, data))
     if save:
         context.store.check_writable()
-    with context.runtime() as runtime:
-        record, decisions = evaluate(pipeline, load_trial(data, pipeline.factory), runtime)
-    result = Result(record, lambda: decisions, input_paths(data.train, data.test))
+    pipeline = None
+    if not isinstance(system, Fitted):
+        system = evolve(as_system(system), name=name) if name else system
+        pipeline = assemble(system, context.factory(seed, data, metric=metric))
+    if save_fitted is not None:
+        saving.check_possible(pipeline, Path(save_fitted).expanduser())
+    with context.runtime(skip_failed) as runtime:
+        if pipeline is None:
+            record, decisions, fitted = _test_fitted(system, data, name, runtime)
+        else:
+            trial = trial_for(data, pipeline.factory, pipeline.learns)
+            record, decisions, fitted = evaluate(
+                pipeline, trial, runtime, saving="no" if save_fitted is None else "surely"
+            )
+    result = Result(record, lambda: decisions, record.inputs)
     if save:
         context.store.save(result)
+    if save_fitted is not None:
+        saving.save(fitted, Path(save_fitted).expanduser())
     return Run(result)

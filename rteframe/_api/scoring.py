@@ -8,23 +8,23 @@ from rteframe._base.messages import warn
 from rteframe._data.pairs import Features
 from rteframe._data.reading import read_source
 from rteframe._data.selection import Selection
-from rteframe._data.sources import Data, as_data, input_paths
+from rteframe._data.sources import Data, as_data, reader_of
 from rteframe._data.splits import sample
 from rteframe._data.trial import load_training
 from rteframe._reports.scores import Scores
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.fitting import FittedSystem, fit, tally_notes
+from rteframe._systems.fitting import FittedSystem, fit_scorers, tally_notes
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.retrieval import select
 
 
-def fit_scorers(pipeline: Pipeline, data: Data, given: Selection, runtime: Runtime) -> FittedSystem:
+def scorers_for(pipeline: Pipeline, data: Data, given: Selection, runtime: Runtime) -> FittedSystem:
     """The scorers, fitted on the training side where there is one, and else on the texts being scored."""
-    if data.name is not None or data.train is not None:
+    if (data.name is not None or data.train is not None) and any(part.learns for part in pipeline.scorers):
         given = select(load_training(data, pipeline.factory), pipeline.retriever, runtime)
-    elif learner := next((part for part in pipeline.scorers if part.labels_parameter), None):
+    elif learner := next((part for part in pipeline.scorers if part.wants_labels), None):
         raise InputError(f"{learner} learns from labels. Add --train PATH or --data NAME.")
-    return fit(pipeline, given, runtime, decider=False)
+    return fit_scorers(pipeline, given, runtime)
 
 
 def features_of(fitted: FittedSystem, selection: Selection, runtime: Runtime) -> Features:
@@ -40,14 +40,17 @@ def score(
     data: Data | str | None = None,
     *,
     seed: int = 0,
+    skip_failed: bool = False,
     workspace: Workspace | None = None,
 ) -> Scores:
     """The scorers' columns for the pairs of `source`. Without training `data`, they fit on its own texts."""
     context, data = context_of(workspace), as_data(data)
     pipeline = assemble(system, context.factory(seed, data))
-    with context.runtime() as runtime:
-        side = sample(read_source(source, data.reader, pipeline.factory, needs_labels=False), data.limit, seed)
+    with context.runtime(skip_failed) as runtime:
+        side = sample(
+            read_source(source, reader_of(data, "test"), pipeline.factory, needs_labels=False), data.limit, seed
+        )
         if not len(selection := select(side, pipeline.retriever, runtime)):
             raise InputError("the retriever kept no pair, so there is nothing to score.")
-        features = features_of(fit_scorers(pipeline, data, selection, runtime), selection, runtime)
-    return Scores(side.layout.pair_ids(selection.positions), features, input_paths(source, data.train))
+        features = features_of(scorers_for(pipeline, data, selection, runtime), selection, runtime)
+    return Scores(side.layout.pair_ids(selection.positions), features, list(pipeline.factory.inputs))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from rteframe._api.scoring import features_of, fit_scorers
+from rteframe._api.scoring import features_of, scorers_for
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import InputError
@@ -107,7 +107,7 @@ def search(
     pipeline = _pipeline(as_system(system), factory, side, top * (_MUTUAL_DEPTH if mutual else 1) + itself)
     with context.runtime() as runtime:
         selection = select(side, pipeline.retriever, runtime)
-        fitted = fit_scorers(pipeline, data, selection, runtime)
+        fitted = scorers_for(pipeline, data, selection, runtime)
         text, query = layout.locate(selection.positions)
         if itself:
             selection = evolve(selection, positions=selection.positions[text != query])
@@ -118,5 +118,5 @@ def search(
     # Where 0 is the lowest score, it means that nothing matched.
     kept = scores > (0 if scores.min(initial=0) == 0 else -np.inf) if min_score is None else scores >= min_score
     found = Found(query, text, scores).take(kept)
-    inputs = input_paths(collection, data.train, None if isinstance(queries, str) else queries)
+    inputs = input_paths(*factory.inputs, collection, None if isinstance(queries, str) else queries)
     return Matches(layout, _best(found, layout.texts, top, mutual and itself), Marker(pipeline.scorers[0].view), inputs)

@@ -6,21 +6,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from attrs import define, evolve, field
 
 from rteframe._api.comparing import rank_tables
+from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.experiment import Experiment, read_experiment
 from rteframe._api.recording import run_id
-from rteframe._api.running import evaluate
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError, RteframeError
 from rteframe._base.messages import counted, logger
 from rteframe._data.decisions import Decisions
-from rteframe._data.sources import Data, as_data, input_paths
-from rteframe._data.trial import Trial, load_trial
+from rteframe._data.reading import is_path
+from rteframe._data.sources import Data, as_data, benchmark_name
+from rteframe._data.trial import Trial
 from rteframe._parts.factory import Factory
 from rteframe._reports.leaderboard import Breakdown, Leaderboard
 from rteframe._runtime.runtime import Runtime
@@ -49,9 +51,14 @@ def _ablations(systems: Sequence[System], factory: Factory) -> list[System]:
     ]
 
 
+def _named(data: Data) -> str:
+    paths = [str(side) for side in (data.test, data.train) if is_path(side)]
+    return next(iter(paths), benchmark_name(data) or "data in memory")
+
+
 def _attempt(trial: Trial, runtime: Runtime, pipeline: Pipeline) -> tuple[Record, Decisions] | RteframeError:
     try:
-        return evaluate(pipeline, trial, runtime)
+        return evaluate(pipeline, trial, runtime)[:2]
     except RteframeError as error:
         return error
 
@@ -66,16 +73,21 @@ class _Sweep:
     firsts: list[Result] = field(factory=list)
     failures: list[tuple[str, RteframeError]] = field(factory=list)
     skipped: int = 0
+    learned_from: object = None
 
     def on(self, data: Data, systems: Sequence[System], factory: Factory) -> None:
         try:
-            trial = load_trial(data, factory)
+            pipelines = list(self._assembled(systems, factory, data))
+            trial = trial_for(data, factory, any(pipeline.learns for pipeline in pipelines))
         except RteframeError as error:
-            self.failures.append((f"every system on {data.name or data.test or data.train}", error))
+            self.failures.append((f"every system on {_named(data)}", error))
             return
-        planned = self._plan(systems, trial)
+        planned = self._plan(pipelines, trial)
         waiting = [pipeline for identifier, pipeline in planned.items() if not self._reuse(identifier, pipeline)]
-        runtime = evolve(self.runtime, kept={})
+        # What systems learned is kept while the training side stays the same.
+        if (learned_from := (trial.train and trial.train.identity, factory.seed)) != self.learned_from:
+            self.learned_from, self.runtime = learned_from, evolve(self.runtime, kept={})
+        runtime = self.runtime
         with runtime.progress("systems", len(waiting)) as advance:
             for costly in (False, True):
                 pipelines = [pipeline for pipeline in waiting if pipeline.is_costly == costly]
@@ -89,18 +101,22 @@ class _Sweep:
 
     def _keep(self, record: Record, decisions: Decisions, trial: Trial) -> None:
         decisions = evolve(decisions, side=trial.test)  # A worker's is a copy.
-        self.runs.append(Result(record, lambda: decisions, input_paths(trial.data.train, trial.data.test)))
+        self.runs.append(Result(record, lambda: decisions, record.inputs))
         self.store.save(self.runs[-1])
 
-    def _plan(self, systems: Sequence[System], trial: Trial) -> dict[str, Pipeline]:
-        planned: dict[str, Pipeline] = {}
+    def _assembled(self, systems: Sequence[System], factory: Factory, data: Data) -> Iterator[Pipeline]:
         for number, system in enumerate(systems, 1):
             try:
-                pipeline = assemble(system, trial.factory)
-                planned.setdefault(run_id(trial.signature(pipeline.signature)), pipeline)
+                pipeline = assemble(system, factory)
+                pipeline.signature  # noqa: B018 - A missing model shows here.
+                yield pipeline
             except RteframeError as error:
-                name = system.name or system.preset or f"system {number}"
-                self.failures.append((f"{name} on {trial.test.name}", error))
+                self.failures.append((f"{system.name or system.preset or f'system {number}'} on {_named(data)}", error))
+
+    def _plan(self, pipelines: Sequence[Pipeline], trial: Trial) -> dict[str, Pipeline]:
+        planned: dict[str, Pipeline] = {}
+        for pipeline in pipelines:
+            planned.setdefault(run_id(trial.signature(pipeline.signature)), pipeline)
         # The leaderboard shows one run of each name, so different systems must not share one.
         names = Counter[str]()
         for identifier, pipeline in planned.items():
@@ -111,7 +127,7 @@ class _Sweep:
 
     def _reuse(self, identifier: str, pipeline: Pipeline) -> bool:
         vouched = all(member.identity.vouched_for for member in pipeline.members)
-        if self.force or not vouched or (stored := self.store.stored(identifier)) is None:
+        if self.force or not vouched or (stored := self.store.stored(identifier)) is None or stored.record.failed:
             return False
         if stored.record.name != pipeline.name:
             stored = evolve(stored, record=evolve(stored.record, name=pipeline.name, created=now()))
@@ -125,13 +141,15 @@ def sweep(
     systems: Any,
     data: Data | str | Sequence[Data | str] | None = None,
     *,
-    seed: int | None = None,
+    seed: int | Sequence[int] | None = None,
+    metric: str | None = None,
+    skip_failed: bool = False,
     ablate: bool = False,
     force: bool = False,
     by: Breakdown | None = None,
     workspace: Workspace | None = None,
 ) -> Leaderboard:
-    """Run each system on each dataset, but for those already stored, and rank them.
+    """Run each system on each dataset with each seed, but for those already stored, and rank them.
 
     `systems` is a list, or the `Path` of an experiment file, whose data and seed serve unless given here.
     A system that fails does not stop the rest: look in the result's `failures`.
@@ -143,17 +161,18 @@ def sweep(
         experiment = Experiment(list(map(as_system, several(systems))), ())
     if experiment.plugins:
         context = context_of(evolve(context.settings, plugins=[*context.settings.plugins, *experiment.plugins]))
-    seed, ablate = experiment.seed if seed is None else seed, ablate or experiment.ablate
+    seeds, ablate = several(experiment.seed if seed is None else seed), ablate or experiment.ablate
     chosen = list(_with_presets_matched(experiment.systems, context.registry.names("preset")))
     context.store.check_writable()
-    with context.runtime() as runtime:
+    with context.runtime(skip_failed) as runtime:
         progress = _Sweep(context.store, runtime, force)
-        for each in map(as_data, several(data) or experiment.data or [Data()]):
-            factory = context.factory(seed, each, folder=experiment.folder)
+        for one_seed, each in product(dict.fromkeys(seeds), map(as_data, several(data) or experiment.data or [Data()])):
+            factory = context.factory(one_seed, each, folder=experiment.folder, metric=metric)
+            factory.inputs.update([Path(systems).absolute()] if experiment.folder else [])
             progress.on(each, _ablations(chosen, factory) if ablate else chosen, factory)
     if progress.skipped:
         logger.info("skipped %s already stored; --force runs them again.", counted(progress.skipped, "run"))
-    board = Leaderboard(rank_tables(progress.runs, baselines=progress.firsts if ablate else ()), by)
+    board = Leaderboard(rank_tables(progress.runs, metric, baselines=progress.firsts if ablate else ()), by)
     board.failures = progress.failures
     for what, error in progress.failures:
         logger.error("%s: %s", what, error)

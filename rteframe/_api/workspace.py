@@ -99,10 +99,12 @@ class Context:
     def cache(self) -> ScoreCache:
         return ScoreCache(self.store.path / CACHE_FILE)
 
-    def runtime(self) -> AbstractContextManager[Runtime]:
+    def runtime(self, skip_failed: bool = False) -> AbstractContextManager[Runtime]:
         settings = self.settings
         cache = self.cache() if settings.cache else None
-        return open_runtime(cache, settings.jobs, settings.scheduler, self.registry.settings, settings.progress)
+        return open_runtime(
+            cache, settings.jobs, settings.scheduler, self.registry.settings, settings.progress, skip_failed
+        )
 
 
 def context_of(workspace: Workspace | None) -> Context:

@@ -27,6 +27,10 @@ class Decisions:
     tallies: Counter[str] = field(factory=Counter)
     # On a three-way side, the place in `CLASSES` of each decision.
     predicted_classes: Ints | None = None
+    # How many pairs are left out because a scorer could not score them.
+    failed: int = 0
+    # The names of the features that they were made from.
+    columns: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, side: Side, positions: Ints, confidences: Floats, answers: Ints, **more: Any) -> Decisions:

@@ -165,6 +165,18 @@ class Layout:
             return compact(self.same_texts)[1]
         return self.hypotheses.group if len(self.group_names) > 1 else np.arange(len(self.hypotheses))
 
+    def reworded(self, positions: Ints, texts: Sequence[str], hypotheses: Sequence[str]) -> Layout:
+        """A layout of other strings, whose pairs have the ids, groups and meta of those at some positions."""
+        row_of = {string: row for row, string in enumerate(dict.fromkeys([*texts, *hypotheses]))}
+        ids, groups, each = self.pair_ids(positions), self.groups_at(positions), np.arange(len(positions))
+        sides = [
+            Items(ids, np.array([row_of[s] for s in side], dtype=np.int64), groups) for side in (texts, hypotheses)
+        ]
+        meta = {name: pick(values, positions) for name, values in self.listing.meta.items()} if self.listing else {}
+        return Layout(
+            self.task, SentenceTable(list(row_of)), self.group_names, sides[0], sides[1], Listing(each, each, ids, meta)
+        )
+
     def select(self, hypotheses: Bools) -> Layout:
         """The layout of some hypotheses and the texts that go with them."""
         texts = self.texts_beside(hypotheses)

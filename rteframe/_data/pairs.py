@@ -10,13 +10,13 @@ import numpy as np
 
 from rteframe._base.arrays import Floats, Ints, compact
 from rteframe._data.layout import Layout, Task, pick
-from rteframe._data.sentences import Sentence, Sentences, View
+from rteframe._data.sentences import Sentence, Sentences, SentenceTable, View
 
 
 class Pairs:
     """Pairs of a text and a hypothesis. Iterating gives `(text, hypothesis)`. There are no labels here."""
 
-    def __init__(self, layout: Layout, positions: Ints, corpus: Ints, view: View) -> None:
+    def __init__(self, layout: Layout, positions: Ints, corpus: tuple[SentenceTable, Ints], view: View) -> None:
         self._layout, self._positions, self._corpus, self._view = layout, positions, corpus, view
 
     def __len__(self) -> int:
@@ -61,7 +61,7 @@ class Pairs:
     @property
     def corpus(self) -> Sentences:
         """Every distinct text of this side and fold, whatever the batch or the retriever."""
-        return self._sentences(self._corpus)
+        return Sentences(*self._corpus, self._view)
 
     def distinct(self) -> tuple[Sentences, Ints, Ints]:
         """Each sentence once, and the places among those of every pair's text and hypothesis."""
@@ -71,6 +71,18 @@ class Pairs:
     def view(self, normaliser: str) -> Pairs:
         """The same pairs under another normaliser."""
         return Pairs(self._layout, self._positions, self._corpus, self._view.switch(normaliser))
+
+    def take(self, rows: Any, texts: Sequence[str] | None = None, hypotheses: Sequence[str] | None = None) -> Pairs:
+        """The pairs at some rows, which may repeat; with other strings in place of their own, where given."""
+        some = Pairs(self._layout, self._positions[rows], self._corpus, self._view)
+        if texts is None and hypotheses is None:
+            return some
+        sides = some.texts.raw if texts is None else texts, some.hypotheses.raw if hypotheses is None else hypotheses
+        if any(len(strings) != len(some) for strings in sides):
+            raise ValueError(f"take() needs a string for each of its {len(some)} rows")
+        return Pairs(
+            self._layout.reworded(self._positions[rows], *sides), np.arange(len(some)), self._corpus, self._view
+        )
 
     @cached_property
     def _rows(self) -> tuple[Ints, Ints]:

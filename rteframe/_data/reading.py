@@ -29,10 +29,15 @@ def is_path(source: Any) -> bool:
 
 def read_source(source: Any, reader: Any, factory: Factory, side: SideName = "test", needs_labels: bool = True) -> Side:
     if isinstance(source, Dataset):
-        return side_of(source)
+        factory.inputs.update(filter(None, [(given := side_of(source)).path]))
+        return given
     choose = partial(factory.part, "reader", side=side, needs_labels=needs_labels)
     if is_path(source):
-        return _read_path(Path(source), reader, factory, choose)
+        factory.inputs.add(Path(source).absolute())
+        try:
+            return _read_path(Path(source), reader, factory, choose)
+        except OSError as error:
+            raise InputError(f"{source}: cannot be read: {error.strerror}.") from error
     if not isinstance(source, Iterable):
         raise InputError(f"data must be a path, a Dataset or records, not {type(source).__name__}.")
     if not hasattr(source, "columns") and not hasattr(source, "features"):
@@ -41,11 +46,12 @@ def read_source(source: Any, reader: Any, factory: Factory, side: SideName = "te
         source = chain([first], rest)
         if not isinstance(first, Mapping):
             return side_of(Dataset.from_pairs(map(_as_pair, source)))
-    part = choose(reader or _RECORDS_READER)
+    part, name = choose(reader or _RECORDS_READER), getattr(source, "attrs", {}).get("name")
     if not hasattr(part.instance, "read_records"):
         raise InputError(f"{part} reads files only, not records in memory.")
     with part.guard():
-        return _finish(part.instance.read_records(source), part)
+        read = _finish(part.instance.read_records(source), part)
+    return evolve(read, name=str(name)) if name else read
 
 
 def _as_pair(given: Any) -> Pair:
@@ -86,7 +92,7 @@ def read_with(part: Part, path: Path) -> Side:
         if str(error).startswith(str(path)):
             raise
         raise InputError(f"{path}: {error}") from error
-    return evolve(side, name="/".join(path.absolute().parts[-2:]).lstrip("/"))
+    return evolve(side, name="/".join(path.absolute().parts[-2:]).lstrip("/"), path=path.absolute())
 
 
 def reader_claims(path: Path, factory: Factory) -> dict[str, float]:

@@ -38,7 +38,7 @@ class Selection:
         return len(self.positions)
 
     def pairs(self, view: View) -> Pairs:
-        return Pairs(self.side.layout, self.positions, self.corpus, view)
+        return Pairs(self.side.layout, self.positions, (self.side.layout.table, self.corpus), view)
 
     @cached_property
     def gold(self) -> Ints:
@@ -51,6 +51,10 @@ class Selection:
     @cached_property
     def hypothesis_of_pair(self) -> Ints:
         return self.side.layout.hypothesis_at(self.positions)
+
+    def only(self, kept: Bools) -> Selection:
+        """Some of the pairs, with the same corpus."""
+        return self if kept.all() else self._cut(kept, digest(kept.tobytes()))
 
     def labelled(self) -> Selection:
         return self._cut(self.gold >= 0, "labelled") if self.side.unlabelled else self

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,8 @@ class Side:
     notes: Sequence[str] = ()
     details: Mapping[str, str] = field(factory=dict)
     source_rows: tuple[Sequence[str], Sequence[Sequence[Any]]] | None = None
+    # The file or folder that it was read from.
+    path: Path | None = None
     # With 3, neutral and contradiction are kept apart.
     classes: int = 2
 

@@ -28,9 +28,11 @@ def table_of(test: Side, protocol: str, joins_twins: bool = False) -> str:
 class Trial:
     data: Data
     factory: Factory
-    # None only for predictions that were made elsewhere.
+    # None where nothing is learned here.
     train: Side | None
     test: Side
+    # In its place, what a fitted system remembers of its training side.
+    trained_on: dict[str, Any] | None = None
 
     @property
     def protocol(self) -> str:
@@ -67,6 +69,8 @@ class Trial:
         data = self.data
         recipe: dict[str, Any] = {"limit": data.limit, "language": data.language}
         recipe |= {"classes": data.classes, "train_limit": data.train_limit}
+        if self.train is None:
+            return recipe
         if data.train is None:
             return {**recipe, "name": benchmark_name(data)}
         if not is_path(data.train) or not isinstance(reader := reader_of(data, "train"), str | None):
@@ -93,12 +97,13 @@ def load_training(data: Data, factory: Factory) -> Side:
     return sample(train, data.train_limit or data.limit, factory.seed)
 
 
-def load_trial(data: Data, factory: Factory, trains: bool = True) -> Trial:
+def load_trial(data: Data, factory: Factory, trains: bool = True, learns: bool = True) -> Trial:
+    """Without `trains` no training side is read, and without `learns` it only gives the baseline."""
     train = load_training(data, factory) if trains or data.cv else None
     if data.cv and train is not None:
         if data.test is not None:
             warn("--cv cross-validates on the training side, so --test is not used.")
-        if data.cv == "group":
+        if data.cv == "group" and learns:
             warn_of_shared_texts(train)
         return Trial(data, factory, train, train)
     test = load_side(data, "test", factory)
@@ -111,5 +116,10 @@ def load_trial(data: Data, factory: Factory, trains: bool = True) -> Trial:
     if train is not None:
         if train.task != test.task:
             raise InputError(f"{train.name} is {train.task} data and {test.name} is {test.task} data. They must match.")
-        warn_of_overlap(train, test)
+        if learns:
+            warn_of_overlap(train, test)
     return Trial(data, factory, train, test)
+
+
+def names_training(data: Data) -> bool:
+    return data.train is not None or benchmark_name(data) is not None

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import re
+import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -18,19 +19,35 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|-")
 
 
+def check_writable(folder: Path, refusal: str, advice: str = "") -> None:
+    """Fail before long work, not after it, where a folder can be neither written nor made."""
+    nearest = next(each for each in [folder.absolute(), *folder.absolute().parents] if os.path.lexists(each))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        raise InputError(
+            f"{refusal}: {'permission denied' if nearest.is_dir() else f'{nearest} is no folder'}.{advice}"
+        )
+
+
 def refuse_overwrite(output: Path, inputs: Iterable[str | Path | None]) -> None:
     """Raise unless `output` can be written without harming any input."""
     if output.is_dir():
         raise InputError(f"{output} is a folder. Name a file to write.")
     if not output.parent.is_dir():
         raise InputError(f"{output} cannot be written, as the folder {output.parent} does not exist.")
-    for source in (Path(each) for each in inputs if each):
-        if (
-            output.exists()
-            and source.exists()
-            and (output.samefile(source) or source.resolve() in output.resolve().parents)
-        ):
-            raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
+    if output.is_file() or not output.exists():
+        check_writable(output.resolve().parent, f"{output} cannot be written")
+    if output.exists() and any(_holds(source, output.resolve()) for source in inputs if source):
+        raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
+
+
+class PathEnding(str):
+    """An input that is known only by the last names of its path, such as `glue/dev.tsv`."""
+
+
+def _holds(source: str | Path, file: Path) -> bool:
+    if isinstance(source, PathEnding):
+        return any(each.as_posix().endswith(f"/{source}") for each in [file, *file.parents])
+    return os.access(source, os.F_OK) and (file.samefile(source) or Path(source).resolve() in file.parents)
 
 
 @contextmanager
@@ -40,7 +57,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield path  # A device or a pipe is written to, not replaced.
         return
     path = path.resolve()
-    temporary = path.with_name(f".{os.getpid()}.{path.name}")
+    temporary = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
     try:
         yield temporary
         if path.exists():

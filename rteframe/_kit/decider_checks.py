@@ -84,6 +84,11 @@ class DeciderChecks(Suite):
         self.needs("shape")
         self._answers(self.sent_to_worker(self._decider))
 
+    def check_save(self) -> None:
+        self.needs_repeatability()
+        loaded = self.saved_and_loaded(self.part.create, lambda decider: self._fit(decider, _TRAINING))
+        self._expect_usual(self._answers(loaded), "after being saved and loaded")
+
     def check_direction(self) -> None:
         self.needs("shape")
         low, high = self._answers(self._decider, [0, 7])

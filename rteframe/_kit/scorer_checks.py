@@ -13,7 +13,9 @@ from rteframe._data.selection import Selection
 from rteframe._kit import samples
 from rteframe._kit.suite import BrokenError, DoubtfulError, Suite
 from rteframe._parts.part import Part
+from rteframe._runtime.runtime import Runtime
 from rteframe._systems.batches import call_scorer, shape_batch
+from rteframe._systems.learning import assembled, fit_scorer
 
 _TOLERANCE = 1e-9
 
@@ -32,14 +34,18 @@ class ScorerChecks(Suite):
         super().__init__(part)
         self._ordinary = samples.selection_of(samples.ORDINARY)
 
+    def _new(self) -> Any:
+        held = {name: fit_scorer(inner, self._ordinary, Runtime()) for name, inner in self.part.held.items()}
+        return assembled(self.part, held).instance if held else self.part.create()
+
     def _fit(self, instance: Any, selection: Selection) -> Any:
-        if self.part.learns:
+        if self.part.has_fit:
             self.part.fit(instance, selection.pairs(self.part.view), selection.gold == 1)
         return instance
 
     @cached_property
     def _instance(self) -> Any:
-        return self._fit(self.part.create(), self._ordinary)
+        return self._fit(self._new(), self._ordinary)
 
     def _scores(self, selection: Selection, instance: Any = None) -> Floats:
         instance, pairs = self._instance if instance is None else instance, selection.pairs(self.part.view)
@@ -95,14 +101,14 @@ class ScorerChecks(Suite):
     def check_search_task(self) -> None:
         self.needs("shape", "finite")
         selection = samples.selection_of(samples.ORDINARY, "search")
-        self._expect_finite(selection, self._scores(selection, self._fit(self.part.create(), selection)))
+        self._expect_finite(selection, self._scores(selection, self._fit(self._new(), selection)))
 
     def check_repeatable(self) -> None:
         self.needs_repeatability()
         advice = "If it is random, take a `seed` option or set deterministic = False"
         self._expect_usual(self._scores(self._ordinary), f"the second time. {advice}")
         self._expect_usual(
-            self._scores(self._ordinary, self._fit(self.part.create(), self._ordinary)), f"when made anew. {advice}"
+            self._scores(self._ordinary, self._fit(self._new(), self._ordinary)), f"when made anew. {advice}"
         )
 
     def check_order(self) -> None:
@@ -119,7 +125,7 @@ class ScorerChecks(Suite):
 
     def check_refit(self) -> None:
         self.needs_repeatability()
-        used = self._fit(self.part.create(), other := samples.selection_of(samples.OTHER))
+        used = self._fit(self._new(), other := samples.selection_of(samples.OTHER))
         self._scores(other, used)
         self._expect_usual(
             self._scores(self._ordinary, self._fit(used, self._ordinary)),
@@ -132,6 +138,12 @@ class ScorerChecks(Suite):
         if self.part.trait("deterministic", True):
             self.needs("repeatable")
             self._expect_usual(self._scores(self._ordinary, copy), "after being sent to a worker")
+
+    def check_save(self) -> None:
+        if self.part.has_fit:
+            self.needs_repeatability()
+            loaded = self.saved_and_loaded(self._new, lambda instance: self._fit(instance, self._ordinary))
+            self._expect_usual(self._scores(self._ordinary, loaded), "after being saved and loaded")
 
     def check_direction(self) -> None:
         self.needs("shape", "finite", "repeatable")

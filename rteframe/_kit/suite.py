@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import pickle
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
@@ -10,6 +11,7 @@ from rteframe._base.errors import PluginError, ResourceError, RteframeError
 from rteframe._base.messages import describe_exception
 from rteframe._parts.part import Part
 from rteframe._runtime.parcels import pack
+from rteframe._systems.state import capture, restore
 
 
 class CheckResult(NamedTuple):
@@ -77,6 +79,14 @@ class Suite:
                 f"it cannot be pickled ({describe_exception(cause)}). Keep stemmers, connections and open files "
                 "out of its state: open them in a module-level function under functools.cache."
             ) from error
+
+    def saved_and_loaded(self, create: Callable[[], Any], fit: Callable[[Any], Any]) -> Any:
+        """A new instance with the state of a fitted one. Saving is optional, so a part that cannot be is only told."""
+        state = capture(self.part, fitted := create(), lambda: fit(fitted))
+        if state.problem:
+            raise DoubtfulError(f"it cannot be saved: {state.problem}")
+        restore(self.part, loaded := create(), state._replace(value=json.loads(json.dumps(state.value))))
+        return loaded
 
 
 def expect_same(inputs: Sequence[Any], first: Sequence[Any], second: Sequence[Any], when: str) -> None:

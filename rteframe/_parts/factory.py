@@ -12,10 +12,10 @@ from attrs import field, frozen
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import shorten, suggestion
-from rteframe._parts.options import Option, options_of
+from rteframe._parts.options import Option, declared_options, options_of
 from rteframe._parts.part import Part
 from rteframe._parts.registry import Entry, Kind, Registry, takes
-from rteframe._parts.spec import Written, parse_spec
+from rteframe._parts.spec import SpecWithObjects, Written, parse_spec
 
 DEFAULT_LANGUAGE = "english"
 DEFAULT_NORMALISER = "stem"
@@ -34,11 +34,14 @@ class Factory:
     classes: int = 2
     # What a decider should tune.
     metric: str | None = None
+    # The files that its parts and data came from, which no output may replace.
+    inputs: set[Path] = field(factory=set, init=False)
     _views: dict[str, NormaliserView] = field(factory=dict, init=False)
 
     def __attrs_post_init__(self) -> None:
         if not 0 <= self.seed <= _LARGEST_SEED:
             raise InputError(f"--seed takes a number from 0 to {_LARGEST_SEED}, not {self.seed}.")
+        self.inputs.update(path for file in self.registry.settings.files for path in [file.path, *dict(file.helpers)])
 
     def part(
         self, kind: Kind, given: Any, normaliser: Any = None, expanders: Sequence[Any] = (), **received: Any
@@ -67,6 +70,7 @@ class Factory:
                 values[name] = self._convert(entry, options[name], value)
         if missing := [name for name, option in options.items() if option.required and name not in values]:
             raise InputError(f"{kind} {entry.name} needs an option: write {entry.name}:{missing[0]}=VALUE.")
+        run_expanders = expanders
         if "expander" in written:
             expanders = [name for name in written["expander"] if name]
         else:
@@ -74,7 +78,7 @@ class Factory:
         made = [self.part("expander", each) for each in expanders if "expander" in options]
         if "expander" in options:
             values["expander"] = ()
-        view = None
+        held, view = self._held(entry, given, values, normaliser, run_expanders), None
         if kind in ("scorer", "retriever"):
             if "normaliser" in written:
                 normaliser = "+".join(written["normaliser"])
@@ -83,11 +87,27 @@ class Factory:
             if "normaliser" in options and "normaliser" not in written and isinstance(normaliser, str):
                 values["normaliser"] = normaliser
             view = self.view(normaliser)
-        part = Part(entry, self, values, written, tuple({each.identity.key: each for each in made}.values()), view)
+        part = Part(
+            entry, self, values, written, tuple({each.identity.key: each for each in made}.values()), view, held
+        )
         part.keep_secrets()
+        self.inputs.update(part.files())
         if view:
             part.main(part.instance)
         return part
+
+    def _held(self, entry: Entry, given: Any, values: dict[str, Any], *shared: Any) -> dict[str, Part]:
+        """The scorers that a scorer's options name. They share the run's normaliser and expanders."""
+        target, objects = entry.target, given.objects if isinstance(given, SpecWithObjects) else {}
+        names = [
+            name for name, option in declared_options(target).items() if option.takes_scorer and entry.kind == "scorer"
+        ]
+        if others := objects.keys() - set(names):
+            raise InputError(f"{entry.kind} {entry.name}: {min(others)}= takes no function or object.")
+        inner = {name: objects.get(name, values.get(name, getattr(target, name, None))) for name in names}
+        held = {name: self.part("scorer", each, *shared) for name, each in inner.items() if each is not None}
+        values |= {name: None for name in held if name in values}
+        return held
 
     def _adopt(self, kind: Kind, target: Any) -> Entry:
         name = getattr(target, "__name__", type(target).__name__).strip("<>")
@@ -116,6 +136,8 @@ class Factory:
         return value
 
     def view(self, normaliser: Any = DEFAULT_NORMALISER) -> NormaliserView:
+        if isinstance(normaliser, NormaliserView):
+            return normaliser
         if not isinstance(normaliser, str):
             return NormaliserView(self.part("normaliser", normaliser))
         if normaliser not in self._views:

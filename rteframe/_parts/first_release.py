@@ -8,7 +8,7 @@ _BUILT_IN = {"builtin": "builtin@0.1.0#0bd8493af660", "neural": "neural@0.1.0#c2
 
 
 def _is_as_released(part: Part) -> bool:
-    return bool(part.entry.plugin and part.entry.plugin.built_in) and part.identity.version == FIRST_VERSION
+    return part.entry.built_in and part.identity.version == FIRST_VERSION
 
 
 def scorer_key(scorer: Part) -> str | None:
@@ -25,11 +25,13 @@ def scorer_key(scorer: Part) -> str | None:
     return " ".join([scorer.identity.description, scorer.factory.language, *sorted(plugins), "0.1.0 None"])
 
 
-def is_in_signature(part: Part, signature: str) -> bool:
-    """Whether a part is unchanged since it made the run with this signature."""
+def changes(part: Part, signature: str) -> list[str]:
+    """What has changed in a part since it made the run with this signature."""
     identity, plugin = part.identity, part.entry.plugin
     if plugin and not plugin.built_in:
         own = identity.description.removesuffix(f"[{part.normaliser.identity.description}]" if part.normaliser else "")
-        return own in signature and plugin.signature() in signature
+        return [] if own in signature and plugin.signature() in signature else ["code or resource"]
     files = [value for value in identity.options.values() if isinstance(value, str) and value.startswith("#")]
-    return _is_as_released(part) and all(mark in signature for mark in [identity.resource, *files])
+    if not all(mark in signature for mark in [identity.resource, *files]):
+        return ["model or resource"]
+    return [] if _is_as_released(part) else ["version"]

@@ -17,7 +17,7 @@ from attrs import frozen
 
 from rteframe._base.hashing import digest, path_digest
 from rteframe._parts.fingerprint import describe
-from rteframe._parts.options import options_of
+from rteframe._parts.options import declared_options
 from rteframe._parts.plugins import FilePlugin, Plugin
 from rteframe._parts.registry import Entry
 from rteframe._parts.spec import format_spec, format_value
@@ -32,10 +32,9 @@ FIRST_VERSION = "1"
 def version_of(entry: Entry) -> str | None:
     """The version that vouches for a part's code. An option of that name is none."""
     target = entry.target
-    owner = target if inspect.isclass(target) or inspect.isfunction(target) else type(target)
-    if isinstance(declared := getattr(target, "version", None), str) and "version" not in options_of(owner):
+    if isinstance(declared := getattr(target, "version", None), str) and "version" not in declared_options(target):
         return declared
-    return FIRST_VERSION if entry.plugin and entry.plugin.built_in else None
+    return FIRST_VERSION if entry.built_in else None
 
 
 def _code_of(entry: Entry) -> str:
@@ -100,6 +99,7 @@ class Identity:
         part, options = self.part, dict(self.options)
         if "expander" in options:
             options["expander"] = [expander.identity.description for expander in part.expanders]
+        options |= {name: inner.identity.description for name, inner in part.held.items()}
         marks = {"#": "" if part.entry.plugin else self._passed_in[0], "@": self.resource}
         described = format_spec(part.name, options) + "".join(mark + text for mark, text in marks.items() if text)
         return f"{described}[{part.normaliser.identity.description}]" if part.normaliser else described
@@ -138,6 +138,9 @@ class Identity:
             # A built-in default never changes, so a release can add an option without changing any stamp.
             if not (plugin and plugin.built_in and part.values[name] == part.options[name].default):
                 stamp[f"option {name}"] = format_value(value)
+        stamp |= {f"option {name}": inner.identity.key for name, inner in part.held.items()}
+        if hasattr(part.entry.target, "class_columns"):  # It gives the same columns for two classes as for three.
+            stamp.pop("option classes", None)
         if part.expanders:
             stamp["option expander"] = digest([expander.identity.key for expander in part.expanders])
         return stamp | ({"normaliser": part.normaliser.identity.key} if part.normaliser else {})
@@ -147,7 +150,7 @@ class Identity:
         target = self.part.entry.target
         if self.version is None or inspect.isclass(target) or inspect.isfunction(target):
             return {}
-        names = options_of(type(target)).keys() - self.part.untracked
+        names = declared_options(target).keys() - self.part.untracked - self.part.held.keys()
         if not all(hasattr(target, name) for name in names):
             return {"state": digest(describe(getattr(target, "__dict__", target), self.part.untracked))}
         return {name: _stable(getattr(target, name)) for name in sorted(names)}

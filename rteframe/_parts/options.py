@@ -25,6 +25,7 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
 _BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
 _NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", Path: "a path"}
 _LISTS = (list, tuple, Sequence)
+_SCORERS = ("Scorer", "InnerScorer")
 _UNIONS = (Union, types.UnionType)
 
 
@@ -46,8 +47,17 @@ class Option:
         return not self.required and not made
 
     @property
+    def takes_scorer(self) -> bool:
+        hint = _bare(self.type)
+        members = get_args(hint) if get_origin(hint) in _UNIONS else [hint]
+        return any(
+            getattr(member, "__module__", "") == "rteframe._contracts" and member.__name__ in _SCORERS
+            for member in members
+        )
+
+    @property
     def expected(self) -> str:
-        return _describe(self.type)
+        return "a scorer" if self.takes_scorer else _describe(self.type)
 
     def convert(self, written: Written) -> Any:
         """The typed value, or ValueError."""
@@ -66,6 +76,11 @@ def options_of(target: Any) -> dict[str, Option]:
     except ValueError:  # A class written in C may have no signature.
         return {}
     return {p.name: _option(p, target) for p in parameters if p.kind in kinds}
+
+
+def declared_options(target: Any) -> dict[str, Option]:
+    """The same; or, for an object that was passed in with its options set already, those of its class."""
+    return options_of(target if inspect.isclass(target) or inspect.isfunction(target) else type(target))
 
 
 def _option(parameter: inspect.Parameter, target: Any) -> Option:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 import inspect
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -14,11 +15,11 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import field, frozen
 
-from rteframe._base.errors import InputError, PluginError, RteframeError
+from rteframe._base.errors import InputError, PluginError, ResourceError, RteframeError
 from rteframe._base.messages import describe_exception, keep_secret, redact, shorten, warn
 from rteframe._parts.annotations import parameters_of
 from rteframe._parts.identity import Identity
-from rteframe._parts.options import Option, options_of
+from rteframe._parts.options import Option, declared_options, options_of
 from rteframe._parts.registry import Entry, takes
 from rteframe._parts.spec import Written, format_spec
 
@@ -46,6 +47,8 @@ class Part:
     expanders: tuple[Part, ...] = ()
     # The normaliser in force, for a part that is handed sentences.
     view: Any = None
+    # The scorers that its options name.
+    held: Mapping[str, Part] = field(factory=dict)
 
     @property
     def name(self) -> str:
@@ -66,20 +69,27 @@ class Part:
 
     def family(self) -> list[Part]:
         """This part, and those that it works with."""
-        return [self, *self.expanders, *filter(None, [self.normaliser])]
+        inner = [member for part in self.held.values() for member in part.family()]
+        return [self, *self.expanders, *filter(None, [self.normaliser]), *inner]
 
     @cached_property
     def untracked(self) -> set[str]:
-        # An object that was passed in has its options set already, but its class says which are secret.
-        target = self.entry.target
-        declared = self.options if inspect.isclass(target) or inspect.isfunction(target) else options_of(type(target))
-        return {name for name, option in declared.items() if option.untracked}
+        return {name for name, option in declared_options(self.entry.target).items() if option.untracked}
+
+    def files(self) -> list[Path]:
+        """The files and folders that its options name."""
+        values = [
+            item for value in self.values.values() for item in (value if isinstance(value, list | tuple) else [value])
+        ]
+        typed = [str(value) for value in values if isinstance(value, Path)]
+        written = ["+".join(items) for items in self.written.values()]
+        return [Path(each).absolute() for each in [*typed, *written] if each and os.path.lexists(each)]
 
     def tracked(self, options: Mapping[str, Any]) -> dict[str, Any]:
         tracked = {key: value for key, value in options.items() if key not in self.untracked}
         if "expander" in tracked:
             tracked["expander"] = [expander.label for expander in self.expanders]
-        return tracked
+        return tracked | {name: part.label for name, part in self.held.items() if name in tracked}
 
     @cached_property
     def label(self) -> str:
@@ -90,12 +100,21 @@ class Part:
     def spec(self) -> str:
         """The label with absolute paths, so that it names the same part from any folder."""
         paths = {k: v.absolute() for k, v in self.values.items() if k in self.written and isinstance(v, Path)}
-        return format_spec(self.name, self.tracked({**self.written, **paths}))
+        inner = {name: part.spec for name, part in self.held.items() if name in self.written}
+        return format_spec(self.name, self.tracked({**self.written, **paths}) | inner)
 
     @cached_property
     def instance(self) -> Any:
         """One instance, never fitted, that serves wherever nothing is learned."""
-        return self.create()
+        instance = self.create()
+        # On a worker it is made anew, and must find the model or corpus that the run's signature names.
+        if (named := vars(self.identity).get("resource")) and (found := str(instance.identity())) != named:
+            raise ResourceError(f"{self} is {named} in your process and {found} on a worker. They must be the same.")
+        return instance
+
+    @property
+    def is_costly(self) -> bool:
+        return bool(self.trait("cache")) or any(part.is_costly for part in self.held.values())
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in ("instance", "options")}
@@ -110,13 +129,21 @@ class Part:
         return self.factory.classes if takes(self.entry, "classes") else 2
 
     @property
-    def learns(self) -> bool:
+    def has_fit(self) -> bool:
         return hasattr(self.entry.target, "fit")
+
+    @property
+    def learns(self) -> bool:
+        return self.has_fit or any(part.learns for part in self.held.values())
+
+    @property
+    def wants_labels(self) -> bool:
+        return self.labels_parameter is not None or any(part.wants_labels for part in self.held.values())
 
     @cached_property
     def labels_parameter(self) -> inspect.Parameter | None:
         """The parameter of a scorer's `fit` that takes the labels: a required one, or one that is named for them."""
-        every = parameters_of(self.instance.fit).values() if self.learns else ()
+        every = parameters_of(self.instance.fit).values() if self.has_fit else ()
         later = [p for p in every if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)][1:]
         named = (
             p for p in later if p.default is p.empty or (p.default is None and _NAMES_THE_LABELS.fullmatch(p.name))
@@ -135,9 +162,13 @@ class Part:
             else:
                 instance.fit(pairs, **{taking.name: labels})
 
-    def create(self) -> Any:
-        """A new instance that has learned nothing, or the function with its options bound."""
-        target, values = self.entry.target, dict(self.values)
+    def create(self, inner: Mapping[str, Any] | None = None) -> Any:
+        """A new instance that has learned nothing, or the function with its options bound.
+
+        `inner` stands for the scorers that it holds, which are otherwise their own unfitted instances.
+        """
+        inner = {name: part.instance for name, part in self.held.items()} if inner is None else inner
+        target, values = self.entry.target, {**self.values, **inner}
         if "expander" in values:
             values["expander"] = tuple(
                 functools.partial(each.terms, each.main(each.create())) for each in self.expanders
@@ -146,7 +177,10 @@ class Part:
             return functools.update_wrapper(functools.partial(target, **values), target) if values else target
         with self.guard():
             if not inspect.isclass(target):
-                return copy.deepcopy(target) if self.learns else target
+                duplicate = copy.deepcopy(target) if self.has_fit else copy.copy(target) if inner else target
+                for name, scorer in inner.items():
+                    object.__setattr__(duplicate, name, scorer)
+                return duplicate
             try:
                 return target(**values)
             except ValueError as error:

@@ -30,6 +30,10 @@ class Entry:
     plugin: Plugin | None
 
     @property
+    def built_in(self) -> bool:
+        return self.plugin is not None and self.plugin.built_in
+
+    @property
     def documentation(self) -> str:
         described = getattr(self.target, "description", None)
         return described if isinstance(described, str) else inspect.cleandoc(self.target.__doc__ or "")

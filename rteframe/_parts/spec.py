@@ -72,6 +72,23 @@ def format_spec(name: str, options: Mapping[str, object]) -> str:
     return f"{name}:{written}" if written else name
 
 
+class SpecWithObjects(str):
+    """A spec, some of whose options are objects that no text can stand for."""
+
+    objects: Mapping[str, object]
+
+
 def spec(name: str, /, **options: object) -> str:
-    """Write a spec, quoting what needs it: `spec("svm", c=[1, 8])` is `"svm:c=1+8"`."""
-    return format_spec(name, options)
+    """Write a spec, quoting what needs it: `spec("svm", c=[1, 8])` is `"svm:c=1+8"`.
+
+    An option that takes a scorer may be given a function, class or object.
+    """
+    objects = {
+        key: v for key, v in options.items() if isinstance(v, SpecWithObjects) or callable(v) or hasattr(v, "score")
+    }
+    text = format_spec(name, options | dict.fromkeys(objects, "passed-in"))
+    if not objects:
+        return text
+    held = SpecWithObjects(text)
+    held.objects = objects
+    return held

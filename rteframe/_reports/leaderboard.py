@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from rteframe._base.errors import InputError, RteframeError
+from rteframe._files.writing import refuse_overwrite
 from rteframe._reports import plots
 from rteframe._reports.blocks import Block
 from rteframe._reports.page import curves, leaderboard_page
@@ -38,6 +39,7 @@ class Leaderboard(Report):
         """Save the precision-recall curves as PNG, SVG or PDF."""
         if not self._rankings:
             raise InputError("there are no runs to plot.")
+        refuse_overwrite(Path(path), self._inputs)
         panels = [(ranking.title, curves(ranking)) for ranking in self._rankings]
         plots.save_figure(plots.curves_figure(panels), Path(path))
 

@@ -17,7 +17,7 @@ from rteframe._store.record import Result
 if TYPE_CHECKING:
     from rteframe._reports.predictions import Predictions
 
-_PRIVATE_KEYS = ("recipe", "fold_deciders", "from_cache", "cache_is_timed", "benchmark")
+_PRIVATE_KEYS = ("recipe", "fold_deciders", "from_cache", "cache_is_timed", "inputs", "benchmark")
 
 
 class Run(Report):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -64,13 +65,13 @@ class ScoreCache:
         self._attempt(write)
 
     def count(self) -> int:
-        if not self.path.exists():
+        if not os.path.lexists(self.path):
             return 0
         return self._attempt(lambda connection: int(connection.execute("SELECT count(*) FROM scores").fetchone()[0]))
 
     def clear(self) -> None:
         self.close()
-        for suffix in ("", "-wal", "-shm"):
+        for suffix in ("", "-journal", "-wal", "-shm"):
             Path(f"{self.path}{suffix}").unlink(missing_ok=True)
 
     def close(self) -> None:
@@ -83,7 +84,8 @@ class ScoreCache:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS)
             self._connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                # WAL needs shared memory, which a network file system cannot give.
+                "PRAGMA journal_mode = DELETE; PRAGMA synchronous = NORMAL;"
                 "CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, row BLOB, checksum INTEGER) WITHOUT ROWID"
             )
         return self._connection

@@ -1,4 +1,4 @@
-"""All that a job works with and that changes no result. One runtime is made for a job and handed down."""
+"""All that a job works with besides its parts and data. One runtime is made for a job and handed down."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
     from rteframe._parts.plugins import PluginSettings
-    from rteframe._runtime.cache import ScoreCache
+    from rteframe._runtime.cache import CachedRow, ScoreCache
     from rteframe._runtime.workers import Pool
 
 Item = TypeVar("Item")
@@ -30,15 +30,18 @@ class Runtime:
     cache: ScoreCache | None = None
     pool: Pool | None = None
     display: Progress | None = None
-    # What this run would have spent on work that it was spared, such as `seconds`.
+    skip_failed: bool = False
+    # The run's account: its scorers' usage, and the `seconds` of the work that it was spared.
     owed: Counter[str] = field(factory=Counter)
     # Results kept for a sweep's later systems, each with what it cost.
     kept: dict[object, tuple[Any, Counter[str]]] = field(factory=dict)
     charged: set[object] = field(factory=set)
+    # In place of a cache that is switched off, so that one job never pays twice for a pair.
+    scores: dict[bytes, CachedRow] = field(factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker gets the kept results. The cache, the pool and the display stay in this process."""
-        return Runtime, (None, None, None, self.owed, self.kept, self.charged)
+        return Runtime, (None, None, None, self.skip_failed, self.owed, self.kept, self.charged)
 
     def for_run(self) -> Runtime:
         """The runtime with a clean account."""
@@ -67,6 +70,15 @@ class Runtime:
 
         return spread(self.pool, function, items)
 
+    @contextmanager
+    def serving(self) -> Iterator[Runtime]:
+        """Be the runtime that parts find."""
+        token = _current.set(self)
+        try:
+            yield self
+        finally:
+            _current.reset(token)
+
     def batch_size(self, items: int) -> int:
         """A size that keeps the workers busy and the progress bar moving."""
         batches = _BATCHES_PER_WORKER * (self.pool.width if self.pool else 1) if self.pool or self.display else 1
@@ -85,22 +97,31 @@ class Runtime:
             display.remove_task(task)
 
 
-# Parts are handed no runtime, so `parallel_map` finds it here.
+# Parts are handed no runtime, so what they call finds it here.
 _current: ContextVar[Runtime] = ContextVar("runtime")
+
+
+def current_runtime() -> Runtime:
+    return _current.get(None) or Runtime()
 
 
 def parallel_map(function: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
     """`list(map(function, items))`, spread over the run's workers where that pays."""
-    results = dict(_current.get(Runtime()).map(function, list(items)))
+    results = dict(current_runtime().map(function, list(items)))
     return [results[place] for place in range(len(results))]
 
 
 @contextmanager
 def open_runtime(
-    cache: ScoreCache | None, jobs: int, scheduler: str | None, plugins: PluginSettings, progress: bool
+    cache: ScoreCache | None,
+    jobs: int,
+    scheduler: str | None,
+    plugins: PluginSettings,
+    progress: bool,
+    skip_failed: bool,
 ) -> Iterator[Runtime]:
     with ExitStack() as stack:
-        runtime = Runtime(cache and stack.enter_context(closing(cache)))
+        runtime = Runtime(cache and stack.enter_context(closing(cache)), skip_failed=skip_failed)
         if scheduler or jobs != 1:
             from rteframe._runtime.workers import open_pool
 
@@ -113,5 +134,4 @@ def open_runtime(
             columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
             display = Progress(*columns, TimeRemainingColumn(), "left", console=Console(stderr=True), transient=True)
             runtime.display = stack.enter_context(display)
-        stack.callback(_current.reset, _current.set(runtime))
-        yield runtime
+        yield stack.enter_context(runtime.serving())

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import signal
+import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +25,7 @@ Result = TypeVar("Result")
 # Starting processes and importing libraries in them takes about this long, so shorter work stays here.
 WORTH_SPREADING_SECONDS = 3.0
 _CONNECT_SECONDS = 5
+_WATCH_SECONDS = 0.5
 
 
 @frozen
@@ -82,10 +85,17 @@ def spread(pool: Pool, function: Callable[[Item], Result], items: Sequence[Item]
         yield place, result
 
 
-def _work_undisturbed(parcel: Parcel, place: int, item: bytes) -> Reply:
+def _start_worker(parent: int) -> None:
     # Ctrl-C reaches the whole process group; the parent hears it and stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    return work_on(parcel, place, item)
+
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    if os.name == "posix":  # Elsewhere a process keeps its parent's number for good.
+        threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _on_processes(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) -> Iterator[Reply]:
@@ -94,8 +104,10 @@ def _on_processes(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) ->
 
     # joblib maps a large array into its workers once, where bytes would be copied for every item.
     parcel = parcel._replace(function=np.frombuffer(parcel.function, dtype=np.uint8))
-    run = joblib.Parallel(pool.width, backend="loky", return_as="generator_unordered")
-    replies = run(joblib.delayed(_work_undisturbed)(parcel, *item) for item in items)
+    run = joblib.Parallel(
+        pool.width, backend="loky", return_as="generator_unordered", initializer=_start_worker, initargs=(os.getpid(),)
+    )
+    replies = run(joblib.delayed(work_on)(parcel, *item) for item in items)
     try:
         for reply in replies:  # noqa: UP028 - `yield from` would close it outside the filter below
             yield reply
@@ -107,13 +119,26 @@ def _on_processes(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) ->
 
 
 def _on_cluster(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) -> Iterator[Reply]:
-    from distributed import KilledWorker, as_completed
+    import asyncio
+    import concurrent.futures
 
-    with warnings.catch_warnings(action="ignore"):  # Dask warns of any task over 10 MB.
-        # As a task's result the parcel is sent once, and made again if the worker that holds it dies.
-        shared = pool.client.submit(Parcel, *parcel, pure=False)
-        futures = [pool.client.submit(work_on, shared, *item, pure=False) for item in items]
-    for future in as_completed(futures, loop=pool.client.loop):
-        if future.cancelled() or isinstance(future.exception(), KilledWorker):
-            raise ResourceError("the Dask cluster lost the work: its scheduler stopped, or its workers keep dying.")
-        yield future.result()
+    from distributed import KilledWorker, as_completed
+    from distributed.client import ClosedClientError
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Dask warns of any task over 10 MB.
+            # As a task's result the parcel is sent once, and made again if the worker that holds it dies.
+            shared = pool.client.submit(Parcel, *parcel, pure=False)
+            futures = [pool.client.submit(work_on, shared, *item, pure=False) for item in items]
+        for future in as_completed(futures, loop=pool.client.loop):
+            yield future.result()
+    except (
+        KilledWorker,
+        ClosedClientError,
+        OSError,
+        concurrent.futures.CancelledError,
+        asyncio.CancelledError,
+    ) as error:
+        raise ResourceError(
+            "the Dask cluster lost the work: it was cancelled, the scheduler stopped, or the workers keep dying."
+        ) from error

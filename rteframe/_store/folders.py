@@ -11,7 +11,7 @@ from attrs import asdict
 
 from rteframe._base.errors import InputError
 from rteframe._data.decisions import Decisions
-from rteframe._files.writing import json_text
+from rteframe._files.writing import PathEnding, json_text
 from rteframe._store import extras, format1
 from rteframe._store.format1 import ARRAYS, RECORD, STRINGS
 from rteframe._store.record import Result
@@ -63,6 +63,8 @@ def read_run(folder: Path) -> Result:
             if format1.checksum(folder / name) != stored["checksums"][name]:
                 raise ValueError(f"{name} has changed")
         training = ((record.recipe or {}).get("data") or {}).get("train")
+    except PermissionError as error:
+        raise UnreadableRunError(f"the run folder {folder} cannot be read: permission denied.") from error
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         reason = f"{RECORD} lacks {error}" if isinstance(error, KeyError) else str(error)
         raise UnreadableRunError(f"the run folder {folder} is damaged ({reason}).") from error
@@ -73,4 +75,4 @@ def read_run(folder: Path) -> Result:
         except OSError as error:
             raise UnreadableRunError(f"the run folder {folder} was removed or replaced while in use.") from error
 
-    return Result(record, load, [folder, *filter(None, [training])])
+    return Result(record, load, [folder, *filter(None, [training]), *record.inputs, PathEnding(record.test["name"])])

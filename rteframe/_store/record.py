@@ -48,6 +48,11 @@ class Record:
     cache_is_timed: bool = False
     created: str = field(factory=now)
     notes: list[str] = field(factory=list)
+    # The sums of what its scorers reported, and how many test pairs they could not score.
+    usage: dict[str, float] = field(factory=dict)
+    failed: int = 0
+    # The files that it was made from.
+    inputs: list[str] = field(factory=list)
     # What is needed to fit the system again; None for imported predictions.
     recipe: dict[str, Any] | None = None
 

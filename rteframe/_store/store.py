@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import errno
 import os
+import platform
+import re
 import shutil
+import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -13,9 +16,23 @@ import numpy as np
 from attrs import frozen
 
 from rteframe._base.errors import InputError
+from rteframe._base.hashing import digest
 from rteframe._base.messages import counted, listing, shorten, suggestion, warn
+from rteframe._files.writing import check_writable
 from rteframe._store.folders import UnreadableRunError, read_run, write_run
 from rteframe._store.record import Result
+
+_HIDDEN = re.compile(r"\.[0-9a-f]{32}(?:\.(\d+)\.(\w+))?")
+_LONGEST_WRITE_SECONDS = 3600
+
+
+def _is_abandoned(folder: Path, process: str | None, host: str | None) -> bool:
+    if process and host == digest(platform.node()) and os.name == "posix":
+        try:
+            os.kill(int(process), 0)
+        except ProcessLookupError:
+            return True
+    return time.time() - folder.stat().st_mtime > _LONGEST_WRITE_SECONDS
 
 
 def _newest_first(runs: list[Result]) -> list[Result]:
@@ -31,17 +48,21 @@ class Store:
         return self.path / "runs"
 
     def _hidden(self) -> Path:
-        return self._runs_folder / f".{uuid.uuid4().hex}"
+        return self._runs_folder / f".{uuid.uuid4().hex}.{os.getpid()}.{digest(platform.node())}"
 
     def check_writable(self) -> None:
-        """Fail before a long run, not after it."""
-        folder = self._runs_folder.absolute()
-        nearest = next(parent for parent in [folder, *folder.parents] if parent.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise InputError(f"runs cannot be stored in {self.path}. Name a folder that can be written with --store.")
+        check_writable(self._runs_folder, f"runs cannot be stored in {self.path}", " Name another folder with --store.")
+
+    def _tidy(self) -> None:
+        """Remove the half-written folders of writers that were killed."""
+        for folder in self._runs_folder.glob(".*"):
+            with suppress(OSError):
+                if (found := _HIDDEN.fullmatch(folder.name)) and _is_abandoned(folder, *found.groups()):
+                    shutil.rmtree(folder)
 
     def save(self, run: Result) -> None:
         """Write the run under a hidden name and then rename it, so that no one sees half of it."""
+        self._tidy()
         self._warn_of_other_decisions(run)
         draft, target, replaced = self._hidden(), self._runs_folder / run.record.id, []
         try:
@@ -59,7 +80,9 @@ class Store:
 
     def _warn_of_other_decisions(self, run: Result) -> None:
         with suppress(UnreadableRunError):
-            before, after = read_run(self._runs_folder / run.record.id).decisions, run.decisions
+            if (stored := read_run(self._runs_folder / run.record.id)).record.failed or run.record.failed:
+                return
+            before, after = stored.decisions, run.decisions
             if changed := len(np.setxor1d(before.positions[before.predicted], after.positions[after.predicted])):
                 warn(
                     f"run {run.record.id} gave other decisions than before on {counted(changed, 'pair')}, and is "
@@ -77,7 +100,12 @@ class Store:
         return True
 
     def _folders(self) -> list[Path]:
-        return sorted(folder for folder in self._runs_folder.glob("[!.]*") if folder.is_dir())
+        try:
+            return sorted(each for each in self._runs_folder.iterdir() if each.name[0] != "." and each.is_dir())
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            raise InputError(f"the store {self.path} cannot be read: {error.strerror}.") from error
 
     def runs(self) -> list[Result]:
         """Every run that can be read, newest first."""

@@ -1,12 +1,12 @@
 """Calling a scorer or a decider on one batch, and checking what it returns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from rteframe._base.arrays import Floats, Ints
-from rteframe._base.errors import PluginError, RteframeError
+from rteframe._base.errors import InputError, PluginError, RteframeError
 from rteframe._base.messages import listing
 from rteframe._data.pairs import Features, Pairs
 from rteframe._parts.part import Part
@@ -86,6 +86,37 @@ def score_batch(part: Part, instance: Any, pairs: Pairs) -> Features:
     batch = shape_batch(call_scorer(part, instance, pairs), part, instance, pairs)
     check_finite(batch[:], part, pairs)
     return Features(rounded(batch[:]), batch.columns)
+
+
+def score_what_works(part: Part, instance: Any, pairs: Pairs, reasons: list[str]) -> Features:
+    """The same, but a pair that fails has NaN and adds to `reasons`. A batch that raises is tried in halves."""
+    try:
+        batch = shape_batch(call_scorer(part, instance, pairs), part, instance, pairs)
+    except (PluginError, InputError) as error:
+        if len(pairs) == 1:
+            reasons.append(str(error))
+            return Features(np.empty((1, 0)), ())
+        halves = np.array_split(np.arange(len(pairs)), 2)
+        return gather(
+            part, len(pairs), [(rows, score_what_works(part, instance, pairs.take(rows), reasons)) for rows in halves]
+        )
+    finite = np.isfinite(batch[:]).all(axis=1, keepdims=True)
+    if not finite.all() and not part.held:  # An inner scorer has given its own reason.
+        reasons.append(f"{part} returned NaN (or None) for pair {pairs.ids[int(finite.argmin())]!r}.")
+    return Features(np.where(finite, rounded(batch[:]), np.nan), batch.columns)
+
+
+def gather(part: Part, size: int, batches: Iterable[tuple[Any, Features]]) -> Features:
+    """Batches, each put at its rows. Rows that none has, or of a batch with no columns, are NaN."""
+    whole = Features(np.empty((size, 0)), ())
+    for rows, batch in batches:
+        if batch.columns and not whole.columns:
+            whole = Features(np.full((size, len(batch.columns)), np.nan), batch.columns)
+        if batch.columns and batch.columns != whole.columns:
+            raise PluginError(f"{part} must return the same columns for every batch.")
+        if batch.columns:
+            whole[rows] = batch
+    return whole
 
 
 def decide_checked(part: Part, decider: Any, features: Features, pairs: Pairs) -> tuple[Floats, Ints]:

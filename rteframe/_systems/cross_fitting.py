@@ -2,44 +2,58 @@
 
 from collections import Counter
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from attrs import evolve
 
-from rteframe._base.arrays import Floats, Ints, members
+from rteframe._base.arrays import Floats, Ints
 from rteframe._data.decisions import Decisions
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.fitting import check_classes, fit, fit_scorer
+from rteframe._systems.fitting import fit
+from rteframe._systems.learning import fit_scorer
 from rteframe._systems.pipeline import Pipeline
 
 
-def _run_fold(
-    pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str, fold: int
-) -> tuple[Floats, Ints, Counter[str], dict[str, Any]]:
+class _Fold(NamedTuple):
+    """What comes back from a worker, which is less than the decisions with their side."""
+
+    arrays: tuple[Ints, Floats, Ints]
+    tallies: Counter[str]
+    columns: tuple[str, ...]
+    summary: dict[str, Any]
+    owed: Counter[str]
+
+
+def _run_fold(pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str, fold: int) -> _Fold:
     training, held_out = selection.split(folds == fold)
-    fitted = fit(pipeline, training, runtime, name=f"{name} without fold {fold + 1}")
-    decisions = fitted.decide(held_out, runtime)
-    return decisions.confidences, decisions.answers, decisions.tallies, fitted.summary()
+    runtime = evolve(runtime, owed=Counter())
+    fitted = fit(pipeline, training, runtime, f"{name} without fold {fold + 1}")
+    made = fitted.decide(held_out, runtime)
+    return _Fold(
+        (made.positions, made.confidences, made.answers), made.tallies, made.columns, fitted.summary(), runtime.owed
+    )
 
 
 def cross_validate(
     pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str
 ) -> tuple[Decisions, list[dict[str, Any]]]:
     """The decisions on every pair, and the summary of each fold's decider."""
-    count = int(folds.max()) + 1
-    check_classes(selection.labelled(), name)
     for part in pipeline.scorers:
         if not part.learns:  # Before the folds are sent out, so that they share it.
             fit_scorer(part, selection, runtime).scores(selection, runtime)
-    work = partial(_run_fold, pipeline, selection, runtime, folds, name)
-    needs_cache = any(part.learns and part.trait("cache") for part in pipeline.scorers)
-    confidences, answers = np.empty(len(selection)), np.empty(len(selection), dtype=np.int8)
-    rows, tallies = members(folds[selection.hypothesis_of_pair], count), Counter[str]()
-    summaries: list[dict[str, Any]] = [{}] * count
+    work, count = partial(_run_fold, pipeline, selection, runtime, folds, name), int(folds.max()) + 1
+    needs_cache = any(part.learns and part.is_costly for part in pipeline.scorers)
+    finished: dict[int, _Fold] = {}
     with runtime.progress("folds", count) as advance:
-        for fold, finished in runtime.map(work, range(count), needs_cache):
-            confidences[rows[fold]], answers[rows[fold]], counted, summaries[fold] = finished
-            tallies += counted
+        for place, fold in runtime.map(work, range(count), needs_cache):
+            finished[place] = fold
+            runtime.owed.update(fold.owed)
             advance(1)
-    return Decisions.of(selection.side, selection.positions, confidences, answers, tallies=tallies), summaries
+    done = [finished[place] for place in range(count)]
+    positions, confidences, answers = map(np.concatenate, zip(*(fold.arrays for fold in done), strict=True))
+    order, tallies = np.argsort(positions), sum((fold.tallies for fold in done), Counter[str]())
+    more = {"tallies": tallies, "columns": max(fold.columns for fold in done), "failed": len(selection) - len(order)}
+    decisions = Decisions.of(selection.side, positions[order], confidences[order], answers[order], **more)
+    return decisions, [fold.summary for fold in done]

@@ -4,28 +4,29 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from rteframe._base.errors import InputError
-from rteframe._base.messages import HIDDEN, NAME_THE_LABELS, counted, redact
+from rteframe._base.hashing import digest
+from rteframe._base.messages import HIDDEN, NAME_THE_LABELS, counted, logger, redact
 from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
-from rteframe._data.splits import assign_folds, fold_units
 from rteframe._files.writing import json_text
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.batches import decide_checked
+from rteframe._systems.learning import fit_scorer, fitting, inner_folds, training_scores
 from rteframe._systems.pipeline import Pipeline
-from rteframe._systems.scoring import FittedScorer, remember
+from rteframe._systems.scoring import FittedScorer
 
-_INNER_FOLDS = 5
+# Whether to keep what is learned, and whether a part that cannot be saved stops the work.
+Saving: TypeAlias = Literal["no", "perhaps", "surely"]
 
 
 @frozen(eq=False)
@@ -34,38 +35,102 @@ class FittedSystem:
     scorers: tuple[FittedScorer, ...]
     # None where only scores are wanted.
     decider: Any = None
-    columns: tuple[str, ...] = ()
+    # What the decider learned, where that was asked to be kept for saving.
+    state: Any = None
+    # JSON that says what it was trained on.
+    origin: Mapping[str, Any] = field(factory=dict)
+
+    @property
+    def state_hash(self) -> str:
+        """Stands for all that it learned, where that was kept."""
+        from rteframe._systems.state import every_scorer
+
+        states = [state for state in [*(scorer.state for scorer in every_scorer(self.scorers)), self.state] if state]
+        arrays = (array.tobytes() for state in states for array in state.arrays.values())
+        return digest([state.value for state in states if state.value], *arrays)
 
     def features(self, selection: Selection, runtime: Runtime) -> tuple[Features, Counter[str]]:
-        return _join(self.scorers, [scorer.scores(selection, runtime) for scorer in self.scorers])
+        return self.join([scorer.scores(selection, runtime) for scorer in self.scorers])
+
+    def join(self, scores: Sequence[Features]) -> tuple[Features, Counter[str]]:
+        """The scorers' columns side by side, and the number of pairs that have each thing that they count."""
+        blocks, names, owners = [], [], []
+        tallies: Counter[str] = Counter()
+        for scorer, own in zip(self.scorers, scores, strict=True):
+            own = own if own.columns else Features(np.full((len(own), 1), np.nan), [""])
+            label, (kept, classes, counting) = scorer.part.label, scorer.sorted_columns(own)
+            named = dict(zip(kept, kept, strict=True))
+            if self.pipeline.factory.classes == 3:
+                named = dict(zip(classes, CLASSES, strict=False)) | {c: c for c in kept if c not in classes}
+            blocks += [own[column] for column in named]
+            names += [label] if len(named) == 1 else [f"{label}/{name}" for name in named.values()]
+            owners += [label] * len(named)
+            for column, words in counting.items():
+                tallies[f"{scorer.part.name}: {{}} {words}"] += int(np.count_nonzero(np.nan_to_num(own[column])))
+        return Features(np.column_stack(blocks), names, owners), tallies
 
     def decide(self, selection: Selection, runtime: Runtime) -> Decisions:
-        if not len(selection):
-            return Decisions.of(selection.side, selection.positions, np.empty(0), np.empty(0, dtype=np.int8))
-        part, (features, tallies) = self.pipeline.decider, self.features(selection, runtime)
-        answers = decide_checked(part, self.decider, features, selection.pairs(part.view))
-        return Decisions.of(selection.side, selection.positions, *answers, tallies=tallies)
+        confidences, answers, asked = np.empty(0), np.empty(0, dtype=np.int8), len(selection)
+        columns: tuple[str, ...] = ()
+        tallies: Counter[str] = Counter()
+        if len(selection):
+            features, tallies = self.features(selection, runtime)
+            features, selection = _complete(features, selection)
+        if len(selection):
+            part, columns = self.pipeline.decider, features.columns
+            confidences, answers = decide_checked(part, self.decider, features, selection.pairs(part.view))
+        more = {"tallies": tallies, "columns": columns, "failed": asked - len(selection)}
+        return Decisions.of(selection.side, selection.positions, confidences, answers, **more)
 
     def summary(self) -> dict[str, Any]:
         return summary_of(self.pipeline.decider, self.decider)
 
 
+def _complete(features: Features, selection: Selection) -> tuple[Features, Selection]:
+    """Only the pairs that have every score."""
+    if (scored := ~np.isnan(features[:]).any(axis=1)).all():
+        return features, selection
+    return Features(features[scored], features.columns, features.scorers), selection.only(scored)
+
+
+def fit_scorers(pipeline: Pipeline, training: Selection, runtime: Runtime) -> FittedSystem:
+    """A system that only scores. Of its scorers, only some may need labels."""
+    if any(part.wants_labels for part in pipeline.scorers):
+        check_classes(training.labelled(), training.side.name)
+    chosen = [(part, training.labelled() if part.wants_labels else training) for part in pipeline.scorers]
+    return FittedSystem(pipeline, tuple(fit_scorer(part, selection, runtime) for part, selection in chosen))
+
+
 def fit(
-    pipeline: Pipeline, training: Selection, runtime: Runtime, decider: bool = True, name: str = ""
+    pipeline: Pipeline, training: Selection | None, runtime: Runtime, name: str = "", saving: Saving = "no"
 ) -> FittedSystem:
-    """Learn from some pairs, which messages call `name`. Without the `decider`, only some scorers need labels."""
-    if decider or any(part.labels_parameter for part in pipeline.scorers):
-        check_classes(training.labelled(), name or training.side.name)
-    labelled = training.labelled()
-    chosen = [(part, labelled if decider or part.labels_parameter else training) for part in pipeline.scorers]
-    fitted = FittedSystem(pipeline, tuple(fit_scorer(part, selection, runtime) for part, selection in chosen))
-    if not decider:
+    """Learn from some pairs, which messages call `name`. There need be none where there is nothing to learn."""
+    if training is not None and pipeline.learns:
+        name, training = name or training.side.name, training.labelled()
+        check_classes(training, name)
+    scorers = tuple(fit_scorer(part, training, runtime, saving != "no") for part in pipeline.scorers)
+    part, fitted = pipeline.decider, FittedSystem(pipeline, scorers, pipeline.decider.create())
+    if saving == "surely":
+        from rteframe._systems.state import check_saveable
+
+        check_saveable(scorers, part, training)
+    if training is None or not part.trait("needs_training", True):
         return fitted
-    features = _join(fitted.scorers, [_training_scores(scorer, labelled, runtime) for scorer in fitted.scorers])[0]
-    instance = pipeline.decider.create()
-    with pipeline.decider.guard("in fit"):
-        instance.fit(features, labelled.labels(pipeline.decider.classes), labelled.pairs(pipeline.decider.view))
-    return evolve(fitted, decider=instance, columns=features.columns)
+    features = fitted.join([training_scores(scorer, training, runtime) for scorer in scorers])[0]
+    features, scored = _complete(features, training)
+    check_classes(scored, f"what could be scored of {name}")
+
+    def learn() -> None:
+        with part.guard("in fit"):
+            fitted.decider.fit(features, scored.labels(part.classes), scored.pairs(part.view))
+
+    return evolve(fitted, state=fitting(part, fitted.decider, learn, saving != "no"))
+
+
+def announce_fits(pipeline: Pipeline, outer_fits: int = 1) -> None:
+    for part in pipeline.scorers:
+        if folds := inner_folds(part) * pipeline.decider.trait("needs_training", True):
+            logger.info("%s learns from labels, and will be fitted %d times.", part.label, (folds + 1) * outer_fits)
 
 
 def check_classes(selection: Selection, name: str) -> None:
@@ -80,56 +145,13 @@ def check_classes(selection: Selection, name: str) -> None:
         raise InputError(f"{name} has no {lacking} pair. Three-way training needs all three classes.")
 
 
-def fit_scorer(part: Part, training: Selection, runtime: Runtime) -> FittedScorer:
-    def learn(selection: Selection, _: Runtime) -> FittedScorer:
-        part.fit(instance := part.create(), selection.pairs(part.view), selection.labels(part.classes))
-        return FittedScorer(part, instance, selection.key)
-
-    if not part.learns:
-        return FittedScorer(part, part.instance)
-    # An equal part of an earlier system may have been written otherwise.
-    return evolve(remember(training, runtime, ("fit", part.identity.key), learn), part=part)
-
-
-def _training_scores(scorer: FittedScorer, training: Selection, runtime: Runtime) -> Features:
-    if not scorer.part.labels_parameter:
-        return scorer.scores(training, runtime)
-    return remember(training, runtime, ("out of fold", scorer.part.identity.key), partial(_out_of_fold, scorer.part))
-
-
-def _out_of_fold(part: Part, training: Selection, runtime: Runtime) -> Features:
-    """Each training pair's score from a fit that did not see it, which is what test pairs will get."""
-    present = np.zeros_like(training.hypotheses)
-    present[training.hypothesis_of_pair] = True
-    count = min(_INNER_FOLDS, int(fold_units(training.side, present).max()) + 1)
-    if count < 2:
-        raise InputError(f"{part} learns from labels, which needs more than one training text or hypothesis.")
-    folds = assign_folds(training.side, count, part.factory.seed, present)
-    splits = (training.split(folds == fold) for fold in range(count))
-    scores = [fit_scorer(part, rest, runtime).scores(held_out, runtime) for rest, held_out in splits]
-    values = np.empty((len(training), len(scores[0].columns)))
-    values[np.argsort(folds[training.hypothesis_of_pair], kind="stable")] = np.vstack(scores)
-    return Features(values, scores[0].columns)
-
-
-def _join(scorers: Sequence[FittedScorer], scores: Sequence[Features]) -> tuple[Features, Counter[str]]:
-    """The scorers' columns side by side, and the number of pairs that have each thing that they count."""
-    blocks, names, owners = [], [], []
-    tallies: Counter[str] = Counter()
-    for scorer, own in zip(scorers, scores, strict=True):
-        label, words = scorer.part.label, scorer.tallies
-        for place, column in enumerate(own.columns):
-            if column in words:
-                tallies[f"{scorer.part.name}: {{}} {words[column]}"] += int(np.count_nonzero(own[:, place]))
-            else:
-                blocks.append(own[:, place])
-                names.append(label if len(own.columns) - len(words) == 1 else f"{label}/{column}")
-                owners.append(label)
-    return Features(np.column_stack(blocks), names, owners), tallies
-
-
 def tally_notes(tallies: Counter[str]) -> list[str]:
     return [f"{words.replace('{}', counted(number, 'pair'), 1)}." for words, number in tallies.items() if number]
+
+
+def notes_of(decisions: Decisions) -> list[str]:
+    failed = f"{counted(decisions.failed, 'pair')} could not be scored. Each counts as a no."
+    return tally_notes(decisions.tallies) + [failed] * bool(decisions.failed)
 
 
 def summary_of(part: Part, decider: Any) -> dict[str, Any]:

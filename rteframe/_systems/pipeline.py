@@ -41,7 +41,11 @@ class Pipeline:
 
     @property
     def is_costly(self) -> bool:
-        return any(part.trait("cache") for part in self.scorers)
+        return any(part.is_costly for part in self.scorers)
+
+    @property
+    def learns(self) -> bool:
+        return self.decider.trait("needs_training", True) or any(part.learns for part in self.scorers)
 
     @cached_property
     def signature(self) -> str:
@@ -58,7 +62,7 @@ class Pipeline:
         system, factory = self.system, self.factory
         normaliser = factory.view(system.normaliser).part if system.normaliser is not None else None
         expanders = [factory.part("expander", expander) for expander in system.expanders]
-        if any(part and not part.entry.plugin for part in [*self.parts, *expanders, normaliser]):
+        if any(part and not part.entry.plugin for part in [*self.members, *expanders, normaliser]):
             return None
         return {
             "scorers": [part.spec for part in self.scorers],
@@ -89,7 +93,7 @@ def assemble(given: Any, factory: Factory) -> Pipeline:
     scorers = tuple(_scorers(system, factory))
     if repeated := [label for label, times in Counter(part.label for part in scorers).items() if times > 1]:
         raise InputError(f"a system names each scorer once, and this one repeats {listing(repeated)}.")
-    if system.expanders and not any("expander" in part.options for part in scorers):
+    if system.expanders and not any("expander" in member.options for part in scorers for member in part.family()):
         warn(f"the expanders have no effect, as {listing(part.name for part in scorers)} takes none.")
     decider = factory.part("decider", DEFAULT_DECIDER if system.decider is None else system.decider)
     decider = evolve(decider, view=scorers[0].view)

@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import field, frozen
 
-from rteframe._base.arrays import Floats, Ints
+from rteframe._base.arrays import Ints
 from rteframe._base.errors import PluginError
-from rteframe._data.layout import Layout
+from rteframe._base.messages import listing, warn
+from rteframe._data.building import CLASSES
 from rteframe._data.pairs import Features, Pairs
 from rteframe._data.selection import Selection
-from rteframe._parts import first_release
 from rteframe._parts.part import Part
-from rteframe._runtime.cache import CachedRow, ScoreCache, cache_key
 from rteframe._runtime.runtime import Runtime, Value
-from rteframe._systems.batches import score_batch
+from rteframe._runtime.usage import collecting_usage
+from rteframe._systems.batches import gather, score_batch, score_what_works
+from rteframe._systems.caching import Batch, charge, through_cache
 
 _LARGEST_BATCH = 65_536
 # An interruption loses the call in progress, so a costly scorer gets few pairs at a time.
@@ -45,88 +47,80 @@ def _tiled_order(selection: Selection) -> Ints | None:
 class FittedScorer:
     part: Part
     instance: Any
-    # The key of the pairs that it learned from; None for a scorer that does not learn.
+    # Stands for what it learned from; None for a scorer that does not learn.
     learned: str | None = None
-
-    @property
-    def tallies(self) -> Mapping[str, str]:
-        """Columns that are counted and reported, with the words for each, and are no features."""
-        return dict(getattr(self.instance, "tallies", {}))
+    held: Mapping[str, FittedScorer] = field(factory=dict)
+    # What it learned, where that was asked to be kept for saving.
+    state: Any = None
 
     def scores(self, selection: Selection, runtime: Runtime) -> Features:
         if self.learned is None and selection.whole is not None:
             whole = self.scores(selection.whole, runtime)  # Scored once, for all folds.
             return Features(whole[selection.rows], whole.columns)
-        score = self._through_cache if self.part.trait("cache") else self._directly
-        return remember(selection, runtime, ("scores", self.part.identity.key, self.learned), score)
+        return remember(selection, runtime, ("scores", self.part.identity.key, self.learned), self._score_selection)
 
-    def _directly(self, selection: Selection, runtime: Runtime) -> Features:
-        values: Floats | None = None
-        order, size = _tiled_order(selection), min(_LARGEST_BATCH, runtime.batch_size(len(selection)))
-        positions = selection.positions if order is None else selection.positions[order]
-        for rows, batch in self._batches(selection, positions, size, runtime):
-            if values is None:
-                values = np.empty((len(selection), len(batch.columns)))
-            values[rows if order is None else order[rows]] = batch
-        assert values is not None
-        return Features(values, batch.columns)
+    def _score_selection(self, selection: Selection, runtime: Runtime) -> Features:
+        scores = self.score(selection.pairs(self.part.view), runtime, _tiled_order(selection))
+        if runtime.skip_failed and np.isnan(scores[:]).all() and not selection.is_fold:
+            raise PluginError(
+                f"{self.part} could score none of the {len(selection):,} pairs, so there is nothing to go on."
+            )
+        return scores
 
-    def _through_cache(self, selection: Selection, runtime: Runtime) -> Features:
-        """Each distinct pair of strings is scored once, unless the cache has it already."""
-        texts, hypotheses = selection.side.layout.strings(selection.positions)
-        keys = list(map(partial(cache_key, f"{self.part.identity.key} {self.learned}"), texts, hypotheses))
-        known = self._cached(runtime.cache, dict(zip(keys, zip(texts, hypotheses, strict=True), strict=True)))
-        for held in known.values():
-            runtime.owed.update({"cached": 1, **(held.cost or {"untimed": 1})})
-        missing = list({key: row for row, key in enumerate(keys) if key not in known}.values())
-        # Pairs of like length go together, which spares a neural model most of its padding.
-        missing.sort(key=lambda row: len(texts[row]) + len(hypotheses[row]))
-        size, started = _COSTLY_BATCH if hasattr(self.instance, "score") else 1, time.perf_counter()
-        for rows, batch in self._batches(selection, selection.positions[missing], size, runtime):
-            cost = {"seconds": (time.perf_counter() - started) / len(batch)}
-            named = (CachedRow(dict(zip(batch.columns, row, strict=True)), cost) for row in batch.tolist())
-            fresh = dict(zip((keys[row] for row in missing[rows]), named, strict=True))
-            if runtime.cache:
-                runtime.cache.put(fresh)
-            known |= fresh
-            started = time.perf_counter()
-        columns = tuple(known[keys[0]].columns)
-        if any(tuple(held.columns) != columns for held in known.values()):
-            raise self._unsteady_columns()
-        return Features(np.array([list(known[key].columns.values()) for key in keys]), columns)
+    def score(self, pairs: Pairs, runtime: Runtime, order: Ints | None = None) -> Features:
+        """Every column that the scorer gives. `order` is the best one in which to score the rows."""
+        if self.part.trait("cache"):
+            return through_cache(self.part, self.learned, pairs, runtime, partial(self._batches, pairs, runtime))
+        batches = self._batches(pairs, runtime, order)
+        return gather(self.part, len(pairs), ((rows, scores) for rows, scores, _ in batches))
 
-    def _cached(self, cache: ScoreCache | None, pairs: Mapping[bytes, tuple[str, str]]) -> dict[bytes, CachedRow]:
-        """What the cache holds of some pairs. Rows under the first release's keys are moved to today's."""
-        if cache is None:
-            return {}
-        known = cache.get(list(pairs))
-        if self.learned is None and (earlier := first_release.scorer_key(self.part)):
-            new_key = {cache_key(earlier, *pair): key for key, pair in pairs.items() if key not in known}
-            if found := cache.get(list(new_key)):
-                cache.put(moved := {new_key[key]: held for key, held in found.items()}, replacing=found)
-                known |= moved
-        return known
+    def _batch_size(self, pairs: int, runtime: Runtime) -> int:
+        size = _COSTLY_BATCH if self.part.trait("cache") else min(_LARGEST_BATCH, runtime.batch_size(pairs))
+        if not hasattr(self.instance, "score") and (self.part.trait("cache") or runtime.skip_failed):
+            size = 1
+        return max(1, int(getattr(self.instance, "pairs_per_call", size)))
 
-    def _batches(
-        self, selection: Selection, positions: Ints, size: int, runtime: Runtime
-    ) -> Iterator[tuple[slice, Features]]:
-        size = max(1, int(getattr(self.instance, "pairs_per_call", size)))
-        cuts = [slice(start, start + size) for start in range(0, len(positions), size)]
-        work = partial(self._score_positions, selection.side.layout, selection.corpus)
-        columns = set()
-        with runtime.progress(f"scoring with {self.part.name}", len(positions)) as advance:
-            for place, batch in runtime.map(work, [positions[cut] for cut in cuts]):
-                columns.add(batch.columns)
-                if len(columns) > 1:
-                    raise self._unsteady_columns()
-                advance(len(batch))
-                yield cuts[place], batch
+    def _batches(self, pairs: Pairs, runtime: Runtime, rows: Ints | None) -> Iterator[Batch]:
+        """Some rows, or all, batch by batch as each is done."""
+        total, reasons = len(pairs if rows is None else rows), list[str]()
+        size = self._batch_size(total, runtime)
+        cuts = [slice(at, at + size) if rows is None else rows[at : at + size] for at in range(0, total, size)]
+        work = partial(self._score_rows, pairs, runtime if self.held else Runtime(skip_failed=runtime.skip_failed))
+        if (width := int(getattr(self.instance, "concurrent_calls", 1))) > 1 and not self.held:
+            from rteframe._runtime.threads import in_threads
 
-    def _score_positions(self, layout: Layout, corpus: Ints, positions: Ints) -> Features:
-        return score_batch(self.part, self.instance, Pairs(layout, positions, corpus, self.part.view))
+            finished = in_threads(work, cuts, width)
+        else:
+            # A scorer that holds others stays here, and their batches are spread instead.
+            finished = runtime.map(work, cuts, needs_cache=bool(self.held))
+        with runtime.progress(f"scoring with {self.part.name}", total) as advance:
+            for place, (scores, usage, why) in finished:
+                charge(self.part, usage, runtime)
+                if why and not reasons:
+                    warn(f"{why[0]} That pair, and any other that fails, counts as a no.")
+                reasons += why
+                advance(len(scores))
+                yield cuts[place], scores, usage
 
-    def _unsteady_columns(self) -> PluginError:
-        return PluginError(f"{self.part} must return the same columns for every batch.")
+    def _score_rows(self, pairs: Pairs, runtime: Runtime, rows: Any) -> tuple[Features, Counter[str], list[str]]:
+        reasons: list[str] = []
+        with collecting_usage() as usage, runtime.serving() if self.held else nullcontext():
+            if runtime.skip_failed:
+                return score_what_works(self.part, self.instance, pairs.take(rows), reasons), usage, reasons
+            return score_batch(self.part, self.instance, pairs.take(rows)), usage, reasons
+
+    def sorted_columns(self, scores: Features) -> tuple[list[str], list[str], dict[str, str]]:
+        """Of its columns: those that are features; the three classes' probabilities; and tallies, with their words."""
+        tallies, classes = (
+            dict(getattr(self.instance, "tallies", {})),
+            list(getattr(self.instance, "class_columns", ())),
+        )
+        if classes and not (len(classes) == len(CLASSES) and set(classes) <= set(scores.columns)):
+            raise PluginError(
+                f"the class_columns of {self.part} must name three of its columns: {listing(scores.columns)}."
+            )
+        features = [column for column in scores.columns if column not in tallies and column not in classes]
+        return [*classes[:1], *features], classes, {c: words for c, words in tallies.items() if c in scores.columns}
 
 
 def remember(

@@ -14,7 +14,7 @@ from rteframe._parts.registry import Registry
 def several(given: Any) -> tuple[Any, ...]:
     if given is None:
         return ()
-    return tuple(given) if isinstance(given, list | tuple) else (given,)
+    return tuple(given) if isinstance(given, list | tuple | range) else (given,)
 
 
 @frozen

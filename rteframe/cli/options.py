@@ -49,6 +49,9 @@ Expanders = Annotated[list[str] | None, part_option("expander", "Add related ter
 Metric = Annotated[str | None, typer.Option(help="Test this: accuracy, precision, recall or f1.", metavar="NAME")]
 Breakdown = Annotated[str | None, typer.Option("--by", help="Break the table down.", metavar="group|data")]
 Plot = Annotated[Path | None, typer.Option(help="Save precision-recall curves as .png, .svg or .pdf.", metavar="FILE")]
+Tuned = Annotated[str | None, _option("--metric", "What the decider tunes, unless its spec says.", "System", "NAME")]
+FittedFolder = Annotated[Path | None, _option("--fitted", "Use this saved system.", "System", "FOLDER")]
+SkipFailed = Annotated[bool, _option("--skip-failed", "Count a pair that cannot be scored as a no.", "System")]
 ScoredOnly = Annotated[bool, typer.Option("--scored-only", help="Leave out the pairs that a retriever dropped.")]
 
 
@@ -63,6 +66,12 @@ class SystemOptions(NamedTuple):
     def system(self, name: str | None = None) -> "rteframe.System":
         parts: dict[str, Any] = {"normaliser": self.normaliser, "retriever": self.retriever, "preset": self.preset}
         return rteframe.System(self.scorer, self.decider, expanders=self.expander, name=name, **parts)
+
+    def or_saved(self, folder: Path | None, workspace: "rteframe.Workspace") -> Any:
+        """The system that these options describe, the one saved in a folder, or None where there is neither."""
+        if folder and any(self):
+            raise rteframe.InputError("--fitted names the whole system, so give no part or preset beside it.")
+        return rteframe.load(folder, workspace=workspace) if folder else self.system() if any(self) else None
 
 
 class TrainingOptions(NamedTuple):

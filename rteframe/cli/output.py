@@ -42,18 +42,24 @@ class Output(NamedTuple):
         from rteframe._files.writing import refuse_overwrite
         from rteframe._reports.plots import plot_format
         from rteframe._reports.report import choose_format
+        from rteframe.cli.reads import files_read
 
         format = choose_format(self.format, self.output, (kind or rteframe.Report)._formats)  # noqa: SLF001
         file = None if self.output is None or names_stdout(self.output) else self.output
         if file is None:
             streams.require_stdout()
-        sources = list(inputs)
-        for target in filter(None, [file, plot]):
+        sources, targets = list(inputs), list(filter(None, [file, plot]))
+        if len({target.resolve() for target in targets}) < len(targets):
+            raise InputError(f"--output and --plot both name {plot}.")
+        for target in targets:
             refuse_overwrite(target, sources)
         if plot:
             plot_format(plot)
         with streams.prints_diverted() as stdout:
-            result = work()
+            with files_read(targets) as read:
+                result = work()
+            for target in targets:
+                refuse_overwrite(target, [path for path in read if path.is_file()])
             if plot and isinstance(result, rteframe.Leaderboard):
                 result.plot(plot)
             if file:

@@ -23,22 +23,26 @@ def command(
     run: Annotated[
         str | None, typer.Option("--run", help="Use this run's system and training data.", metavar="RUN")
     ] = None,
+    fitted: options.FittedFolder = None,
+    skip_failed: options.SkipFailed = False,
     scored_only: options.ScoredOnly = False,
 ) -> None:
-    """Train a system, then label a file.
+    """Label a file, with a saved system or one trained now.
 
     As csv, tsv or jsonl, a table comes back with its own columns, a decision and a confidence.
     """
+    workspace = setup.workspace(work)
     out.show(
         lambda: rteframe.predict(
             file,
-            system.system() if any(system) else None,
+            system.or_saved(fitted, workspace),
             training.data(),
             run=run,
             seed=training.seed,
             scored_only=scored_only,
-            workspace=setup.workspace(work),
+            skip_failed=skip_failed,
+            workspace=workspace,
         ),
-        [file, training.train],
+        [file, training.train, fitted],
         rteframe.Predictions,
     )

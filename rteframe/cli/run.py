@@ -1,5 +1,6 @@
 """`rteframe run`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,13 +22,28 @@ def command(
     name: Annotated[str | None, typer.Option("--name", help="The run's name.", metavar="NAME")] = None,
     test: options.Test = None,
     cv: options.Folds = None,
+    metric: options.Tuned = None,
+    fitted: options.FittedFolder = None,
+    save_fitted: Annotated[
+        Path | None, typer.Option(help="Keep the fitted system here.", metavar="FOLDER", rich_help_panel="Output")
+    ] = None,
+    skip_failed: options.SkipFailed = False,
     plot: options.Plot = None,
 ) -> None:
     """Train one system, test it and store the run."""
     data, workspace = training.data(test, cv), setup.workspace(work)
     run = out.show(
-        lambda: rteframe.run(system.system(name), data, seed=training.seed, workspace=workspace),
-        [training.train, test],
+        lambda: rteframe.run(
+            system.or_saved(fitted, workspace),
+            data,
+            seed=training.seed,
+            name=name,
+            metric=metric,
+            skip_failed=skip_failed,
+            save_fitted=save_fitted,
+            workspace=workspace,
+        ),
+        [training.train, test, fitted],
         plot=plot,
     )
     if plot:

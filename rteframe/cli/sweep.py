@@ -1,5 +1,6 @@
 """`rteframe sweep`."""
 
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,10 @@ from rteframe.cli.options import Setup, Work
 from rteframe.cli.output import Output
 from rteframe.cli.reporting import exit_status
 from rteframe.cli.shell import as_command
+
+
+def _crossed(flag: str, help: str, metavar: str) -> Any:
+    return typer.Option(flag, help=f"{help}; may repeat.", metavar=metavar, rich_help_panel="Data")
 
 
 @as_command
@@ -29,15 +34,19 @@ def command(
     dataset: Annotated[
         list[str] | None, options.part_option("dataset", "A dataset; may repeat.", "Data", "--data")
     ] = None,
-    train: options.Train = None,
-    test: options.Test = None,
+    train: Annotated[list[Path] | None, _crossed("--train", "Your own training data", "PATH")] = None,
+    test: Annotated[list[Path] | None, _crossed("--test", "Your own test data", "PATH")] = None,
+    train_limit: Annotated[list[int] | None, _crossed("--train-limit", "Train on about N pairs", "N")] = None,
+    seed: Annotated[list[int] | None, _crossed("--seed", "Seeds folds, samples and parts", "N")] = None,
     cv: options.Folds = None,
     reader: options.Reader = None,
     limit: options.Limit = None,
     language: options.Language = "english",
-    seed: Annotated[
-        int | None, typer.Option(help="Seeds folds, samples and parts.", metavar="N", rich_help_panel="Data")
-    ] = None,
+    classes: options.Classes = 2,
+    train_reader: options.TrainReader = None,
+    test_reader: options.TestReader = None,
+    metric: options.Tuned = None,
+    skip_failed: options.SkipFailed = False,
     ablate: Annotated[bool, typer.Option("--ablate", help="One system of all the scorers, then without each.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Run again what is already stored.")] = False,
     by: options.Breakdown = None,
@@ -50,25 +59,32 @@ def command(
         raise InputError("give the systems either in an experiment file or by options, not both.")
     if not file and not chosen:
         raise InputError("name the systems with --scorer or --preset, or give an experiment file.")
-    if file and not (dataset or train or test) and (cv or reader or limit or language != "english"):
-        raise InputError("set cv, reader, limit and language in the file's [[data]], or name other data too.")
+    settings: dict[str, Any] = {"cv": cv, "reader": reader, "limit": limit, "language": language, "classes": classes}
+    settings |= {"train_reader": train_reader, "test_reader": test_reader}
+    changed = any([cv, reader, limit, language != "english", classes != 2, train_reader, test_reader, train_limit])
+    if file and not (dataset or train or test) and changed:
+        raise InputError("set cv, reader, limit, language and the like in the file's [[data]], or name other data too.")
     systems = file or rteframe.grid([scorer] if ablate and scorer else scorer, presets=preset, **parts)
-    settings: dict[str, Any] = {
-        "train": train,
-        "test": test,
-        "cv": cv,
-        "reader": reader,
-        "limit": limit,
-        "language": language,
-    }
     names: list[Any] = dataset or ([None] if train or test or not file else [])
-    data = [rteframe.Data(name, **settings) for name in names]
+    crossed: list[Any] = [values or [None] for values in (train, train_limit, test)]
+    data = [
+        rteframe.Data(name, train=one_train, train_limit=size, test=one_test, **settings)
+        for name, one_train, size, one_test in product(names, *crossed)
+    ]
     breakdown: Any = by
     board = out.show(
         lambda: rteframe.sweep(
-            systems, data, seed=seed, ablate=ablate, force=force, by=breakdown, workspace=setup.workspace(work)
+            systems,
+            data,
+            seed=seed or None,
+            metric=metric,
+            skip_failed=skip_failed,
+            ablate=ablate,
+            force=force,
+            by=breakdown,
+            workspace=setup.workspace(work),
         ),
-        [file, train, test],
+        [file, *(train or ()), *(test or ())],
         plot=plot,
     )
     if board.failures:

@@ -69,13 +69,11 @@ def test_an_unreadable_hidden_folder_is_no_part_of_the_data(refusal):
     assert "tac/Topic_wreck" in refusal("tac/Topic_wreck", 0, "data show tac")
 
 
-@pytest.mark.xfail(strict=True, reason="the store takes a folder that it cannot list for an empty one")
 def test_an_unreadable_store_is_not_an_empty_one(refusal, cli):
     cli("run")
     assert "permission denied" in refusal(".rteframe/runs", 0, "leaderboard").lower()
 
 
-@pytest.mark.xfail(strict=True, reason="the output's folder is not checked for writing before the work")
 def test_an_output_that_cannot_be_written_is_refused_before_the_work(refusal):
     assert "cannot be written" in refusal("glue", 0o555, "run --output glue/out.json")
     assert not Path(".rteframe").exists()

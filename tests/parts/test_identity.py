@@ -153,7 +153,7 @@ def test_another_plugins_normaliser_that_a_scorer_names_is_in_its_key_and_signat
 def test_a_run_from_the_cache_keeps_the_time_that_its_scores_took(cli):
     plugin("import time\ndef part(t, h):\n    time.sleep(0.02)\n    return len(t.raw)\npart.cache = True")
     cli("run", *MINE, "--limit", 10)
-    for decider in ("threshold", "threshold:value=9"):
+    for decider in ("threshold", "threshold:metric=f1"):
         assert cli.json("run", *MINE, "--limit", 10, "--decider", decider)["seconds"] >= 20 * 0.02
     assert "cache" not in cli("leaderboard").out
 

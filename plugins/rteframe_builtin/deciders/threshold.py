@@ -6,7 +6,7 @@ import numpy as np
 from attrs import define, field, validators
 
 from rteframe import Features, InputError, Pairs, warn
-from rteframe_builtin.arrays import Bools, Floats
+from rteframe_builtin.arrays import CLASSES, Bools, Floats
 from rteframe_builtin.deciders.cuts import MAIN_METRIC, Cuts, Metric
 from rteframe_builtin.deciders.groups import rows_by_group
 from rteframe_builtin.deciders.precision import certify, fewest_pairs
@@ -20,30 +20,49 @@ class Threshold:
     F1 for search, unless you name one. `value` fixes it instead. `per_group` takes the mean of each group's
     own best threshold. `precision` takes the loosest cut that meets that target with 95% confidence,
     for when a yes must be trusted.
+
+    With three classes it needs a scorer that gives their probabilities. It takes the likeliest, with no training;
+    or, given any option, cuts entailment's and else takes the likelier of the other two.
     """
 
+    receives: ClassVar[tuple[str, ...]] = ("classes",)
     reads_terms: ClassVar[bool] = False
 
     metric: Metric | None = None
     value: float | None = None
     per_group: bool = False
     precision: float | None = field(default=None, validator=validators.optional([validators.gt(0), validators.lt(1)]))
+    classes: int = 2
     _summary: dict[str, Any] = field(factory=dict, init=False)
 
     def __attrs_post_init__(self) -> None:
         if (self.value is not None) + (self.precision is not None) + bool(self.metric or self.per_group) > 1:
             raise ValueError("value= and precision= each set the threshold, so neither goes with another option.")
 
-    def fit(self, features: Features, labels: Bools, pairs: Pairs) -> None:
-        if features.shape[1] != 1:
+    @property
+    def needs_training(self) -> bool:
+        return self.value is None and (self.classes == 2 or bool(self.metric or self.per_group or self.precision))
+
+    def _scores(self, features: Features) -> Floats:
+        if self.classes == 3 and tuple(name.rpartition("/")[2] for name in features.columns) != CLASSES:
+            raise InputError(
+                "threshold knows only two classes, unless one scorer gives all three's probabilities, as nli does. "
+                "With --classes 3, use --decider logistic or --decider svm."
+            )
+        if self.classes == 2 and features.shape[1] != 1:
             raise InputError(
                 f"the threshold decider takes one column, and the scorers give {features.shape[1]}. "
                 "To combine several, use --decider logistic or --decider svm."
             )
-        scores, metric = features[:, 0], self.metric or MAIN_METRIC[pairs.task]
-        if self.value is not None:
-            self._summary = {"threshold": self.value}
-        elif self.precision is not None:
+        scores: Floats = features[:, 0]
+        return scores
+
+    def fit(self, features: Features, labels: Any, pairs: Pairs) -> None:
+        scores, metric = self._scores(features), self.metric or MAIN_METRIC[pairs.task]
+        labels = labels if self.classes == 2 else labels == 0
+        if not self.needs_training:
+            return
+        if self.precision is not None:
             self._summary = _for_precision(scores, labels, pairs, self.precision)
         elif self.per_group:
             self._summary = _mean_of_groups(scores, labels, pairs, metric)
@@ -51,12 +70,15 @@ class Threshold:
             threshold, reached = Cuts(scores, labels).best(metric)
             self._summary = {"threshold": threshold, f"training_{metric.replace('-', '_')}": reached}
 
-    def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
-        threshold = self._summary["threshold"]
-        return features[:, 0], features[:, 0] >= (np.inf if threshold is None else threshold)
+    def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Any]:
+        scores, summary = self._scores(features), self.summary()
+        if "threshold" not in summary:
+            return scores, features[:].argmax(axis=1)
+        yes = scores >= (np.inf if summary["threshold"] is None else summary["threshold"])
+        return scores, yes if self.classes == 2 else np.where(yes, 0, 1 + features[:, 1:].argmax(axis=1))
 
     def summary(self) -> dict[str, Any]:
-        return self._summary
+        return self._summary if self.value is None else {"threshold": self.value}
 
 
 def _for_precision(scores: Floats, labels: Bools, pairs: Pairs, target: float) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from itertools import repeat
 from typing import Any, Literal
 
 import numpy as np
-from attrs import define, field, frozen
+from attrs import asdict, define, field, frozen
 
 from rteframe import Pairs, Sentences, warn
 from rteframe_builtin.arrays import Floats
@@ -62,6 +62,13 @@ class Counting:
 
     def fit(self, pairs: Pairs) -> None:
         self._counted = _Counted(statistics=Statistics.of(pairs.corpus) if self.idf == "train" else None)
+
+    def get_state(self) -> dict[str, Any] | None:
+        learned = self._counted.statistics if self.idf == "train" else None
+        return asdict(learned, recurse=False) if learned else None
+
+    def set_state(self, state: dict[str, Any] | None) -> None:
+        self._counted = _Counted(statistics=Statistics(**state) if state else None)
 
     def statistics(self, pairs: Pairs) -> Statistics:
         counted = self._counted

@@ -1,0 +1,111 @@
+"""A fitted system as users hold it."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from attrs import field, frozen
+
+from rteframe._api import saving
+from rteframe._api.labelling import label, read_target, train
+from rteframe._api.workspace import Context, Workspace, context_of
+from rteframe._data.building import CLASSES, Pair, lay_out_pairs
+from rteframe._data.selection import Selection
+from rteframe._data.side import Side
+from rteframe._data.sources import Data, as_data
+from rteframe._runtime.runtime import Runtime
+from rteframe._systems import fitting
+from rteframe._systems.pipeline import assemble
+
+if TYPE_CHECKING:
+    from rteframe._reports.predictions import Predictions
+
+
+@frozen
+class Verdict:
+    """Whether a text supports a hypothesis. It is true or false as `predicted` is."""
+
+    predicted: bool
+    confidence: float
+    # With three classes: entailment, neutral or contradiction.
+    predicted_class: str | None = None
+    claims: list[dict[str, Any]] = field(factory=list)
+
+    def __bool__(self) -> bool:
+        return self.predicted
+
+
+class Fitted:
+    """A system that has learned, from `fit` or `load`. Threads may share one."""
+
+    def __init__(self, system: fitting.FittedSystem, context: Context) -> None:
+        self._system, self._context = system, context
+        # A stranger's part was promised one call at a time, unless it says otherwise.
+        strangers = [part for part in system.pipeline.members if not part.entry.built_in]
+        shareable = all(part.trait("concurrent_calls", 1) > 1 for part in strangers)
+        self._turn: AbstractContextManager[Any] = nullcontext() if shareable else threading.RLock()
+
+    @property
+    def name(self) -> str:
+        return self._system.pipeline.name
+
+    def check(self, text: str | Sequence[str], hypothesis: str, *, group: str | None = None) -> Verdict:
+        """Decide one pair, with no store or cache. `text` may be a list of documents, and `group` is its subtask."""
+        pair = Pair(text, hypothesis, group=group)  # type: ignore[arg-type]
+        side = Side(
+            *lay_out_pairs([pair], self._system.origin.get("task", "pairs")),
+            classes=self._system.pipeline.factory.classes,
+        )
+        with self._turn:
+            decisions = self._system.decide(Selection.of(side), Runtime())
+        three_way = None if decisions.predicted_classes is None else CLASSES[decisions.predicted_classes[0]]
+        return Verdict(bool(decisions.predicted[0]), float(decisions.confidences[0]), three_way)
+
+    def predict(
+        self, source: Any, reader: Any = None, *, scored_only: bool = False, skip_failed: bool = False
+    ) -> Predictions:
+        """Label the pairs of a path, a `Dataset` or records."""
+        with self._context.runtime(skip_failed) as runtime:
+            system = self._system
+            target = read_target(source, Data(reader=reader), system.origin.get("reader"), system.pipeline, 0)
+            with self._turn:
+                return label(system, target, runtime, scored_only)
+
+    def save(self, folder: str | Path) -> None:
+        """Write a folder of JSON and arrays, or replace the system that it holds."""
+        saving.save(self._system, Path(folder).expanduser())
+
+    def __repr__(self) -> str:
+        trained = self._system.origin.get("train")
+        return f"<Fitted {self.name} on {trained['name']}>" if trained else f"<Fitted {self.name}>"
+
+
+def system_of(fitted: Fitted) -> tuple[fitting.FittedSystem, AbstractContextManager[Any]]:
+    """What it wraps, and what to hold while using that."""
+    return fitted._system, fitted._turn  # noqa: SLF001
+
+
+def fit(
+    system: Any = None,
+    data: Data | str | None = None,
+    *,
+    seed: int = 0,
+    metric: str | None = None,
+    skip_failed: bool = False,
+    workspace: Workspace | None = None,
+) -> Fitted:
+    """Train a system on `data`'s training side. One with nothing to learn needs no data."""
+    context, data = context_of(workspace), as_data(data)
+    pipeline = assemble(system, context.factory(seed, data, metric=metric))
+    with context.runtime(skip_failed) as runtime:
+        return Fitted(train(pipeline, data, runtime, "perhaps"), context)
+
+
+def load(folder: str | Path, *, workspace: Workspace | None = None) -> Fitted:
+    """A saved system. Its plugins must be installed, or among the workspace's."""
+    context = context_of(workspace)
+    return Fitted(saving.load(Path(folder).expanduser(), context), context)

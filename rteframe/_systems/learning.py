@@ -1,0 +1,90 @@
+"""Fitting a scorer, and giving its decider training scores that are like the ones that test pairs will get."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from rteframe._base.arrays import Ints
+from rteframe._base.errors import InputError, PluginError
+from rteframe._data.pairs import Features
+from rteframe._data.selection import Selection
+from rteframe._data.splits import assign_folds, fold_units
+from rteframe._parts.part import Part
+from rteframe._runtime.runtime import Runtime
+from rteframe._systems.batches import gather
+from rteframe._systems.scoring import FittedScorer, remember
+
+_USUAL_FOLDS = 5
+
+
+def assembled(part: Part, held: dict[str, FittedScorer], learned: str | None = None) -> FittedScorer:
+    """A scorer that holds some fitted ones, and has itself learned nothing yet."""
+    if not held:
+        return FittedScorer(part, part.create() if part.has_fit else part.instance, learned)
+    from rteframe._systems.holding import Held
+
+    return FittedScorer(part, part.create({name: Held(scorer) for name, scorer in held.items()}), learned, held)
+
+
+def fit_scorer(part: Part, training: Selection | None, runtime: Runtime, keep_state: bool = False) -> FittedScorer:
+    def learn(selection: Selection | None, runtime: Runtime) -> FittedScorer:
+        held = {name: fit_scorer(inner, selection, runtime, keep_state) for name, inner in part.held.items()}
+        scorer = assembled(part, held, selection.key if selection is not None and part.learns else None)
+
+        def fit() -> None:
+            if part.has_fit and selection is not None:
+                with runtime.serving():
+                    part.fit(scorer.instance, selection.pairs(part.view), selection.labels(part.classes))
+
+        return evolve(scorer, state=fitting(part, scorer.instance, fit, keep_state))
+
+    if training is None or not part.learns or keep_state:
+        return learn(training, runtime)
+    # An equal part of an earlier system may have been written otherwise.
+    return evolve(remember(training, runtime, ("fit", part.identity.key), learn), part=part)
+
+
+def fitting(part: Part, instance: Any, fit: Any, keep_state: bool) -> Any:
+    """Call `fit`, and where asked give the state that it left."""
+    if not keep_state:
+        return fit()
+    from rteframe._systems.state import capture
+
+    return capture(part, instance, fit)
+
+
+def inner_folds(part: Part) -> int:
+    """How many fits make a scorer's training scores. 1 is a single hold-out, and with 0 they are its own fit's."""
+    declared = part.trait("inner_folds", _USUAL_FOLDS) if part.labels_parameter else 0
+    if not isinstance(declared, int) or declared < 0:
+        raise PluginError(f"the inner_folds of {part} must be a whole number from 0 up.")
+    return max([declared, *map(inner_folds, part.held.values())])
+
+
+def training_scores(scorer: FittedScorer, training: Selection, runtime: Runtime) -> Features:
+    if not inner_folds(scorer.part):
+        return scorer.scores(training, runtime)
+    return remember(training, runtime, ("out of fold", scorer.part.identity.key), partial(_out_of_fold, scorer.part))
+
+
+def _folds(part: Part, training: Selection) -> Ints:
+    present = np.zeros_like(training.hypotheses)
+    present[training.hypothesis_of_pair] = True
+    wanted = inner_folds(part) if inner_folds(part) > 1 else _USUAL_FOLDS
+    if (count := min(wanted, int(fold_units(training.side, present).max()) + 1)) < 2:
+        raise InputError(f"{part} learns from labels, which needs more than one training text or hypothesis.")
+    return assign_folds(training.side, count, part.factory.seed, present)
+
+
+def _out_of_fold(part: Part, training: Selection, runtime: Runtime) -> Features:
+    """Each pair's score from a fit that did not see it. Outside a single hold-out, they are NaN."""
+    folds, batches = _folds(part, training), []
+    for fold in range(min(inner_folds(part), int(folds.max()) + 1)):
+        rest, held_out = training.split(folds == fold)
+        scores = fit_scorer(part, rest, runtime).scores(held_out, runtime)
+        batches.append((folds[training.hypothesis_of_pair] == fold, scores))
+    return gather(part, len(training), batches)
