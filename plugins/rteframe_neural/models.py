@@ -3,16 +3,19 @@
 import functools
 import hashlib
 import importlib.util
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from rteframe import InputError, ResourceError
+from rteframe import InputError, ResourceError, files
 
 Precision: TypeAlias = Literal["float32", "bfloat16", "float16"]
 # How far padding, and so the batch, can move a score.
 TOLERANCES = {"float32": 1e-4, "bfloat16": 0.05, "float16": 0.01}
+# Threads share a loaded model, which is not safe to call twice at once, and loading one sets torch's global dtype.
+ONE_AT_A_TIME = threading.Lock()
 
 
 def require(*libraries: str) -> None:
@@ -28,12 +31,16 @@ def _first_line(error: Exception) -> str:
 
 
 @functools.cache
-def _hub_commit(model: str, revision: str) -> str:
+def _hub_config(model: str, revision: str) -> Path:
+    """The hub's cache files each download under its commit, and serves it when the hub is out of reach."""
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError
 
     try:
-        # The hub's cache files each download under its commit, and serves it when the hub is out of reach.
-        return Path(hf_hub_download(model, "config.json", revision=revision)).parent.name
+        try:
+            return Path(hf_hub_download(model, "config.json", revision=revision))
+        except EntryNotFoundError:  # A static-embedding model has none.
+            return Path(hf_hub_download(model, "modules.json", revision=revision))
     except Exception as error:
         raise ResourceError(
             f"the model {model!r} is not a folder, and the Hugging Face hub did not give it ({_first_line(error)}). "
@@ -47,17 +54,26 @@ def _file_hash(path: Path, size: int, changed: int) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def exact_version(model: str, revision: str) -> str:
-    """A hub model's commit, or a hash of a folder's files."""
+def exact_version(model: str, revision: str, commits: dict[str, str]) -> str:
+    """A hash of a folder's files, or a hub model's commit. The hub is asked only for what `commits` lacks."""
     folder = Path(model).expanduser()
     if not folder.is_dir():
-        return _hub_commit(model, revision)
+        if (wanted := f"{model}@{revision}") not in commits:
+            commits[wanted] = _hub_config(model, revision).parent.name
+        return commits[wanted]
     names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     # Hidden folders hold version control, and a trainer's checkpoints are not the model.
     kept = [name for name in names if not name.parts[0].startswith((".", "checkpoint-"))]
     states = [(name, (folder / name).stat()) for name in kept]
     hashes = [(name.as_posix(), _file_hash(folder.resolve() / name, s.st_size, s.st_mtime_ns)) for name, s in states]
     return hashlib.sha256(repr(hashes).encode()).hexdigest()[:16]
+
+
+def class_names(model: str, version: str) -> dict[int, str]:
+    """A classifier's labels, without the seconds that importing its library takes."""
+    folder = Path(model).expanduser()
+    config = files.read_json(folder / "config.json" if folder.is_dir() else _hub_config(model, version))
+    return {int(number): str(name) for number, name in config.get("id2label", {0: "LABEL_0", 1: "LABEL_1"}).items()}
 
 
 def source(model: str, version: str) -> tuple[str, dict[str, Any]]:

@@ -1,23 +1,22 @@
-"""A natural language inference model's probability of entailment."""
+"""A natural language inference model's probabilities of entailment, neutral and contradiction."""
 
 import functools
-import threading
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any, ClassVar
 
 import numpy as np
 from attrs import define, field, validators
 from numpy.typing import NDArray
 
-from rteframe import InputError, Pairs, Untracked, files
-from rteframe_neural import models
+from rteframe import InputError, Pairs, Untracked
+from rteframe_neural import heads, models, tokens
 from rteframe_neural.deberta import skip_unused_positions
 from rteframe_neural.windows import Encoding, encode, token_limit
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _PROBE = ("The ferry to Oslo left at noon.", "The ferry left.")
-# A Dask worker's threads share one loaded model, which is not safe to call twice at once.
-_ONE_AT_A_TIME = threading.Lock()
+_NO_TOKEN = -1
 
 
 @functools.lru_cache(2)
@@ -35,31 +34,42 @@ def load(model: str, version: str, precision: str, device: str) -> tuple[Any, An
         raise InputError(
             f"the model {model!r} has no trained classifier, so its scores would be random. Name an NLI model."
         )
+    tokens.require_vocabulary(tokenizer, model)
+    tokens.read_specials_as_text(tokenizer)
+    if getattr(config := network.config.get_text_config(), "pad_token_id", None) is None:
+        # A decoder reads its last token that is not padding, and takes no batch unless it is told which that is.
+        config.pad_token_id = _NO_TOKEN
     network = network.to(models.choose_device(device)).eval()
     skip_unused_positions(network, tokenizer(*_PROBE, return_tensors="pt").to(network.device))
     return tokenizer, network
 
 
-def entailment_class(names: Mapping[int, str], label: str | None) -> int:
-    """Models order their classes differently, so the class is found by name."""
-
-    def wanted(number: int, name: str) -> bool:
-        if label is not None:
-            return label.lower() in (name.lower(), str(number))
-        try:
-            return bool(files.parse_label(name))
-        except KeyError:
-            return False
-
-    if len(found := [number for number, name in names.items() if wanted(number, name)]) != 1:
-        classes = ", ".join(f"{number} = {name}" for number, name in sorted(names.items()))
-        raise InputError(f"nli cannot tell which class means entailment: {classes}. Say which with nli:label=NUMBER.")
-    return int(found[0])
+def _padding_is_harmless(tokenizer: Any, network: Any) -> bool:
+    """It must be masked, be what the network takes for padding, and move no token's position."""
+    return bool(
+        "attention_mask" in tokenizer.model_input_names
+        and tokenizer.pad_token_id == network.config.get_text_config().pad_token_id
+        and tokenizer.padding_side == "right"
+    )
 
 
-def _batches(encodings: Sequence[Encoding], size: int) -> Iterator[list[int]]:
-    order = sorted(range(len(encodings)), key=lambda place: len(encodings[place]["input_ids"]))
-    return (order[start : start + size] for start in range(0, len(order), size))
+def _batches(lengths: Sequence[int], size: int, padded: bool) -> Iterator[list[int]]:
+    """The places of inputs of like length or, where they are not `padded`, of equal length."""
+    order = sorted(range(len(lengths)), key=lengths.__getitem__)
+    for places in [order] if padded else (list(equal) for _, equal in groupby(order, lengths.__getitem__)):
+        yield from (places[start : start + size] for start in range(0, len(places), size))
+
+
+def _logits(tokenizer: Any, network: Any, encodings: Sequence[Encoding], batch_size: int) -> NDArray[np.float64]:
+    import torch
+
+    padded = _padding_is_harmless(tokenizer, network)
+    logits = np.empty((len(encodings), network.config.num_labels))
+    with torch.inference_mode():
+        for places in _batches([len(each["input_ids"]) for each in encodings], batch_size, padded):
+            inputs = tokenizer.pad([encodings[place] for place in places], padding=padded, return_tensors="pt")
+            logits[places] = network(**inputs.to(network.device)).logits.cpu().double().numpy()
+    return logits
 
 
 @define
@@ -69,12 +79,15 @@ class Nli:
     `model` is any sequence classifier, by its name on the Hugging Face hub or its folder. `label` names the
     entailment class where the model does not. A text that is too long for the model, or for `max_length`, is
     scored in overlapping windows and takes the highest. `precision=bfloat16` is faster on hardware that has it.
+    With three classes it also gives the probabilities of neutral and contradiction.
     """
 
-    version: ClassVar[str] = "1"
+    version: ClassVar[str] = "2"
     cache: ClassVar[bool] = True
     reads_terms: ClassVar[bool] = False
-    columns: ClassVar[tuple[str, ...]] = ("entailment", "windowed")
+    receives: ClassVar[tuple[str, ...]] = ("classes",)
+    class_columns: ClassVar[tuple[str, ...]] = heads.CLASSES
+    columns: ClassVar[tuple[str, ...]] = (*heads.CLASSES, "windowed")
     tallies: ClassVar[Mapping[str, str]] = {
         "windowed": "had a text too long for the model, which was scored in windows"
     }
@@ -87,6 +100,9 @@ class Nli:
     max_length: int | None = field(default=None, validator=validators.optional(validators.ge(16)))
     batch_size: Untracked[int] = field(default=16, validator=validators.ge(1))
     device: Untracked[str] = "auto"
+    classes: int = 2
+    # It goes with the scorer to workers and into a saved system, so that they use the same commit.
+    _commits: dict[str, str] = field(factory=dict, init=False, repr=False, eq=False)
 
     @property
     def tolerance(self) -> float:
@@ -94,28 +110,19 @@ class Nli:
 
     def identity(self) -> str:
         models.require("torch", "transformers")
-        return models.exact_version(self.model, self.revision)
+        version = models.exact_version(self.model, self.revision, self._commits)
+        if self.classes == 3:  # Checked here, as cached scores need no call to `score`.
+            heads.require_three_classes(models.class_names(self.model, version), self.label, self.model)
+        return version
 
     def score(self, pairs: Pairs) -> NDArray[np.float64]:
-        with _ONE_AT_A_TIME:
+        with models.ONE_AT_A_TIME:
             tokenizer, network = load(self.model, self.identity(), self.precision, self.device)
-            limit = token_limit(tokenizer, network.config)
+            places = heads.class_places(network.config.id2label, self.label)
+            limit = token_limit(tokenizer, network)
             limit = min(limit, self.max_length or limit)
             encoded = encode(tokenizer, pairs.texts.raw, pairs.hypotheses.raw, limit, pairs.ids)
-            flat = [window for windows in encoded for window in windows]
-            probabilities = self._probabilities(tokenizer, network, flat)
-        sizes = np.array(list(map(len, encoded)))
-        return np.column_stack([np.maximum.reduceat(probabilities, np.cumsum(sizes) - sizes), sizes > 1])
-
-    def _probabilities(self, tokenizer: Any, network: Any, encodings: Sequence[Encoding]) -> NDArray[np.float64]:
-        import torch
-
-        lone_logit = network.config.num_labels == 1
-        column = 0 if lone_logit else entailment_class(network.config.id2label, self.label)
-        probabilities = np.empty(len(encodings))
-        with torch.inference_mode():
-            for places in _batches(encodings, self.batch_size):
-                inputs = tokenizer.pad([encodings[place] for place in places], return_tensors="pt")
-                logits = network(**inputs.to(network.device)).logits.cpu().double()
-                probabilities[places] = (logits.sigmoid() if lone_logit else logits.softmax(dim=1))[:, column].numpy()
-        return probabilities
+            logits = _logits(tokenizer, network, [window for windows in encoded for window in windows], self.batch_size)
+        values = heads.class_values(logits, network.config.problem_type, places)
+        by_pair = np.split(values, np.cumsum(list(map(len, encoded)))[:-1])
+        return np.array([(*windows[windows[:, 0].argmax()], len(windows) > 1) for windows in by_pair])

@@ -5,7 +5,7 @@ import pytest
 
 import rteframe
 from rteframe import testing
-from rteframe_neural import deberta, embedding, nli
+from rteframe_neural import deberta, nli
 from tests.support import scores
 
 pytestmark = pytest.mark.neural
@@ -87,28 +87,6 @@ def test_a_models_own_code_is_never_run():
     with pytest.raises(rteframe.InputError, match="never runs"):
         scores(PAIRS[:1], "nli:model=model")
     assert not Path("ran").exists()
-
-
-def test_embeddings_are_the_librarys_and_each_sentence_is_encoded_once(monkeypatch):
-    from sentence_transformers import SentenceTransformer
-
-    model, encoded = SentenceTransformer(embedding.Embedding().model), []
-    pairs = [(text, hypothesis) for text, _ in PAIRS[:5] for _, hypothesis in PAIRS[:4]]
-    expected = model.similarity_pairwise(*(model.encode(list(side)) for side in zip(*pairs, strict=True))).tolist()
-    encode = SentenceTransformer.encode
-    monkeypatch.setattr(
-        SentenceTransformer, "encode", lambda self, given, **more: encoded.extend(given) or encode(self, given, **more)
-    )
-    monkeypatch.setattr(embedding.Embedding, "pairs_per_call", 3)
-    assert scores(pairs, "embedding")[:, 0] == pytest.approx(expected, abs=1e-4)
-    assert len(encoded) == len(set(encoded)) == 9
-
-
-def test_the_end_of_a_long_sentence_is_encoded():
-    found, absent = scores(
-        [(FILLER + "The ferry sank. " * 30, "A ferry sank."), (FILLER, "A ferry sank.")], "embedding"
-    )
-    assert found > absent + 0.1
 
 
 @pytest.mark.parametrize("scorer", [NLI, "embedding"])

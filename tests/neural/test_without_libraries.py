@@ -3,7 +3,7 @@ import sys
 import pytest
 
 import rteframe
-from rteframe_neural.nli import entailment_class
+from rteframe_neural.heads import class_places
 from rteframe_neural.windows import window_starts
 
 
@@ -17,19 +17,23 @@ def test_without_the_extra_a_part_is_listed_and_names_the_install_command(cli, m
 @pytest.mark.parametrize(
     ("names", "label", "expected"),
     [
-        (["contradiction", "entailment", "neutral"], None, 1),
-        (["not_entailment", "x", "ENTAILMENT"], None, 2),
-        (["LABEL_0", "LABEL_1"], "1", 1),
-        (["LABEL_0", "LABEL_1"], "label_0", 0),
+        (["contradiction", "entailment", "neutral"], None, [1, 2, 0]),
+        (["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"], None, [0, 2, 1]),
+        (["not_entailment", "x", "ENTAILMENT"], None, [2]),
+        (["entailment", "contradiction"], None, [0]),
+        (["entailment", "neutral", "contradiction"], "contradiction", [2]),
+        (["LABEL_0", "LABEL_1"], "1", [1]),
+        (["LABEL_0", "LABEL_1"], "label_0", [0]),
+        (["LABEL_0"], None, [0]),
     ],
 )
-def test_the_entailment_class_is_found_by_name(names, label, expected):
-    assert entailment_class(dict(enumerate(names)), label) == expected
+def test_the_classes_are_found_by_name(names, label, expected):
+    assert class_places(dict(enumerate(names)), label) == expected
 
 
 def test_nameless_labels_are_asked_about():
     with pytest.raises(rteframe.InputError, match="label=NUMBER"):
-        entailment_class({0: "LABEL_0", 1: "LABEL_1"}, None)
+        class_places({0: "LABEL_0", 1: "LABEL_1"}, None)
 
 
 def test_windows_overlap_by_half_and_reach_the_end():
