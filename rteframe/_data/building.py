@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
@@ -11,9 +12,11 @@ import numpy as np
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError
 from rteframe._base.limits import TEXT_CHARACTERS
-from rteframe._base.messages import listing, shorten
+from rteframe._base.messages import listing, shorten, warn
 from rteframe._data.layout import Items, Layout, Listing, Task
-from rteframe._data.sentences import Documents, SentenceTable
+from rteframe._data.sentences import Documents, SentenceTable, same_text
+from rteframe._files.cells import with_arrays_as_lists
+from rteframe._files.ids import distinct_ids
 
 NO_GROUP = "all"
 Class: TypeAlias = Literal["entailment", "neutral", "contradiction"]
@@ -104,14 +107,8 @@ def _name(pair: Pair, pair_id: str) -> str:
     return f"pair {shorten(pair_id)!r}" + (f" (line {pair.line})" if pair.line else "")
 
 
-def _checked_ids(pairs: Sequence[Pair]) -> list[str]:
-    ids = [str(number if pair.id is None else pair.id) for number, pair in enumerate(pairs, 1)]
-    first: dict[str, Pair] = {}
+def _check_pairs(pairs: Sequence[Pair], ids: Sequence[str]) -> None:
     for pair_id, pair in zip(ids, pairs, strict=True):
-        if pair_id in first:
-            earlier = f" on line {first[pair_id].line}" if first[pair_id].line else ""
-            raise InputError(f"{_name(pair, pair_id)} repeats an id used{earlier or ' before'}. Ids must differ.")
-        first[pair_id] = pair
         for role, string in (("text", pair.text), ("hypothesis", pair.hypothesis)):
             if fault := _fault(string):
                 raise InputError(f"the {role} of {_name(pair, pair_id)} {fault}.")
@@ -122,22 +119,41 @@ def _checked_ids(pairs: Sequence[Pair]) -> list[str]:
             raise InputError(
                 f"{_name(pair, pair_id)} has the label {pair.label!r}. Use True, False or None, or {listing(CLASSES)}."
             )
-    return ids
 
 
 def _with_documents(pair: Pair) -> Pair:
-    items: Any = pair.text
+    items: Any = with_arrays_as_lists(pair.text)
     listed = isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)
     return pair._replace(text=Documents.of(items)) if listed else pair
+
+
+def pair_ids(pairs: Sequence[Pair]) -> tuple[list[str], list[str]]:
+    """Each pair's own id or else its number, made distinct; and a note, where any was repeated."""
+    return distinct_ids([str(number if pair.id is None else pair.id) for number, pair in enumerate(pairs, 1)])
+
+
+def _warn_of_twin_groups(names: Sequence[str]) -> None:
+    first: dict[str, str] = {}
+    if twins := [(twin, name) for name in names if (twin := first.setdefault(same_text(name), name)) != name]:
+        # Escapes show a difference that the eye cannot see.
+        show = (
+            ascii if unicodedata.normalize("NFKC", twins[0][0]) == unicodedata.normalize("NFKC", twins[0][1]) else repr
+        )
+        more = f" ({len(twins) - 1:,} more are like them)" if twins[1:] else ""
+        warn(
+            f"the groups {' and '.join(show(shorten(name)) for name in twins[0])} differ only in case, spacing or "
+            f"Unicode form{more}, and are kept apart. Spell them alike if they are one."
+        )
 
 
 def lay_out_pairs(pairs: Sequence[Pair], task: Task) -> tuple[Layout, Gold]:
     if not pairs:
         raise InputError("there are no pairs.")
     pairs = [pair if isinstance(pair.text, str) else _with_documents(pair) for pair in pairs]
-    ids = _checked_ids(pairs)
+    _check_pairs(pairs, ids := pair_ids(pairs)[0])
     sentences, groups = _Numbering(), _Numbering()
     group = groups.of(str(pair.group or NO_GROUP) for pair in pairs)
+    _warn_of_twin_groups(groups.strings())
 
     def items(strings: Iterable[str], prefix: str) -> tuple[Items, Ints]:
         # Equal strings that are cut into other documents are other sentences.

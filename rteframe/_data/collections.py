@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,11 +13,12 @@ from rteframe._data.layout import pick
 from rteframe._data.reading import is_path, read_source, reader_claims
 from rteframe._data.side import Side
 from rteframe._files.grid import Table
+from rteframe._files.ids import distinct_ids
 from rteframe._files.tables import read_table, records_table
-from rteframe._files.text import head, read_text
+from rteframe._files.text import head, read_text, suffix_of
 from rteframe._parts.factory import Factory
 
-_TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx"}
+_TABLE_SUFFIXES = {".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".arrow", ".xlsx"}
 _TEXT_NAMES = ("text", "question", "sentence", "premise", "sentence1", "query", "title", "hypothesis", "claim")
 _QUERY_NAMES = ("hypothesis", "claim", "query", *_TEXT_NAMES)
 _ID_NAMES = ("id", "qid", "uid", "pair_id", "idx")
@@ -44,7 +44,7 @@ def _place(table: Table, named: str, option: str, path: Path) -> int:
 
 def _is_table(path: Path) -> bool:
     tabs = [line.count("\t") for line in head(path).splitlines()[:2]]
-    return path.suffix.lower() in _TABLE_SUFFIXES or (len(tabs) == 2 and tabs[0] == tabs[1] > 0)
+    return suffix_of(path) in _TABLE_SUFFIXES or (len(tabs) == 2 and tabs[0] == tabs[1] > 0)
 
 
 def _from_table(
@@ -63,10 +63,10 @@ def _from_table(
         else table.find(*filter(None, [id_column]), *_ID_NAMES)
     )
     ids = [str(n) for n in range(1, len(table.rows) + 1)] if id_place is None else table.column(id_place)
-    if repeated := [each for each, times in Counter(ids).items() if times > 1]:
-        raise InputError(f"{path}: ids are repeated: {listing(repeated)}. Name another column with --id-column.")
-    texts = {each: text for each, text in zip(ids, table.column(place), strict=True) if text.strip()}
-    for note in table.notes:
+    ids, renamed = distinct_ids(ids)
+    cells = (cell if isinstance(cell, str) else " ".join(cell) for cell in table.documents(place))
+    texts = {each: text for each, text in zip(ids, cells, strict=True) if text.strip()}
+    for note in [*table.notes, *renamed]:
         warn(note)
     if len(texts) < len(ids):
         warn(f"Skipped {counted(len(ids) - len(texts), 'row')} of {path.name} with no text.")

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted
-from rteframe._data.building import Pair, Topic, lay_out_pairs, lay_out_topics
+from rteframe._data.building import Pair, Topic, lay_out_pairs, lay_out_topics, pair_ids
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
 
@@ -29,7 +29,8 @@ class Dataset:
     @classmethod
     def from_pairs(cls, pairs: Iterable[Pair], task: Task = "pairs") -> Dataset:
         """A dataset of just these pairs. For the search task, a pair's group is its topic."""
-        return cls(Side(*lay_out_pairs(list(pairs), task)))
+        given = list(pairs)
+        return cls(Side(*lay_out_pairs(given, task), notes=pair_ids(given)[1]))
 
     @classmethod
     def from_lists(

@@ -11,6 +11,7 @@ from rteframe._base.messages import counted
 from rteframe._data.side import Side
 
 Folds: TypeAlias = int | Literal["group"]
+_SAMPLE = "A sample of"
 
 
 def _positives(side: Side) -> Ints:
@@ -43,13 +44,14 @@ def assign_folds(side: Side, folds: Folds, seed: int, among: Bools | None = None
     if folds == "group" and layout.task == "pairs":
         units = compact(layout.hypotheses.group[among])[1]
     count = int(units.max()) + 1
+    sampled = " after --limit cut it down" if any(note.startswith(_SAMPLE) for note in side.notes) else ""
     if folds == "group":
         if count < 2:
-            raise InputError(f"{side.name} has one group, so none can be left out. Use --cv 5.")
+            raise InputError(f"{side.name} has one group{sampled}, so none can be left out. Use --cv 5.")
         fold_of_unit: Ints = np.arange(count)
     elif count < folds:
         unit = "distinct texts" if layout.task == "pairs" else "topics (or hypotheses of its one topic)"
-        raise InputError(f"{folds} folds need as many {unit}, and {side.name} has {count}.")
+        raise InputError(f"{folds} folds need as many {unit}, and {side.name} has {count}{sampled}.")
     else:
         # Dealing out units that are sorted by size and positives gives each fold the same mix.
         sizes = np.bincount(units, layout.sizes[among])
@@ -77,4 +79,4 @@ def sample(side: Side, limit: int | None, seed: int) -> Side:
         order = order[np.argsort(progress, kind="stable")]
     enough = np.searchsorted(np.cumsum(np.bincount(units, layout.sizes)[order]), limit) + 1
     part = side.select(np.isin(units, order[:enough]))
-    return evolve(part, notes=[*side.notes, f"A sample of {side.name}: {counted(len(part), 'pair')} of {len(side):,}."])
+    return evolve(part, notes=[*side.notes, f"{_SAMPLE} {side.name}: {counted(len(part), 'pair')} of {len(side):,}."])

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -12,7 +12,9 @@ from typing import Literal, TypeAlias
 
 from rteframe._base.errors import InputError
 from rteframe._base.limits import FILE_BYTES
-from rteframe._files.grid import HEADER_SEARCH_ROWS, Row, find_header
+from rteframe._base.messages import counted, warn
+from rteframe._files.grid import HEADER_SEARCH_ROWS, Names, Row, find_header
+from rteframe._files.text import suffix_of
 
 Quoting: TypeAlias = Literal["csv", "plain"]
 DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
@@ -54,7 +56,7 @@ def _sample(text: str, path: Path, delimiter: str) -> list[Row]:
     return rows
 
 
-def _choose_delimiter(text: str, path: Path, names: Collection[str]) -> str:
+def _choose_delimiter(text: str, path: Path, names: Names) -> str:
     """The one that reveals a header, or else splits most rows alike."""
 
     def merit(delimiter: str) -> tuple[int, int]:
@@ -65,7 +67,7 @@ def _choose_delimiter(text: str, path: Path, names: Collection[str]) -> str:
         widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
         return 0, max(widths.values(), default=0)
 
-    usual = "," if path.suffix.lower() == ".csv" else "\t"
+    usual = "," if suffix_of(path) == ".csv" else "\t"
     return max([usual, *DELIMITERS.values()], key=merit)
 
 
@@ -88,8 +90,24 @@ def _tab_quoting(text: str, path: Path) -> Quoting:
     return "csv" if needed or text.lstrip().startswith('"') else "plain"
 
 
+def _warn_of_swallowed_rows(rows: list[Row], path: Path, delimiter: str) -> None:
+    """Two stray quotes make one valid cell of all that lies between them."""
+    suspects = []
+    for line, cells in rows:
+        if len(cells) > 1 and ("\n" in (joined := delimiter.join(cells)) or "\r" in joined):
+            lines = [each for each in re.split("[\r\n]", joined) if each.strip()]
+            if len(lines) > 1 and all(each.count(delimiter) == len(cells) - 1 for each in lines):
+                suspects.append((line, len(lines)))
+    if suspects:
+        others = f" So do {counted(len(suspects) - 1, 'more cell')}." if suspects[1:] else ""
+        warn(
+            f"{path}, line {suspects[0][0]}: a quoted cell spans {suspects[0][1]} lines that look like whole rows."
+            f"{others} If the quotes are ordinary text, give the reader quoting=plain."
+        )
+
+
 def read_delimited(
-    text: str, path: Path, names: Collection[str], delimiter: str | None, quoting: Quoting | None
+    text: str, path: Path, names: Names, delimiter: str | None, quoting: Quoting | None
 ) -> tuple[list[Row], str]:
     """The rows that are not blank, and a description of the format."""
     delimiter = DELIMITERS.get(delimiter or "", delimiter) or _choose_delimiter(text, path, names)
@@ -102,4 +120,7 @@ def read_delimited(
     padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
     name = next((name for name, mark in DELIMITERS.items() if mark == delimiter), repr(delimiter))
     description = f"{name}-separated, {'CSV quoting' if quoting == 'csv' else 'quotes are text'}"
-    return list(_rows(text, path, delimiter, quoting, padded)), description
+    rows = list(_rows(text, path, delimiter, quoting, padded))
+    if quoting == "csv" and '"' in text:
+        _warn_of_swallowed_rows(rows, path, delimiter)
+    return rows, description

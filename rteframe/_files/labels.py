@@ -34,6 +34,10 @@ def _plain(word: str) -> str:
     return word if word in _UNLABELLED else " ".join(word.replace("_", " ").replace("-", " ").split())
 
 
+def is_label_word(word: str) -> bool:
+    return _plain(word) in _MEANINGS
+
+
 def parse_label(word: str) -> bool | None:
     """True for entailment, False for anything else, None for no label; KeyError for an unknown word.
 

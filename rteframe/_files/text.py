@@ -1,9 +1,13 @@
 """Reading a file's bytes, text and JSON, within the limits."""
 
+import gzip
 import json
 import os
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +16,9 @@ from rteframe._base.limits import FILE_BYTES
 from rteframe._base.messages import warn
 
 _HEAD_BYTES = 65_536
+_BLOCK_BYTES = 1 << 20
+_GZIP = b"\x1f\x8b"
+_GZIP_FAULTS = (gzip.BadGzipFile, EOFError, zlib.error)
 
 
 def check_size(path: Path, size: int) -> None:
@@ -19,10 +26,35 @@ def check_size(path: Path, size: int) -> None:
         raise InputError(f"{path}: holds {size:,} bytes; the limit is {FILE_BYTES:,}. Split it up.")
 
 
+def check_unpacked(path: Path, sizes: Iterable[int]) -> None:
+    """A small file can unpack to any size, so its pieces are measured, and let go, before any is kept."""
+    if any(total > FILE_BYTES for total in accumulate(sizes)):
+        raise InputError(f"{path}: unpacks to too much; the limit is {FILE_BYTES:,} bytes. Split it up.")
+
+
+def suffix_of(path: Path) -> str:
+    """The lower-case suffix, before any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _is_gzip(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(len(_GZIP)) == _GZIP
+
+
+def _unpacked(path: Path) -> bytes:
+    with gzip.open(path) as stream:
+        check_unpacked(path, map(len, iter(lambda: stream.read(_BLOCK_BYTES), b"")))
+        stream.seek(0)
+        return stream.read()
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         check_size(path, path.stat().st_size)
-        data = path.read_bytes()
+        data = _unpacked(path) if path.is_file() and _is_gzip(path) else path.read_bytes()
+    except _GZIP_FAULTS as error:
+        raise InputError(f"{path}: is a damaged gzip file ({error}).") from error
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
     if not data or data.isspace():
@@ -34,8 +66,9 @@ def head(path: Path) -> str:
     """The ASCII characters near the start of a file, enough to tell its format; nothing for a folder."""
     if not path.is_file() or not os.access(path, os.R_OK):
         return ""
-    with path.open("rb") as stream:
+    with suppress(*_GZIP_FAULTS), gzip.open(path) if _is_gzip(path) else path.open("rb") as stream:
         return stream.read(_HEAD_BYTES).replace(b"\0", b"").decode("ascii", "ignore").lstrip()
+    return ""
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

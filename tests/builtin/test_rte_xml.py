@@ -67,7 +67,6 @@ def test_a_wrongly_declared_encoding_is_named_and_can_be_overruled(encoding):
         (rte_xml(NO)[:-12], ["not well-formed"]),
         ("", ["empty"]),
         (rte_xml(NO, '<pair id="7" entailment="YES"><t>x</t></pair>'), ["line 4", "pair '7'", "no <h>"]),
-        (rte_xml(NO, pair_xml(7), pair_xml(7)), ["pair '7' (line 5)", "line 4"]),
         (rte_xml(NO, pair_xml(7, 'entailment="MAYBE"')), ["pair '7'", "'MAYBE'"]),
         (rte_xml(pair_xml(1), pair_xml(2)), ["only positive"]),
         (rte_xml(pair_xml(1, text="&i;"), head=BOMB), ["entity"]),

@@ -161,7 +161,7 @@ def test_a_positive_label_that_no_row_has_is_reported(cli):
         ("text,hypothesis,label\nx, and more,y,yes\n", "line 2: has 4 cells"),
         ("text,hypothesis,label\nbroken\nline,y,yes\n", "line 2: has no hypothesis.*line break"),
         ('text,hypothesis,label\n"x,y,yes\nx,y,no\n', "line 2: a quoted cell is not closed"),
-        ("id,text,hypothesis\n1,x,y\n1,x,z\n", "lines 2 and 3 repeat the id '1'"),
+        ("version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         ("text,text,hypothesis\nx,y,z\n", "several columns are named"),
         ("text,hypothesis\n", "no rows"),
         ('{"text": "x", "hypothesis": "y"}\n{"text": \n', "line 2: not valid JSON"),

@@ -1,39 +1,31 @@
 """Tables: GLUE, Hugging Face exports, and people's own sheets."""
 
-from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 from attrs import define
 
 from rteframe import Dataset, InputError, Pair, files
+from rteframe_builtin.readers import table_folders, table_rows
 from rteframe_builtin.readers.labels import Labels, OwnLabels, some_of
-from rteframe_builtin.readers.table_folders import has_splits, split_files
+from rteframe_builtin.readers.table_columns import FAMILY_NAMES, USUAL, find_columns, named_column
 
-# Where a table has several names for one role, the earlier wins.
-_USUAL = {
-    "text": ("premise", "sentence1", "sentence_A", "text1", "text_a", "text", "context", "evidence", "t"),
-    "hypothesis": ("hypothesis", "sentence2", "sentence_B", "text2", "text_b", "claim", "h"),
-    "label": ("gold_label", "gold", "label", "entailment_judgment", "entailment", "labels"),
-    "id": ("id", "uid", "pair_id", "idx", "index"),
-    "group": ("group", "task", "subtask", "genre"),
-    "topic": ("topic", "topic_id"),
-}
 _ABSENT = "none"
-_NUMBER_THE_ROWS = "number the rows with --reader table:id=none"
 
 
 @define
 class TableReader(OwnLabels):
-    """CSV, TSV, JSON, JSON Lines, Parquet or xlsx, with a pair a row.
+    """CSV, TSV, JSON, JSON Lines, Parquet, Arrow or xlsx, with a pair a row.
 
     The usual column names and label words are known. `text`, `hypothesis`, `label`, `id`, `group` and `topic`
-    name a column, or give its number from 1, or are `none`. A topic column makes a search dataset of the
-    rows. `positive`, `neutral`, `contradiction` and `unlabelled` list a file's own labels. `split` names a column
-    that says `test` in the rows of the test side; the other rows train. The rest overrule what the file seems to be.
+    name a column or a nested field such as `meta.id`, or give a number from 1, or are `none`. A topic column makes
+    a search dataset of the rows. `positive`, `neutral`, `contradiction` and `unlabelled` list a file's own labels.
+    `split` names a column that says `test` in the rows of the test side; the other rows train. The rest overrule
+    what the file seems to be.
 
-    In a folder such as GLUE's, --train takes the train file, and --test the test file or, where that has no
-    labels, the dev file.
+    In a folder such as GLUE's or a Hugging Face dataset's, --train takes the train split, and --test the test split
+    or, where that has no labels, the dev split.
     """
 
     text: str = ""
@@ -52,155 +44,113 @@ class TableReader(OwnLabels):
     split: str = ""
 
     def detect(self, path: Path) -> float:
-        return 0.1 if path.is_file() or has_splits(path) else 0
+        return 0.1 if path.is_file() or table_folders.has_splits(path) else 0
 
     def read(self, path: Path) -> Dataset:
-        if not path.is_dir():
-            return self._read_file(path)
-        dataset = None
-        for file in split_files(path, self.side):
-            try:
-                dataset = self._read_file(file)
-            except InputError as error:
-                raise InputError(str(error) if str(error).startswith(str(file)) else f"{file}: {error}") from error
-            dataset.notes.append(f"The {self.side} side of {path.resolve().name} is {file.name}.")
-            # GLUE's test file is blind, so systems are tested on its dev file.
-            if dataset.unlabelled < len(dataset) or not self.needs_labels:
-                break
-        if dataset is None:
-            inside = some_of(sorted(each.name for each in path.iterdir()))
-            raise InputError(f"{path}: is a folder with no {self.side} file. Name a file in it: {inside}.")
-        return dataset
+        if path.is_dir():
+            return self._read_folder(path)
+        table_folders.warn_of_other_shards(path)
+        return self._dataset(self._table(path))
 
-    def _read_file(self, path: Path) -> Dataset:
-        named = [name for role in _USUAL if (name := getattr(self, role)) and not name.isdecimal() and name != _ABSENT]
+    def read_records(self, records: Any) -> Dataset:
+        return self._dataset(files.records_table(records))
+
+    def _read_folder(self, folder: Path) -> Dataset:
+        if not (splits := table_folders.split_tables(folder, self.side)):
+            inside = some_of(sorted(each.name for each in folder.iterdir()))
+            raise InputError(f"{folder}: is a folder with no {self.side} file. Name a file in it: {inside}.")
+        for split, tables in splits:
+            names = [table_folders.name_of(shards, folder) for shards in tables]
+            is_last = split == splits[-1][0] or not self.needs_labels
+            datasets = [] if is_last and len(tables) > 1 else list(map(self._read_shards, tables))
+            # GLUE's test files are blind, so systems are tested on its dev files.
+            if is_last or any(dataset.unlabelled < len(dataset) for dataset in datasets):
+                break
+        if len(tables) > 1:
+            raise InputError(f"{folder}: has several {split} files. Name one: {', '.join(names)}.")
+        datasets[0].notes.append(f"The {self.side} side of {folder.resolve().name} is {names[0]}.")
+        return datasets[0]
+
+    def _read_shards(self, shards: Sequence[Path]) -> Dataset:
+        table_folders.require_all_shards(shards)
+        try:
+            return self._dataset(table_folders.joined(list(map(self._table, shards))))
+        except InputError as error:
+            if str(error).startswith(tuple(map(str, shards))):
+                raise
+            raise InputError(f"{shards[0]}{' and its other shards' if shards[1:] else ''}: {error}") from error
+
+    def _table(self, path: Path) -> files.Table:
+        named = [name for role in USUAL if (name := getattr(self, role)) and not name.isdecimal() and name != _ABSENT]
         by_number = self.text.isdecimal() or self.hypothesis.isdecimal()
-        table = files.read_table(
+        return files.read_table(
             path,
-            [*named, *(name for names in _USUAL.values() for name in names if len(name) > 1 or not by_number)],
+            [*named, *(name for names in USUAL.values() for name in names if len(name) > 1 or not by_number)],
+            rarer_names=() if by_number else FAMILY_NAMES,
             header=(None if by_number else True) if self.header is None else self.header,
             encoding=self.encoding,
             delimiter=self.delimiter,
             quoting=self.quoting,
             sheet=self.sheet,
         )
-        return self._dataset(table)
-
-    def read_records(self, records: Any) -> Dataset:
-        return self._dataset(files.records_table(records))
 
     def _named(self, table: files.Table, role: str) -> int | None:
         name: str = getattr(self, role)
-        if name.isdecimal() and 0 < int(name) <= len(table.header):
-            return int(name) - 1
         optional = name == _ABSENT or (role in ("label", "split") and not self.needs_labels)
-        if (place := table.find(name)) is None and not optional:
+        if (place := named_column(table, name)) is None and not optional:
             raise InputError(f"{role}={name} names no column. The columns are: {some_of(table.header)}.")
         return place
 
-    def _places(self, table: files.Table) -> dict[str, int]:
-        given = {role: self._named(table, role) for role in _USUAL if getattr(self, role)}
-        places = {role: place for role, place in given.items() if place is not None}
-        for role in (role for role in _USUAL if role not in given):
-            free = (
-                place
-                for name in _USUAL[role]
-                if (place := table.find(name)) is not None and place not in places.values()
+    def _labels(self, table: files.Table, place: int | None) -> Labels:
+        blind = Labels([None] * len(table.rows), "none", [])
+        if place is None:
+            return blind
+        column, cells = table.header[place], table.column(place)
+        if self.header is None and column.isdecimal():
+            table_rows.warn_of_header(cells, [*self.positive, *self.neutral, *self.contradiction, *self.unlabelled])
+        try:
+            labels = self.read_labels(
+                cells,
+                "table",
+                lambda row: f"{table.unit} {table.lines[row]}, column {column!r}",
+                table.class_names.get(column, ()),
             )
-            if (place := next(free, None)) is not None:
-                places[role] = place
-        if missing := [role for role in ("text", "hypothesis") if role not in places]:
-            raise InputError(
-                f"no {' or '.join(missing)} column was found among: {some_of(table.header)}. Name the columns with "
-                "--reader table:text=NAME,hypothesis=NAME,label=NAME, or give their numbers if there is no header."
-            )
-        return places
-
-    def _ids(self, table: files.Table, places: dict[str, int]) -> list[str] | None:
-        if "id" not in places:
-            return None
-        ids = [cell.strip() for cell in table.column(places["id"])]
-        if "" in ids:
-            raise InputError(
-                f"{table.unit} {table.lines[ids.index('')]}: the id is empty. Fill it in, or {_NUMBER_THE_ROWS}."
-            )
-        if len(set(ids)) < len(ids):
-            repeated = next(each for each, times in Counter(ids).items() if times > 1)
-            lines = [str(line) for line, each in zip(table.lines, ids, strict=True) if each == repeated]
-            raise InputError(
-                f"{table.unit}s {' and '.join(lines[:2])} repeat the id {repeated!r}. "
-                f"Make them differ, or {_NUMBER_THE_ROWS}."
-            )
-        return ids
-
-    def _labels(self, table: files.Table, place: int) -> Labels:
-        column = table.header[place]
-        return self.read_labels(
-            table.column(place),
-            "table",
-            lambda row: f"{table.unit} {table.lines[row]}, column {column!r}",
-            table.class_names.get(column, ()),
-        )
-
-    def _rows_of_side(self, table: files.Table, notes: list[str]) -> list[int]:
-        if not self.split or (place := self._named(table, "split")) is None:
-            return list(range(len(table.rows)))
-        values = [cell.strip().lower() for cell in table.column(place)]
-        rows = [row for row, value in enumerate(values) if (value == "test") == (self.side == "test")]
-        if not rows:
-            raise InputError(
-                f"split={self.split} leaves no row for the {self.side} side. Rows that say 'test' are tested and the "
-                f"rest train, and this column has {some_of(dict.fromkeys(values))}."
-            )
-        notes.append(
-            f"The {self.side} side is the {len(rows):,} of {len(values):,} rows whose {table.header[place]} is "
-            f"{some_of(dict.fromkeys(values[row] for row in rows))}."
-        )
-        return rows
+        except InputError:
+            if self.needs_labels:
+                raise
+            return blind
+        if place in table.lacking:
+            where = f"{table.unit} {table.lacking[place]}"
+            labels.notes.append(f"Rows that have no {column} cell at all are unlabelled. The first is on {where}.")
+        return labels
 
     def _dataset(self, table: files.Table) -> Dataset:
         if not table.rows:
             raise InputError("there are no rows of data.")
-        places, notes = self._places(table), list(table.notes)
-        texts, hypotheses = (_sentences(table, role, places[role]) for role in ("text", "hypothesis"))
-        empty = [
-            line for line, *both in zip(table.lines, texts, hypotheses, strict=True) if not all(map(str.strip, both))
-        ]
-        if empty:
-            notes.append(
-                f"Rows with an empty text or hypothesis: {len(empty):,}, the first on {table.unit} {empty[0]}. "
-                "They are kept."
-            )
-        nothing: list[Any] = [None] * len(texts)
-        labels, described = nothing, "none"
-        if "label" in places:
-            try:
-                labels, described, label_notes = self._labels(table, places["label"])
-                notes += label_notes
-            except InputError:
-                if self.needs_labels:
-                    raise
+        header, rows = table.header, table.rows
+        places = find_columns(table, {role: self._named(table, role) for role in USUAL if getattr(self, role)})
+        texts, hypotheses = (table_rows.sentences(table, role, places[role]) for role in ("text", "hypothesis"))
+        labels, ids = self._labels(table, places.get("label")), table_rows.ids(table, places.get("id"))
+        nothing: list[Any] = [None] * len(rows)
         grouping = places.get("topic", places.get("group"))
         groups = nothing if grouping is None else [cell.strip() or "(none)" for cell in table.column(grouping)]
         length = table.find("length")
         meta = nothing if length is None else [{"length": cell} for cell in table.column(length)]
-        ids = self._ids(table, places) or map(str, range(1, len(texts) + 1))
-        pairs = list(map(Pair, texts, hypotheses, labels, ids, groups, meta, table.lines))
-        rows = self._rows_of_side(table, notes)
-        dataset = Dataset.from_pairs((pairs[row] for row in rows), "search" if "topic" in places else "pairs")
-        if "topic" in places and not self.topic:
-            notes.append("The topic column makes this search data; --reader table:group=topic reads it as pairs.")
-        columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in _USUAL if role in places)
-        dataset.details = {"format": table.format, "columns": columns, "labels": described}
-        dataset.notes, dataset.source_rows = notes, (table.header, [table.rows[row] for row in rows])
+        pairs = list(map(Pair, texts, hypotheses, labels.values, ids, groups, meta, table.lines))
+        notes = [*table.notes, *labels.notes]
+        if self.split and (split := self._named(table, "split")) is not None:
+            kept, note = table_rows.rows_of_side(table, split, self.side)
+            pairs, rows = [pairs[row] for row in kept], [rows[row] for row in kept]
+            notes.append(note)
+        dataset = Dataset.from_pairs(pairs, "search" if "topic" in places else "pairs")
+        dataset.notes += [*notes, *table_rows.empty_note(pairs, table.unit)]
+        if "topic" in places:
+            table_rows.warn_of_lone_texts(pairs)
+            if not self.topic:
+                dataset.notes.append(
+                    "The topic column makes this search data; --reader table:group=topic reads it as pairs."
+                )
+        columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in USUAL if role in places)
+        dataset.details = {"format": table.format, "columns": columns, "labels": labels.described}
+        dataset.source_rows = header, rows
         return dataset
-
-
-def _sentences(table: files.Table, role: str, place: int) -> list[str]:
-    for line, row in zip(table.lines, table.rows, strict=True):
-        if row[place] is None:
-            raise InputError(
-                f"{table.unit} {line}: has no {role}, as its {table.header[place]!r} is missing. Fill it in or remove "
-                "the row; in CSV, a cell that holds a line break needs quotes."
-            )
-    return table.column(place)

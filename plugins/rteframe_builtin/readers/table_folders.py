@@ -1,28 +1,101 @@
 """A folder with a table for each split, as GLUE and Hugging Face lay them out."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rteframe import InputError
+from attrs import evolve
+
+from rteframe import InputError, files, warn
 from rteframe_builtin.readers.folders import entries, is_readable
 
 _SPLITS = {"train": ("train",), "test": ("test", "validation", "dev", "val")}
-_SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx"}
+_PLAIN = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx")
+_TABLES = (*_PLAIN, ".arrow", *(f"{suffix}.gz" for suffix in _PLAIN))
+_BOOKKEEPING = re.compile(r"\..*|__MACOSX|state\.json|dataset_(infos?|dict)\.json|cache-\w+\.arrow")
+# As in train-00000-of-00004.parquet, which may have a hash after the total, and in train/0000.parquet.
+_SHARD = re.compile(r"-\d{5}-of-(?P<total>\d{5})(-[0-9a-f]+)?(?=\.)|^\d{4}(?=\.parquet$)")
+_DEPTH = 3
 
 
-def _files_of(folder: Path, split: str) -> list[Path]:
-    tables = (path for path in entries(folder) if path.suffix.lower() in _SUFFIXES and path.is_file())
-    return sorted(path for path in tables if split in re.split(r"[-_.]", path.stem.lower()))
+def _is_folder(path: Path) -> bool:
+    return is_readable(path) and path.is_dir()
+
+
+def _levels(folder: Path) -> Iterator[list[Path]]:
+    """A folder's tables, the nearest first. An archive or a cache often lies beside what was made from it."""
+    folders = [folder]
+    for _ in range(_DEPTH):
+        inside = [path for each in folders for path in entries(each) if not _BOOKKEEPING.fullmatch(path.name)]
+        for suffixes in (_PLAIN, _TABLES):
+            yield [path for path in inside if path.name.lower().endswith(suffixes) and not _is_folder(path)]
+        folders = [path for path in inside if _is_folder(path)]
+
+
+def _tables(paths: Sequence[Path]) -> list[list[Path]]:
+    """The files of each table: one, or its shards."""
+    shards = defaultdict(list)
+    for path in paths:
+        shards[path.parent, _SHARD.sub("", path.name)].append(path)
+    return list(shards.values())
+
+
+def _splits_of(path: Path, folder: Path) -> set[str]:
+    words = re.split(r"[-_./]", path.relative_to(folder).as_posix().lower())
+    return {split for splits in _SPLITS.values() for split in splits if split in words}
+
+
+def split_tables(folder: Path, side: str) -> list[tuple[str, list[list[Path]]]]:
+    """Each split that could serve a side, the likeliest first, with the tables that bear its name."""
+    for paths in _levels(folder):
+        tables = _tables(paths)
+        found = [(split, [t for t in tables if split in _splits_of(t[0], folder)]) for split in _SPLITS[side]]
+        if found := [(split, named) for split, named in found if named]:
+            return found
+        # What `save_to_disk` writes for one split has no name.
+        if len(tables) == 1 and paths[0].parent == folder and _SHARD.search(paths[0].name):
+            return [] if _splits_of(paths[0], folder) else [(side, tables)]
+    return []
 
 
 def has_splits(folder: Path) -> bool:
-    return is_readable(folder) and any(_files_of(folder, split) for splits in _SPLITS.values() for split in splits)
+    return is_readable(folder) and any(split_tables(folder, side) for side in _SPLITS)
 
 
-def split_files(folder: Path, side: str) -> Iterator[Path]:
-    """The files that could serve a side, the likeliest first."""
-    for split in _SPLITS[side]:
-        if len(found := _files_of(folder, split)) > 1:
-            raise InputError(f"{folder}: has several {split} files. Name one: {', '.join(p.name for p in found)}.")
-        yield from found
+def name_of(shards: Sequence[Path], folder: Path) -> str:
+    more = f" and {len(shards) - 1} more" if len(shards) > 1 else ""
+    return shards[0].relative_to(folder).as_posix() + more
+
+
+def _shard_count(path: Path) -> int | None:
+    return int(found["total"]) if (found := _SHARD.search(path.name)) and found["total"] else None
+
+
+def warn_of_other_shards(path: Path) -> None:
+    if (total := _shard_count(path) or 1) > 1:
+        warn(f"{path} is one of {total} shards. To read them all, name a folder where no other split has their name.")
+
+
+def require_all_shards(shards: Sequence[Path]) -> None:
+    if (total := _shard_count(shards[0])) not in (None, len(shards)):
+        raise InputError(
+            f"{shards[0]}: its split has {total} shards, and the folder holds {len(shards)}. "
+            "Download it again, or name one file."
+        )
+
+
+def joined(shards: Sequence[files.Table]) -> files.Table:
+    """One table of several, whose rows are counted through."""
+    first = shards[0]
+    if len(shards) == 1:
+        return first
+    whole = evolve(first, rows=[], unit="record", lacking={})
+    for number, shard in enumerate(shards, 1):
+        if (shard.header, shard.class_names) != (first.header, first.class_names):
+            raise InputError(f"shard {number} has other columns or class names than the first.")
+        for place, line in shard.lacking.items():
+            whole.lacking.setdefault(place, len(whole.rows) + shard.lines.index(line) + 1)
+        whole.rows += shard.rows
+    whole.lines = list(range(1, len(whole.rows) + 1))
+    return whole

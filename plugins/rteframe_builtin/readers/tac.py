@@ -20,6 +20,8 @@ def _files_by_root(folder: Path, encoding: str | None) -> dict[str | None, list[
     for path in visible_paths(folder):
         # Passing over an unreadable or damaged file would lose its sentences, candidates or labels without a word.
         require_readable(path)
+        if path.suffix == ".gz" and path.with_suffix("").exists():
+            continue
         root = files.xml_root(path)
         if root is None and path.suffix.lower() == ".xml" and not path.is_dir():
             root = files.read_xml(path, encoding).tag

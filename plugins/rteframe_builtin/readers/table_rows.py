@@ -1,0 +1,76 @@
+"""A table's sentences, ids and sides, and what is odd about its rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from rteframe import InputError, Pair, files, warn
+from rteframe_builtin.readers.labels import is_label, some_of
+
+
+def sentences(table: files.Table, role: str, place: int) -> list[Any]:
+    """Each row's string. A text that is a list stays a list."""
+    if place in table.lacking:
+        raise InputError(
+            f"{table.unit} {table.lacking[place]}: has no {role}, as its {table.header[place]!r} is missing. Fill it "
+            "in or remove the row; in CSV, a cell that holds a line break needs quotes."
+        )
+    cells = table.documents(place)
+    return cells if role == "text" else [cell if isinstance(cell, str) else " ".join(cell) for cell in cells]
+
+
+def ids(table: files.Table, place: int | None) -> list[str]:
+    if place is None:
+        return list(map(str, range(1, len(table.rows) + 1)))
+    found = [cell.strip() for cell in table.column(place)]
+    if "" in found:
+        raise InputError(
+            f"{table.unit} {table.lines[found.index('')]}: the id is empty. "
+            "Fill it in, or number the rows with --reader table:id=none."
+        )
+    return found
+
+
+def rows_of_side(table: files.Table, place: int, side: str) -> tuple[list[int], str]:
+    """The rows that a split column gives to one side, and a note that says so."""
+    values = [cell.strip().lower() for cell in table.column(place)]
+    rows = [row for row, value in enumerate(values) if (value == "test") == (side == "test")]
+    if not rows:
+        raise InputError(
+            f"split={table.header[place]} leaves no row for the {side} side. Rows that say 'test' are tested and the "
+            f"rest train, and this column has {some_of(dict.fromkeys(values))}."
+        )
+    said = some_of(dict.fromkeys(values[row] for row in rows))
+    return rows, f"The {side} side is the {len(rows):,} of {len(values):,} rows whose {table.header[place]} is {said}."
+
+
+def empty_note(pairs: Sequence[Pair], unit: str) -> list[str]:
+    def is_empty(text: str | Sequence[str]) -> bool:
+        return not (text if isinstance(text, str) else "".join(text)).strip()
+
+    if lines := [pair.line for pair in pairs if is_empty(pair.text) or is_empty(pair.hypothesis)]:
+        return [
+            f"Rows with an empty text or hypothesis: {len(lines):,}, the first on {unit} {lines[0]}. They are kept."
+        ]
+    return []
+
+
+def warn_of_header(labels: Sequence[str], named: Sequence[str]) -> None:
+    """For a table read without a header, whose first label may be a title."""
+    first = labels[0].strip().lower()
+    usual = is_label(first) or first in map(str.lower, named) or not any(map(str.isalpha, first))
+    if not usual and labels[0] not in labels[1:]:
+        warn(
+            f"the first row was read as a pair, but no other has its label {labels[0][:30]!r}. "
+            "If it is a header, give the reader header=true."
+        )
+
+
+def warn_of_lone_texts(pairs: Sequence[Pair]) -> None:
+    """For search data, in which a hypothesis should have texts to rank."""
+    sizes = Counter((pair.group, pair.hypothesis) for pair in pairs)
+    if 2 * (lone := list(sizes.values()).count(1)) > len(sizes):
+        warn(
+            f"the topic column makes this search data, but {lone:,} of its {len(sizes):,} hypotheses have one text, "
+            "so there is nothing to rank and MAP says nothing. Read it as pairs with --reader table:topic=none."
+        )
