@@ -6,6 +6,7 @@ hypothesis in turn meets the texts of its topic, so positions are worked out and
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -17,6 +18,9 @@ from rteframe._base.arrays import Bools, Ints, compact, offsets, ranges
 from rteframe._data.sentences import SentenceTable, same_text
 
 Task: TypeAlias = Literal["pairs", "search"]
+_IN_A_DOCUMENT = re.compile(r"(.+):([0-9]{1,9})", re.DOTALL)
+# Wider than any sentence number, so that no step leads from one document into the next.
+_DOCUMENT_WIDTH = 10**10
 
 
 def pick(values: Sequence[str], places: Ints) -> list[str]:
@@ -150,6 +154,31 @@ class Layout:
         texts = zip(self.texts.group.tolist(), self.texts.ids, strict=True)
         return {key: at for at, key in enumerate(hypotheses)}, {key: at for at, key in enumerate(texts)}
 
+    def neighbours(self, texts: Ints, offset: int) -> Ints:
+        """For some texts, the one that is `offset` sentences further on in its document, or -1.
+
+        Only ids say what a document is. The order of a file may mean nothing, or give its labels away.
+        """
+        if offset == 0:
+            return texts
+        if self.task == "pairs" or abs(offset) > _DOCUMENT_WIDTH // 2:
+            return np.full(len(texts), -1)
+        addresses, order = self._addresses
+        wanted = addresses[texts] + offset
+        nearest = order[np.searchsorted(addresses, wanted, sorter=order).clip(max=len(order) - 1)]
+        return np.where((addresses[nearest] == wanted) & (addresses[texts] >= 0), nearest, -1)
+
+    @cached_property
+    def _addresses(self) -> tuple[Ints, Ints]:
+        """Each text's document and sentence as one number, negative where its id has none; and their order."""
+        documents: dict[tuple[int, str], int] = {}
+        addresses = np.full(len(self.texts), -_DOCUMENT_WIDTH)
+        for text, (topic, text_id) in enumerate(zip(self.texts.group.tolist(), self.texts.ids, strict=True)):
+            if found := _IN_A_DOCUMENT.fullmatch(text_id):
+                document = documents.setdefault((topic, found[1]), len(documents))
+                addresses[text] = document * _DOCUMENT_WIDTH + int(found[2])
+        return addresses, np.argsort(addresses, kind="stable")
+
     @cached_property
     def same_texts(self) -> Ints:
         """For each text, the first row of the sentence table that is the same text, however it is written."""
@@ -169,8 +198,10 @@ class Layout:
         """A layout of other strings, whose pairs have the ids, groups and meta of those at some positions."""
         row_of = {string: row for row, string in enumerate(dict.fromkeys([*texts, *hypotheses]))}
         ids, groups, each = self.pair_ids(positions), self.groups_at(positions), np.arange(len(positions))
+        # The strings themselves have no ids, and so no place in a document.
         sides = [
-            Items(ids, np.array([row_of[s] for s in side], dtype=np.int64), groups) for side in (texts, hypotheses)
+            Items([""] * len(ids), np.array([row_of[s] for s in side], dtype=np.int64), groups)
+            for side in (texts, hypotheses)
         ]
         meta = {name: pick(values, positions) for name, values in self.listing.meta.items()} if self.listing else {}
         return Layout(

@@ -68,6 +68,18 @@ class Pairs:
         rows, places = compact(np.concatenate(self._rows))
         return self._sentences(rows), places[: len(self)], places[len(self) :]
 
+    def neighbours(self, *offsets: int) -> tuple[Sentences, Ints]:
+        """The sentences around the texts, each once, and their places: a row a pair, and a column an offset.
+
+        Offset -1 is the sentence before in the same document, and 0 the text itself. Where there is none, the place
+        is -1. Only search texts whose ids are `DOCUMENT:NUMBER` have neighbours, and strings given to `take` have none.
+        """
+        layout, own = self._layout, self._layout.locate(self._positions)[0]
+        texts = np.array([layout.neighbours(own, offset) for offset in offsets], dtype=np.int64)
+        places = texts.reshape(len(offsets), len(self)).T
+        rows, places[places >= 0] = compact(layout.texts.sentence[places[places >= 0]])
+        return self._sentences(rows), places
+
     def view(self, normaliser: str) -> Pairs:
         """The same pairs under another normaliser."""
         return Pairs(self._layout, self._positions, self._corpus, self._view.switch(normaliser))
