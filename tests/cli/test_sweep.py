@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import rteframe
@@ -112,3 +113,27 @@ def test_the_experiment_files_behind_the_docs_name_real_parts(path):
             spec.split(":")[0] for spec in [*system.scorers, system.preset, system.decider] if spec and "*" not in spec
         }
         assert named <= known
+
+
+def test_sides_limits_and_seeds_are_crossed(cli):
+    sides = [DEMO / "demo_train.xml", DEMO / "demo_test.xml"]
+    options = [f"--{flag}={side}" for flag in ("train", "test") for side in sides]
+    runs = cli.json("sweep", "--scorer=dice", *options, "--train-limit=10", "--train-limit=20", "--seed=1", "--seed=2")
+    assert len(stored_runs()) == len(runs) == 16
+    assert {(run["train"]["pairs"], run["test"]["pairs"]) for run in runs} == {(10, 100), (20, 100)}
+
+
+def test_each_side_may_have_its_own_reader(cli):
+    write("train.csv", "text,hypothesis,label\na b,a,0\nc d,e,1")
+    write("test.csv", "one,two,label\nf g,f,1\nh i,j,0")
+    readers = ["--train-reader=table:positive=0", "--test-reader=table:text=one,hypothesis=two,positive=1"]
+    for command in ("run", "sweep"):
+        cli(command, "--scorer=dice", "--train=train.csv", "--test=test.csv", *readers)
+    assert [run["metrics"]["accuracy"] for run in cli.json("leaderboard")] == [1]
+
+
+def test_a_dataframe_can_be_given_a_name():
+    frame = pd.DataFrame([pair[:3] for pair in rteframe.read("demo")], columns=["text", "hypothesis", "label"])
+    assert rteframe.read(frame, name="first").name == "first"
+    frame.attrs["name"] = "second"
+    assert rteframe.run("dice", rteframe.Data("demo", test=frame)).to_json()["test"]["name"] == "second"

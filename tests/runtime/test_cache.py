@@ -84,3 +84,13 @@ def test_a_damaged_cache_is_rebuilt_with_a_warning(cli, damage):
     assert "damaged" in cli(*RUN, "mine").err
     assert cli.json(*RUN, "mine")["metrics"] == first["metrics"]
     assert len(calls()) == 400
+
+
+def test_the_cache_uses_a_journal_that_is_safe_on_a_network_disk(cli):
+    plugin(COSTLY)
+    Path(".rteframe").mkdir()
+    with closing(sqlite3.connect(".rteframe/scores.sqlite")) as database:
+        database.execute("PRAGMA journal_mode = WAL")
+    cli(*RUN, "mine", "--limit", 4)
+    with closing(sqlite3.connect(".rteframe/scores.sqlite")) as database:
+        assert database.execute("PRAGMA journal_mode").fetchone() == ("delete",)

@@ -95,6 +95,31 @@ def test_ctrl_c_leaves_no_worker_and_no_run():
     assert not list(Path(".rteframe").glob("runs/*"))
 
 
+def test_workers_end_when_the_main_process_is_killed():
+    process = start("run", *noting(pause=0.5), "--jobs", 2)
+    wait_for(lambda: len(other_processes(but=process.pid)) == 2)
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    try:
+        wait_for(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in children), 15)
+    finally:
+        for child in filter(psutil.Process.is_running, children):
+            child.kill()
+        process.communicate()
+
+
+def test_a_worker_that_finds_another_model_stops_the_run(cli, monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_SPREADING_SECONDS", 0)
+    source = f"""
+        import os
+        class part:
+            def identity(self): return "first" if os.getpid() == {os.getpid()} else "second"
+            def score(self, pairs): return [len(text.raw) for text, _ in pairs]
+    """
+    systems = ["--scorer=mine", *(f"--decider=threshold:value={value}" for value in range(3))]
+    assert "second on a worker" in cli("sweep", "--plugin", plugin(source), *systems, "--jobs", 2, status=1).err
+
+
 @pytest.fixture
 def cluster(tmp_path_factory):
     """A real scheduler and two workers, on loopback."""
@@ -134,6 +159,21 @@ def test_a_dask_cluster_gives_the_single_process_result_even_when_a_worker_dies(
     errors = process.communicate(timeout=120)[1]
     assert process.returncode == 0, errors
     assert cli.json("export", alone[0][0]) == alone[0][3]
+
+    Path(f"{dask_workers[1].pid}.pid").unlink()
+    process = start("run", *noting(pause=0.5), "--scheduler", address)
+    wait_for(Path(f"{dask_workers[1].pid}.pid").exists)
+    cancel_everything(address)
+    errors = process.communicate(timeout=120)[1]
+    assert (process.returncode, "it was cancelled" in errors, "Traceback" in errors) == (1, True, False), errors
+
+
+def cancel_everything(address):
+    from distributed import Client, Future
+
+    with Client(address, set_as_default=False) as client:
+        keys = client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.tasks))
+        client.cancel([Future(key, client) for key in keys], force=True)
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(cli):

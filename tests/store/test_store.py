@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -94,3 +97,28 @@ def test_a_killed_sweep_loses_only_the_run_in_progress(cli):
     write("go", "")
     assert "skipped 2 runs" in cli(*arguments).err
     assert len(stored_runs()) == 3
+
+
+def test_a_killed_writers_draft_is_removed_and_a_living_ones_is_not(cli):
+    stalled = "import time, rteframe, numpy; numpy.save = lambda *_, **__: time.sleep(99); rteframe.run()"
+    writer = subprocess.Popen([sys.executable, "-c", stalled])
+    try:
+        wait_for(lambda: list(Path(".rteframe/runs").glob(".*/arrays.npz")))
+        cli("run")
+        assert len(list(Path(".rteframe/runs").glob(".*"))) == 1
+    finally:
+        writer.kill()
+        writer.wait()
+    (old := Path(".rteframe/runs", "." + "a" * 32)).mkdir()
+    os.utime(old, (0, 0))
+    cli("run")
+    assert not list(Path(".rteframe/runs").glob(".*"))
+
+
+def test_a_run_opens_with_keys_that_it_lacks_or_that_a_later_release_added(cli):
+    run = cli.json("run")
+    path = Path(".rteframe/runs", run["id"], "run.json")
+    stored = json.loads(path.read_text()) | {"later": 1}
+    del stored["fold_deciders"]
+    path.write_text(json.dumps(stored))
+    assert cli.json("leaderboard")[0]["metrics"] == run["metrics"]
