@@ -12,7 +12,7 @@ from rteframe_neural import encoder, models
 
 
 @define
-class Embedding:
+class Embedding(models.Pinned):
     """The cosine of the two sentences' embeddings.
 
     `model` is a sentence-transformers model, by its name on the Hugging Face hub or its folder. A sentence
@@ -34,8 +34,6 @@ class Embedding:
     precision: models.Precision = "float32"
     batch_size: Untracked[int] = field(default=32, validator=validators.ge(1))
     device: Untracked[str] = "auto"
-    # It goes with the scorer to workers and into a saved system, so that they use the same commit.
-    _commits: dict[str, str] = field(factory=dict, init=False, repr=False, eq=False)
 
     @property
     def tolerance(self) -> float:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from attrs import define, field
+
 from rteframe import InputError, ResourceError, files
 
 Precision: TypeAlias = Literal["float32", "bfloat16", "float16"]
@@ -67,6 +69,23 @@ def exact_version(model: str, revision: str, commits: dict[str, str]) -> str:
     states = [(name, (folder / name).stat()) for name in kept]
     hashes = [(name.as_posix(), _file_hash(folder.resolve() / name, s.st_size, s.st_mtime_ns)) for name, s in states]
     return hashlib.sha256(repr(hashes).encode()).hexdigest()[:16]
+
+
+@define
+class Pinned:
+    """A scorer that takes its model's commit to workers and into a saved system, so that they use the same."""
+
+    _commits: dict[str, str] = field(factory=dict, init=False, repr=False, eq=False)
+
+    def identity(self) -> str:
+        raise NotImplementedError
+
+    def get_state(self) -> dict[str, str]:
+        self.identity()
+        return self._commits
+
+    def set_state(self, state: dict[str, str]) -> None:
+        self._commits = state
 
 
 def class_names(model: str, version: str) -> dict[int, str]:

@@ -73,7 +73,7 @@ def _logits(tokenizer: Any, network: Any, encodings: Sequence[Encoding], batch_s
 
 
 @define
-class Nli:
+class Nli(models.Pinned):
     """An NLI model's probability of entailment.
 
     `model` is any sequence classifier, by its name on the Hugging Face hub or its folder. `label` names the
@@ -101,8 +101,6 @@ class Nli:
     batch_size: Untracked[int] = field(default=16, validator=validators.ge(1))
     device: Untracked[str] = "auto"
     classes: int = 2
-    # It goes with the scorer to workers and into a saved system, so that they use the same commit.
-    _commits: dict[str, str] = field(factory=dict, init=False, repr=False, eq=False)
 
     @property
     def tolerance(self) -> float:

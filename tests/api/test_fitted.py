@@ -24,7 +24,7 @@ LEARNS = """
             for (_, hypothesis), label in zip(pairs, labels):
                 for word in self.word.findall(hypothesis.raw):
                     self.counts[word, label] = self.counts.get((word, label), 0) + 1
-            self.more = {1: {"a"}, "n": np.float32(0.1), "x": [np.eye(2), float("inf")], "c": collections.Counter("aab")}
+            self.more = {1: {"a"}, "n": np.float32(0.1), "x": [np.eye(2), np.inf], "c": collections.Counter("aab")}
         def score(self, pairs):
             with Path("calls").open("a") as calls:
                 calls.write("." * len(pairs))
@@ -78,7 +78,8 @@ def test_every_preset_decides_as_its_run_did_in_another_process_and_folder(wordn
     Path("saved").rename("moved")
     script = (
         "import json, sys, rteframe\n"
-        "json.dump({name: list(rteframe.load(name).predict(test)) for name, test in json.load(sys.stdin).items()}, sys.stdout)"
+        "tests = json.load(sys.stdin)\n"
+        "print(json.dumps({name: list(rteframe.load(name).predict(test)) for name, test in tests.items()}))"
     )
     output = subprocess.check_output([sys.executable, "-c", script], input=json.dumps(tests), cwd="moved", text=True)
     assert {name: answers(rows) for name, rows in json.loads(output).items()} == expected
