@@ -2,6 +2,8 @@
 
 from attrs import define, field
 
+from rteframe_builtin.languages import language_name
+
 
 @define
 class EnglishOnly:
@@ -12,5 +14,5 @@ class EnglishOnly:
 
 
 def require_english(language: str) -> None:
-    if language.lower() not in ("english", "en"):
+    if language_name(language) != "english":
         raise ValueError(f"it works on English only, and the language is {language}.")

@@ -1,3 +1,4 @@
+import os
 import time
 import unicodedata
 import zipfile
@@ -93,8 +94,26 @@ def test_expanders_and_the_wordnet_scorer(wordnet, cli):
     assert cli.json("run", "--scorer", "wordnet")["metrics"] == spelt_out["metrics"]
 
 
-def test_the_wordnet_cache_gives_nltks_answers(wordnet, rte):
-    theirs = building.open_wordnet(wordnet.locate())
+@pytest.fixture
+def theirs(wordnet):
+    with building.open_wordnet(wordnet.locate()) as reader:
+        yield reader
+
+
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_wordnet_opens_where_its_files_are_links_as_conda_installs_them(link):
+    parts = ("noun", "verb", "adj", "adv")
+    contents = dict.fromkeys([f"{kind}.{part}" for kind in ("index", "data") for part in parts], "")
+    contents |= {f"{part}.exc": "" for part in parts}
+    contents |= {"lexnames": "00 noun.animal 1\n", "index.noun": "goose n 1 0 1 0 0\n", "noun.exc": "geese goose\n"}
+    (place := Path("corpora/wordnet").absolute()).mkdir(parents=True)
+    for name, content in contents.items():
+        link(write(f"packages/{name}", content).absolute(), place / name)
+    with building.open_wordnet(place) as reader:
+        assert reader.morphy("geese", "n") == "goose"
+
+
+def test_the_wordnet_cache_gives_nltks_answers(theirs, rte):
     words = set(make_pairs([pair[:2] for pair in rteframe.read("rte3")], "lower").distinct()[0].counts().terms)
     for word in sorted(words):
         assert lexicon.lemma_of(word) == next(filter(None, (theirs.morphy(word, part) for part in "vnar")), None)

@@ -7,6 +7,7 @@ import time
 import warnings
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -57,7 +58,7 @@ def no_corpora(monkeypatch):
 @pytest.fixture
 def index_builds(no_corpora, monkeypatch):
     write("nltk_data/corpora/wordnet/data.noun", "tiny")
-    monkeypatch.setattr(building, "open_wordnet", lambda place: None)
+    monkeypatch.setattr(building, "open_wordnet", nullcontext)
     monkeypatch.setattr(building, "lemma_rows", builds := Slow(lambda _: [("geese", "goose")]))
     monkeypatch.setattr(building, "relation_rows", lambda _: [])
     for remembered in (caches := [lexicon.version, lexicon._database]):
@@ -81,8 +82,8 @@ def test_opening_wordnet_silences_no_other_threads_warning(monkeypatch):
 
     monkeypatch.setattr("nltk.data.path", [])
     monkeypatch.setattr("nltk.corpus.reader.wordnet.WordNetCorpusReader.__init__", opening)
-    with pytest.warns(UserWarning, match="another thread"):
-        building.open_wordnet(Path.cwd())
+    with pytest.warns(UserWarning, match="another thread"), building.open_wordnet(Path.cwd()):
+        pass
 
 
 def test_a_corpus_is_downloaded_once_and_never_seen_half_written(no_corpora, monkeypatch):

@@ -10,6 +10,7 @@ from attrs import define, field
 
 from rteframe import files
 from rteframe_builtin.english import require_english
+from rteframe_builtin.languages import language_name
 from rteframe_builtin.nltk_data import STOPWORDS, WORDNET
 from rteframe_builtin.normalisers.splitting import split_terms
 from rteframe_builtin.normalisers.stemming import Remembered, stemmer_version, stems
@@ -33,16 +34,18 @@ class Lower:
     stop: bool = False
     stop_file: Path | None = None
     accents: bool = True
+    _language: str = field(default="", init=False)
     _stopped: frozenset[str] = field(default=frozenset(), init=False)
 
     def __attrs_post_init__(self) -> None:
-        if self.stop and self.language not in STOPWORDS.checksums():
+        self._language = language_name(self.language)
+        if self.stop and self._language not in STOPWORDS.checksums():
             raise ValueError(f"NLTK has no stop list for {self.language!r}. Give your own with stop_file=PATH.")
-        lists = [STOPWORDS.file(self.language) if self.stop else None, self.stop_file]
+        lists = [STOPWORDS.file(self._language) if self.stop else None, self.stop_file]
         self._stopped = frozenset(word for path in lists if path for word in self._split(files.read_text(path)))
 
     def _split(self, text: str) -> list[str]:
-        if self.language == "turkish":
+        if self._language == "turkish":
             text = unicodedata.normalize("NFC", text).translate(_TURKISH_CAPITALS)
         if not self.accents:
             text = unicodedata.normalize("NFD", text).translate(_LATIN_ACCENTS)
@@ -53,7 +56,9 @@ class Lower:
         return [word for word in words if word not in self._stopped] if self._stopped else words
 
     def identity(self) -> str:
-        return f"stop-{zlib.crc32(repr(sorted(self._stopped)).encode()):08x}" if self.stop else ""
+        marks = [f"stop-{zlib.crc32(repr(sorted(self._stopped)).encode()):08x}"] if self.stop else []
+        # Release 0.1.0 gave Turkish casing to the full name only, so what it cached under a code must not be reused.
+        return " ".join(marks + ["turkish-casing"] * (self._language == "turkish" != self.language))
 
 
 class Stem(Lower):
@@ -63,11 +68,11 @@ class Stem(Lower):
     """
 
     def __attrs_post_init__(self) -> None:
-        stems(self.language)
+        stems(language_name(self.language))
         super().__attrs_post_init__()
 
     def normalise(self, text: str) -> list[str]:
-        return stems(self.language).of(super().normalise(text))
+        return stems(self._language).of(super().normalise(text))
 
     def identity(self) -> str:
         return " ".join([stemmer_version(), super().identity()]).strip()

@@ -1,8 +1,11 @@
 """Asking NLTK everything that the normaliser and the expanders could ask it."""
 
+import shutil
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 # Noun first would turn "was" into "wa".
@@ -10,7 +13,19 @@ _PARTS_OF_SPEECH = ("v", "n", "a", "r")
 _EXCEPTION_FILES = ("verb.exc", "noun.exc", "adj.exc", "adv.exc")
 
 
-def open_wordnet(place: Path) -> Any:
+def _copy(place: Path, folder: Path) -> None:
+    """Put a corpus's files, from its folder or zip, into another folder."""
+    if place.is_dir():
+        (folder / place.name).mkdir()
+        for file in filter(Path.is_file, place.iterdir()):
+            shutil.copyfile(file, folder / place.name / file.name)
+    else:
+        shutil.unpack_archive(place, folder)
+
+
+@contextmanager
+def open_wordnet(place: Path) -> Iterator[Any]:
+    """NLTK's reader, on a copy of the corpus: it refuses files that are links, and conda installs them so."""
     import nltk.data
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
@@ -18,13 +33,16 @@ def open_wordnet(place: Path) -> Any:
         def map_wn(self, version: str = "wordnet") -> None:
             """The map to other versions serves other languages, and takes seconds to build."""
 
-    # NLTK reads only below the folders on its path.
-    if str(place.parents[1]) not in nltk.data.path:
-        nltk.data.path.append(str(place.parents[1]))
-    root = str(place) if place.is_dir() else nltk.data.ZipFilePathPointer(str(place), "wordnet/")
     # catch_warnings would swap every thread's filters.
     warnings.filterwarnings("ignore", "The multilingual functions are not available")
-    return EnglishOnly(root, None)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        _copy(place, folder := Path(name).resolve())
+        # NLTK reads only below the folders on its path.
+        nltk.data.path.append(str(folder))
+        try:
+            yield EnglishOnly(str(folder / place.stem), None)
+        finally:
+            nltk.data.path.remove(str(folder))
 
 
 def lemma_rows(wordnet: Any) -> Iterator[tuple[str, str]]:

@@ -27,8 +27,12 @@ def version() -> str:
 def _build(path: Path) -> None:
     warn("indexing WordNet, which takes some seconds and is done once.")
     try:
-        wordnet = building.open_wordnet(WORDNET.locate())
-        with drafting(path) as draft, closing(sqlite3.connect(draft)) as database, database:
+        with (
+            building.open_wordnet(WORDNET.locate()) as wordnet,
+            drafting(path) as draft,
+            closing(sqlite3.connect(draft)) as database,
+            database,
+        ):
             database.execute("CREATE TABLE lemmas (form PRIMARY KEY, lemma) WITHOUT ROWID")
             database.execute("CREATE TABLE related (lemma PRIMARY KEY, synonyms, derived, hypernyms) WITHOUT ROWID")
             database.executemany("INSERT INTO lemmas VALUES (?, ?)", building.lemma_rows(wordnet))
