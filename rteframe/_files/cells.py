@@ -15,7 +15,7 @@ _EXCEL_BREAK = re.compile("_x(000[9ABD])_", re.IGNORECASE)
 _LIST_START = re.compile(r"""\s*\[\s*(["'{]|\]\s*$)""")
 _STRING = r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
 # NumPy writes no commas, so Python would run the strings together.
-_ARRAY = re.compile(rf"\[{_STRING}(?:\s++{_STRING})++\]")
+_STRINGS = re.compile(rf"\[\s*+(?:{_STRING}[\s,]*+)++\]")
 
 
 def without_excel_escapes(text: str) -> str:
@@ -50,11 +50,10 @@ def looks_like_list(cell: Any) -> bool:
 
 
 def _written_list(text: str) -> Any:
-    if _ARRAY.fullmatch(text := text.strip()):
+    with suppress(ValueError, RecursionError):
+        return json.loads(text)
+    if _STRINGS.fullmatch(text := text.strip()):
         text = f"[{','.join(re.findall(_STRING, text))}]"
-    else:
-        with suppress(ValueError, RecursionError):
-            return json.loads(text)
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return ast.literal_eval(text)
     return None

@@ -78,6 +78,7 @@ SAVES = {
     "python.tsv": lambda name: LOG.to_csv(name, sep="\t"),
     "python.xlsx": LOG.to_excel,
     "numpy.csv": lambda name: _arrays().to_csv(name),
+    "spaced.csv": lambda name: write(name, LOG.to_csv().replace("\", '", "\",\xa0'")),
     "json.csv": lambda name: LOG.assign(contexts=list(map(json.dumps, CONTEXTS))).to_csv(name),
 }
 

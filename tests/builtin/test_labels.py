@@ -64,6 +64,11 @@ def test_own_words_and_integers_are_named(file, reader):
     assert classes(file([0, 1, 2]), f"{reader}:positive=0") is None
 
 
+def test_a_label_is_the_same_however_it_was_typed():
+    assert classes(table(["Entailment.", "ｎｅｕｔｒａｌ", "#REF!", "<NA>"])) == [E, N, None, None]
+    assert rteframe.read(table(["1E+00", "１", "1,00", "+1", "0", "1.5"]), "table:positive=1").positive == 4
+
+
 def test_beside_named_classes_a_label_that_is_left_over_is_refused(file, reader):
     with pytest.raises(rteframe.InputError, match=r"'1' \(1\)\. Add each to positive=, neutral="):
         classes(file([0, 1, 2]), f"{reader}:positive=0,contradiction=2")
@@ -107,7 +112,7 @@ SPLIT = pd.DataFrame(
         "text": list("abcdef"),
         "hypothesis": list("axcxex"),
         "label": ["yes", "no"] * 3,
-        "part": ["train", "dev", " Test", "test", "", "train"],
+        "part": ["train", "dev", " Test", "test.", "", "train"],
         "tags": [["x", "y"], [], ["x"], [], [], []],
     }
 )

@@ -114,12 +114,24 @@ def test_contractnli_counts_only_evidence_for_entailment():
     [
         ('"spans": [0]', '"spans": [5]', "sentence '7:5'"),
         ('"text"', '"body"', "lacks 'text'"),
+        ("[0, 15]", "[0, null]", "'none' where a whole number belongs"),
         ("Entailment", "Entails?", "the choice 'Entails"),
     ],
 )
 def test_faulty_contractnli_says_what_is_wrong(old, new, message):
     with pytest.raises(rteframe.InputError, match=message):
         rteframe.read(write("c.json", json.dumps(CONTRACTS).replace(old, new)))
+
+
+def test_contractnlis_numbers_may_have_been_saved_as_floats_or_text():
+    resaved = json.dumps(CONTRACTS).replace("[0, 15]", '[0.0, "15"]').replace("[0]", "[0.0]")
+    assert list(rteframe.read(write("a.json", resaved))) == list(rteframe.read(write("b.json", json.dumps(CONTRACTS))))
+
+
+def test_a_beir_document_without_its_text_gets_a_warning(beir, caplog):
+    add(beir / "corpus.jsonl", '{"_id": "d3", "body": "Birds sing."}')
+    rteframe.read(beir)
+    assert "line 3: has no 'text' field" in caplog.text
 
 
 def test_beir_takes_each_sides_own_split(cli, beir):

@@ -272,9 +272,9 @@ def test_a_folder_gives_each_side_its_file_and_a_blind_test_file_is_only_predict
 
 
 def test_what_counts_as_negative_beside_a_named_positive_is_listed():
-    path = write("a.csv", delimited([HEADER, *CELLS, HEADER, ["t", "h", "Yes."]]))
+    path = write("a.csv", delimited([HEADER, *CELLS, HEADER, ["t", "h", "Yess"]]))
     assert rteframe.read(path, "table:positive=yes").notes == [
-        "These labels all count as negative: 'label', 'no', 'yes.'."
+        "These labels all count as negative: 'label', 'no', 'yess'."
     ]
 
 

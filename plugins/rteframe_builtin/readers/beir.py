@@ -38,6 +38,8 @@ def _entries(path: Path) -> dict[str, _Entry]:
     for name in ("_id", "title", "text"):
         if (place := table.find(name)) is None and name != "title":
             raise InputError(f"{path}: has no {name!r} field.")
+        if place in table.lacking and name != "title":
+            warn(f"{path}, line {table.lacking[place]}: has no {name!r} field, which is taken as empty.")
         columns.append([""] * len(table.rows) if place is None else table.column(place))
     found: dict[str, _Entry] = {}
     for line, key, title, body in zip(table.lines, *columns, strict=True):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rteframe import Dataset, InputError, Topic, files
+from rteframe_builtin.readers.labels import plain_word
 
 _CHOICES = ("entailment", "contradiction", "notmentioned")
 _LOOKS_LIKE = re.compile(r'\{\s*"documents"\s*:\s*\[\s*\{|\{\s*"labels"\s*:\s*\{')
@@ -37,20 +38,32 @@ class ContractNli:
 
 
 def _is_entailment(choice: str) -> bool:
-    if (word := choice.strip().lower()) not in _CHOICES:
+    if (word := plain_word(choice)) not in _CHOICES:
         raise ValueError(f"the choice {choice!r} is not Entailment, Contradiction or NotMentioned")
     return word == "entailment"
 
 
+def _whole(number: Any) -> int:
+    if not (digits := plain_word(str(number))).removeprefix("-").isdecimal():
+        raise ValueError(f"a span has {digits[:30]!r} where a whole number belongs")
+    return int(digits)
+
+
 def _topic(document: Any, hypotheses: dict[str, str]) -> Topic:
     name, text = str(document["id"]), document["text"]
-    if any(not 0 <= start <= end <= len(text) for start, end in document["spans"]):
+    if not isinstance(text, str):
+        raise ValueError("its text is not a string")
+    bounds = [list(map(_whole, span)) for span in document["spans"]]
+    if any(not 0 <= start <= end <= len(text) for start, end in bounds):
         raise ValueError("a span lies outside its text")
-    spans = {f"{name}:{number}": text[start:end].strip() for number, (start, end) in enumerate(document["spans"])}
+    spans = {f"{name}:{number}": text[start:end].strip() for number, (start, end) in enumerate(bounds)}
     if not document.get("annotation_sets"):
         return Topic(name, spans, hypotheses)
     annotations = document["annotation_sets"][0]["annotations"].items()
     positives = {
-        (key, f"{name}:{span}") for key, said in annotations if _is_entailment(said["choice"]) for span in said["spans"]
+        (key, f"{name}:{_whole(span)}")
+        for key, said in annotations
+        if _is_entailment(said["choice"])
+        for span in said["spans"]
     }
     return Topic(name, spans, hypotheses, positives)

@@ -1,7 +1,9 @@
 """What a file's labels mean. Integers are never guessed at."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -13,7 +15,7 @@ Label: TypeAlias = Literal["entailment", "neutral", "contradiction", False] | No
 
 _SHOWN = 15
 # Labels that are missing, as pandas, R and spreadsheets write them.
-_MISSING = {"nan", "na", "n/a", "#n/a", "null"}
+_MISSING = {"nan", "na", "n/a", "null", "<na>", "#n/a", "#ref!", "#value!", "#name?", "#div/0!"}
 _MEANING_OF_OPTION: dict[str, Label] = {
     "positive": "entailment",
     "neutral": "neutral",
@@ -44,8 +46,8 @@ class OwnLabels:
     ) -> Labels:
         """`where` names the place of a cell, given its number. `class_names` spell out integers."""
         counts = Counter(cells)
-        spelt = {str(number): _key(name) for number, name in enumerate(class_names)}
-        words = {cell: spelt.get(_key(cell), _key(cell)) for cell in counts}
+        spelt = {str(number): plain_word(name) for number, name in enumerate(class_names)}
+        words = {cell: spelt.get(plain_word(cell), plain_word(cell)) for cell in counts}
         named = self._named_meanings(words, set(spelt.values()))
         meanings = _usual(words)
         if self.positive:
@@ -53,7 +55,7 @@ class OwnLabels:
         if self.positive and not (self.neutral or self.contradiction):
             meanings = {cell: meanings.get(cell, False) for cell in counts}
             # Beside 1, a -1 is the other class unless there is a third.
-            if set(map(_key, self.positive)) == {"1"} and set(words.values()) <= {"1", "-1", ""}:
+            if set(map(plain_word, self.positive)) == {"1"} and set(words.values()) <= {"1", "-1", ""}:
                 meanings |= {cell: False for cell, word in words.items() if word == "-1"}
         meanings |= named
         if unknown := {cell: count for cell, count in counts.items() if cell not in meanings}:
@@ -67,8 +69,10 @@ class OwnLabels:
         for option, meaning in _MEANING_OF_OPTION.items():
             for given in getattr(self, option):
                 # A class is named by its name or, failing that, by its number.
-                key = _key(given)
-                cells = [c for c, word in words.items() if key == word or (key == _key(c) and key not in class_names)]
+                key = plain_word(given)
+                cells = [
+                    c for c, word in words.items() if key == word or (key == plain_word(c) and key not in class_names)
+                ]
                 # A blind file has no word to match, and a side may well have no pair to set aside.
                 if not cells and meaning and not set(words.values()) <= {"", "-", "-1"}:
                     warn(f"{option}={given} matches no row. The labels are {some_of(words)}.")
@@ -91,7 +95,7 @@ class OwnLabels:
     def _refusal(self, unknown: Mapping[str, int], reader: str) -> str:
         shown = [f"{cell[:30]!r} ({count:,})" for cell, count in Counter(unknown).most_common(_SHOWN)]
         listed = ", ".join(shown + ["..."] * (len(unknown) > _SHOWN))
-        if not self.positive and all(_key(cell).isdecimal() for cell in unknown):
+        if not self.positive and all(plain_word(cell).isdecimal() for cell in unknown):
             return (
                 f"the labels are integers, with these counts: {listed}. Corpora disagree on which means entailment: "
                 "0 in Hugging Face's GLUE and SNLI, 1 in most others. "
@@ -107,10 +111,13 @@ class OwnLabels:
         return f"unknown labels, with their counts: {listed}. {advice}"
 
 
-def _key(word: str) -> str:
-    word = word.strip().lower()
-    whole, _, decimals = word.replace(",", ".").partition(".")
-    return whole if whole.lstrip("-").isdecimal() and not decimals.strip("0") else word
+def plain_word(word: str) -> str:
+    """A label or a split's name, however it was typed: `Yes.` is `yes`, and `1,0` and `1E+00` are `1`."""
+    word = unicodedata.normalize("NFKC", word).strip().lower().removesuffix(".")
+    with suppress(ValueError):
+        if (number := float(word.replace(",", "."))).is_integer():
+            return str(int(number))
+    return word
 
 
 def _usual(words: Mapping[str, str]) -> dict[str, Label]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rteframe import InputError, Pair, files, warn
-from rteframe_builtin.readers.labels import is_label, some_of
+from rteframe_builtin.readers.labels import is_label, plain_word, some_of
 
 
 def sentences(table: files.Table, role: str, place: int) -> list[Any]:
@@ -33,7 +33,7 @@ def ids(table: files.Table, place: int | None) -> list[str]:
 
 def rows_of_side(table: files.Table, place: int, side: str) -> tuple[list[int], str]:
     """The rows that a split column gives to one side, and a note that says so."""
-    values = [cell.strip().lower() for cell in table.column(place)]
+    values = list(map(plain_word, table.column(place)))
     rows = [row for row, value in enumerate(values) if (value == "test") == (side == "test")]
     if not rows:
         raise InputError(
@@ -57,8 +57,8 @@ def empty_note(pairs: Sequence[Pair], unit: str) -> list[str]:
 
 def warn_of_header(labels: Sequence[str], named: Sequence[str]) -> None:
     """For a table read without a header, whose first label may be a title."""
-    first = labels[0].strip().lower()
-    usual = is_label(first) or first in map(str.lower, named) or not any(map(str.isalpha, first))
+    first = plain_word(labels[0])
+    usual = is_label(first) or first in map(plain_word, named) or not any(map(str.isalpha, first))
     if not usual and labels[0] not in labels[1:]:
         warn(
             f"the first row was read as a pair, but no other has its label {labels[0][:30]!r}. "
