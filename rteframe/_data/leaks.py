@@ -13,9 +13,18 @@ def _written_alike(side: Side, items: Items) -> list[str]:
     return list(map(same_text, pick(side.layout.table.raws, items.sentence)))
 
 
-def _pairs(side: Side) -> list[tuple[str, str]]:
-    texts, hypotheses = (_written_alike(side, items) for items in (side.layout.texts, side.layout.hypotheses))
-    return list(zip(texts, hypotheses, strict=True))
+def _shared_pairs(train: Side, test: Side) -> list[str]:
+    # Hypotheses are short and seldom shared, so they go first.
+    hypotheses = [_written_alike(side, side.layout.hypotheses) for side in (train, test)]
+    in_both = set(hypotheses[0]).intersection(hypotheses[1])
+
+    def suspects(side: Side, own: list[str]) -> dict[str, tuple[str, str]]:
+        texts, raws = side.layout.texts, side.layout.table.raws
+        rows = zip(texts.ids, texts.sentence.tolist(), own, strict=True)
+        return {key: (same_text(raws[row]), hypothesis) for key, row, hypothesis in rows if hypothesis in in_both}
+
+    seen = set(suspects(train, hypotheses[0]).values())
+    return [pair_id for pair_id, pair in suspects(test, hypotheses[1]).items() if pair in seen]
 
 
 def _topics(side: Side) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
@@ -29,8 +38,7 @@ def _topics(side: Side) -> dict[str, tuple[frozenset[str], frozenset[str]]]:
 
 def warn_of_overlap(train: Side, test: Side) -> None:
     if test.task == "pairs":
-        seen = set(_pairs(train))
-        shared = [pair_id for pair_id, pair in zip(test.layout.texts.ids, _pairs(test), strict=True) if pair in seen]
+        shared = _shared_pairs(train, test)
     else:
         by_name = _topics(train)
         by_texts = {topic[0]: topic for topic in by_name.values()}

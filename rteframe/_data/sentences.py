@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, Protocol, overload
 
 import numpy as np
 
-from rteframe._base.arrays import Ints, compact, offsets, ranges
+from rteframe._base.arrays import Floats, Ints, compact, offsets, ranges
 
-_COUNTING_BLOCK = 100_000
+_COUNTING_BLOCK = 20_000
 
 
 def same_text(text: str) -> str:
@@ -71,7 +71,7 @@ class _TermStore:
             number_of, numbers = self.vocabulary.__getitem__, self.numbers
             bounds = [len(numbers)]
             for terms in view.normalise_all([raws[row] for row in missing.tolist()]):
-                numbers.extend(map(number_of, terms))
+                numbers.fromlist(list(map(number_of, terms)))
                 bounds.append(len(numbers))
             self.starts[missing], self.lengths[missing] = bounds[:-1], np.diff(bounds)
 
@@ -146,6 +146,15 @@ class TermCounts(NamedTuple):
     terms: list[str]
 
 
+class CountArrays(NamedTuple):
+    """The three NumPy arrays of that CSR array, under SciPy's names, and the terms."""
+
+    data: Floats
+    indices: Ints
+    indptr: Ints
+    terms: list[str]
+
+
 class Sentences(Sequence[Sentence]):
     """Some sentences under one normaliser, to loop over or to take whole as a matrix."""
 
@@ -194,14 +203,26 @@ class Sentences(Sequence[Sentence]):
         """
         from scipy.sparse import csr_array
 
+        *arrays, terms = self.count_arrays()
+        return TermCounts(csr_array(tuple(arrays), shape=(len(self), len(terms))), terms)
+
+    def count_arrays(self) -> CountArrays:
+        """The same without SciPy, whose import and set-up cost more than a small job does."""
         store = self._table.normalised(self._view, self._rows)
-        blocks = range(0, max(len(self), 1), _COUNTING_BLOCK)
-        numbers = np.concatenate([store.gather(self._rows[at : at + _COUNTING_BLOCK]) for at in blocks])
-        used, places = compact(numbers)
+        blocks = [self._rows[at : at + _COUNTING_BLOCK] for at in range(0, max(len(self), 1), _COUNTING_BLOCK)]
+        used, places = compact(np.concatenate(list(map(store.gather, blocks))))
         terms = list(map(store.vocabulary.terms.__getitem__, used.tolist()))
         order = sorted(range(len(terms)), key=terms.__getitem__)
         columns = np.argsort(order).astype(np.int32)[places]
-        bounds = offsets(store.lengths[self._rows]).astype(np.int32)
-        matrix = csr_array((np.ones(len(columns)), columns, bounds), shape=(len(self), len(terms)))
-        matrix.sum_duplicates()
-        return TermCounts(matrix, [terms[place] for place in order])
+        counted = []
+        for rows in blocks:
+            own, columns = np.split(columns, [store.lengths[rows].sum()])
+            counted.append(_count(own, store.lengths[rows]))
+        data, indices, sizes = map(np.concatenate, zip(*counted, strict=True))
+        return CountArrays(data, indices, offsets(sizes).astype(np.int32), [terms[place] for place in order])
+
+
+def _count(columns: Ints, lengths: Ints) -> tuple[Floats, Ints, Ints]:
+    """For rows that lie end to end: the times of each distinct column in each, those columns, and how many it has."""
+    cells, times = np.unique(np.repeat(np.arange(len(lengths)) << 32, lengths) | columns, return_counts=True)
+    return times.astype(float), cells.astype(np.int32), np.bincount(cells >> 32, minlength=len(lengths))

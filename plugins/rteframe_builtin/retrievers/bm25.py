@@ -7,7 +7,7 @@ from attrs import define, field, validators
 from rteframe import Sentences
 from rteframe_builtin.arrays import Ints
 from rteframe_builtin.retrievers.index import InvertedIndex
-from rteframe_builtin.scorers.bm25 import bm25_idf, saturate
+from rteframe_builtin.scorers.bm25 import bm25_idf, saturated
 from rteframe_builtin.scorers.idf import document_frequencies
 
 
@@ -26,7 +26,7 @@ class Bm25Retriever:
         counts, terms = texts.counts()
         lengths = counts.sum(axis=1)
         weights = bm25_idf(len(texts), document_frequencies(counts))
-        counts = saturate(counts, lengths.mean(), self.k1, self.b)
+        counts.data = saturated(counts, lengths, lengths.mean(), self.k1, self.b)
         index = InvertedIndex(counts, terms, lengths)
         for columns, times in index.queries(hypotheses):
             yield index.top(columns, times * weights[columns], self.k)

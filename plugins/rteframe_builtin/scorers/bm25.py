@@ -16,12 +16,11 @@ def bm25_idf(documents: int, frequencies: Any) -> Floats:
     return weights
 
 
-def saturate(counts: Any, mean_length: float, k1: float, b: float) -> Any:
-    """The sparse array with each count f replaced by f / (f + k1 (1 - b + b length / mean length))."""
-    damping = k1 * (1 - b + b * counts.sum(axis=1) / (mean_length or 1))
-    values = np.repeat(damping, np.diff(counts.indptr))
+def saturated(counts: Any, lengths: Floats, mean_length: float, k1: float, b: float) -> Floats:
+    """For each count f of a CSR matrix, f / (f + k1 (1 - b + b length / mean length))."""
+    values: Floats = np.repeat(k1 * (1 - b + b * lengths / (mean_length or 1)), np.diff(counts.indptr))
     values += counts.data
-    return type(counts)((np.divide(counts.data, values, out=values), counts.indices, counts.indptr), shape=counts.shape)
+    return np.divide(counts.data, values, out=values)
 
 
 @define
@@ -39,5 +38,7 @@ class Bm25(Counting):
     def score(self, pairs: Pairs) -> Floats:
         vectors, statistics = Vectors.of(pairs), self.statistics(pairs)
         weights = bm25_idf(statistics.documents, statistics.frequencies_of(vectors.terms))
-        vectors = vectors._replace(texts=saturate(vectors.texts, statistics.mean_length, self.k1, self.b))
+        texts = vectors.texts
+        values = saturated(texts, texts.sums(texts.data), statistics.mean_length, self.k1, self.b)
+        vectors = vectors._replace(texts=texts._replace(data=values))
         return vectors.sums(lambda shared: shared.text * shared.hypothesis * weights[shared.term])[0]

@@ -31,13 +31,13 @@ class Cosine(Counting):
             vectors = vectors.expanded(self.expander, statistics.frequencies, self.discount, self.expand == "both")
         weights = statistics.idf(vectors.terms) ** 2
         dot, text_square = self._against_hypothesis(vectors, weights)
-        hypothesis_square = (vectors.hypotheses.power(2) @ weights)[vectors.hypothesis_rows]
+        hypothesis_square = vectors.hypotheses.squares(weights)[vectors.hypothesis_rows]
         return ratio(dot, np.sqrt(text_square * hypothesis_square))
 
     def _against_hypothesis(self, vectors: Vectors, weights: Floats) -> list[Floats]:
         """Each pair's dot product, and the squared length of its text's vector."""
         (dot,) = vectors.sums(lambda shared: shared.text * shared.hypothesis * weights[shared.term])
-        return [dot, (vectors.texts.power(2) @ weights)[vectors.text_rows]]
+        return [dot, vectors.texts.squares(weights)[vectors.text_rows]]
 
     def explain(self, text: Sentence, hypothesis: Sentence) -> Explanation:
         def counted(term: str) -> list[str]:

@@ -31,7 +31,7 @@ class Coverage(Counting):
             covered += self.discount * (
                 held(vectors.expanded(self.expander, set(vectors.terms), 1, both=False)) - covered
             )
-        return ratio(covered, (vectors.hypotheses.sign() @ weights)[vectors.hypothesis_rows])
+        return ratio(covered, vectors.hypotheses.sums(weights[vectors.hypotheses.indices])[vectors.hypothesis_rows])
 
     def explain(self, text: Sentence, hypothesis: Sentence) -> Explanation:
         return expansion_links(text, hypothesis, self.expander, both_ways=False)

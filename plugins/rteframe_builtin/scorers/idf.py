@@ -22,8 +22,8 @@ class Statistics:
 
     @classmethod
     def of(cls, corpus: Sentences) -> Statistics:
-        counts, terms = corpus.counts()
-        frequencies = dict(zip(terms, document_frequencies(counts).tolist(), strict=True))
+        counts = corpus.count_arrays()
+        frequencies = dict(zip(counts.terms, document_frequencies(counts).tolist(), strict=True))
         return cls(len(corpus), frequencies, float(counts.data.sum()) / max(len(corpus), 1))
 
     def frequencies_of(self, terms: Sequence[str]) -> Floats:
@@ -36,7 +36,7 @@ class Statistics:
 
 
 def document_frequencies(counts: Any) -> Any:
-    return np.bincount(counts.indices, minlength=counts.shape[1])
+    return np.bincount(counts.indices)
 
 
 def idf(documents: int, frequencies: Any) -> Floats:

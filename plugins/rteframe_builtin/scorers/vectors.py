@@ -37,11 +37,35 @@ class Shared(NamedTuple):
     hypothesis: Floats
 
 
-class Vectors(NamedTuple):
-    """Two sparse arrays with a row for each distinct sentence, and each pair's row in each."""
+class Rows(NamedTuple):
+    """The arrays of a CSR matrix with sorted columns. A plain run then has no need to import SciPy."""
 
-    texts: Any
-    hypotheses: Any
+    data: Floats
+    indices: Ints
+    indptr: Ints
+
+    @property
+    def sizes(self) -> Ints:
+        return self.indptr[1:] - self.indptr[:-1]
+
+    @property
+    def owners(self) -> Ints:
+        """The row of each entry."""
+        return np.repeat(np.arange(len(self.indptr) - 1), self.sizes)
+
+    def sums(self, values: Floats) -> Floats:
+        """Each row's sum of some values, one an entry."""
+        return np.bincount(self.owners, values, len(self.indptr) - 1).astype(float, copy=False)
+
+    def squares(self, weights: Floats) -> Floats:
+        return self.sums(self.data**2 * weights[self.indices])
+
+
+class Vectors(NamedTuple):
+    """Two matrices with a row for each distinct sentence, and each pair's row in each."""
+
+    texts: Rows
+    hypotheses: Rows
     text_rows: Ints
     hypothesis_rows: Ints
     terms: list[str]
@@ -49,7 +73,8 @@ class Vectors(NamedTuple):
     @classmethod
     def of(cls, pairs: Pairs) -> Vectors:
         sentences, text_rows, hypothesis_rows = pairs.distinct()
-        counts, terms = sentences.counts()
+        data, indices, indptr, terms = sentences.count_arrays()
+        counts = Rows(data, indices, indptr)
         return cls(counts, counts, text_rows, hypothesis_rows, terms)
 
     def expanded(self, expanders: Expanders, allowed: Container[str], discount: float, both: bool) -> Vectors:
@@ -69,9 +94,13 @@ class Vectors(NamedTuple):
             places = np.array([(row, column[term]) for row, term in entries], dtype=np.int32).reshape(-1, 2).T
             return csr_array((np.full(len(entries), weight), tuple(places)), shape=(len(self.terms), len(terms)))
 
+        def times(rows: Rows, matrix: Any) -> Rows:
+            product = (csr_array(tuple(rows), shape=(len(rows.sizes), len(self.terms))) @ matrix).sorted_indices()
+            return Rows(product.data, product.indices, product.indptr)
+
         same = spread(list(enumerate(self.terms)), 1.0)
-        texts = (self.texts @ (same + spread(links, discount))).sorted_indices()
-        hypotheses = texts if both else (self.hypotheses @ same).sorted_indices()
+        texts = times(self.texts, same + spread(links, discount))
+        hypotheses = texts if both else times(self.hypotheses, same)
         return self._replace(texts=texts, hypotheses=hypotheses, terms=terms)
 
     def sums(self, *values: Callable[[Shared], Floats]) -> list[Floats]:
@@ -82,19 +111,31 @@ class Vectors(NamedTuple):
                 total[rows] = np.bincount(shared.pair, value(shared), minlength=rows.stop - rows.start)
         return totals
 
-    def _text_values(self) -> Callable[[Ints, Ints], Any]:
+    def _text_values(self) -> Callable[[Ints, Ints], Floats]:
         """Looks terms of hypotheses up in texts. In search those terms are few, and a dense table is faster."""
-        asked = np.unique(self.hypotheses[np.unique(self.hypothesis_rows)].indices)
-        if self.texts.shape[0] * len(asked) > _DENSE_CELLS:
-            return lambda rows, terms: self.texts[rows, terms]
-        table, column = self.texts[:, asked].toarray().ravel(), np.zeros(len(self.terms), dtype=np.int64)
-        column[asked] = np.arange(len(asked))
-        return lambda rows, terms: table.take(rows * len(asked) + column.take(terms))
+        texts, is_hypothesis = self.texts, np.zeros(len(self.hypotheses.indptr) - 1, dtype=bool)
+        is_hypothesis[self.hypothesis_rows] = True
+        asked = np.zeros(len(self.terms), dtype=bool)
+        asked[self.hypotheses.indices[np.repeat(is_hypothesis, self.hypotheses.sizes)]] = True
+        column, width, kept = np.cumsum(asked) - 1, int(asked.sum()), asked[texts.indices]
+        cells, values = (texts.owners * width + column[texts.indices])[kept], texts.data[kept]
+        if (size := len(is_hypothesis) * width) <= _DENSE_CELLS:
+            table = np.zeros(size)
+            table[cells] = values
+            return lambda rows, terms: table.take(rows * width + column.take(terms))
+        # One more cell, past all others, gives every search a place to end.
+        cells, values = np.append(cells, size), np.append(values, 0)
+
+        def search(rows: Ints, terms: Ints) -> Floats:
+            wanted = rows.astype(np.int64) * width + column.take(terms)
+            places = cells.searchsorted(wanted)
+            return np.where(cells[places] == wanted, values[places], 0)
+
+        return search
 
     def _shared(self) -> Iterator[tuple[slice, Shared]]:
         # Each hypothesis term is looked up in its text, so a long text costs no more than a short one.
-        starts = self.hypotheses.indptr[self.hypothesis_rows]
-        sizes = np.diff(self.hypotheses.indptr)[self.hypothesis_rows]
+        starts, sizes = self.hypotheses.indptr[self.hypothesis_rows], self.hypotheses.sizes[self.hypothesis_rows]
         look_up = self._text_values()
         for rows in chunks(sizes, _ENTRIES_AT_ONCE):
             pair, entry = spans(starts[rows], sizes[rows])
