@@ -13,6 +13,7 @@ from attrs import field, frozen
 from rteframe._api import saving
 from rteframe._api.labelling import label, read_target, train
 from rteframe._api.workspace import Context, Workspace, context_of
+from rteframe._base.memos import count_check
 from rteframe._data.building import CLASSES, Pair, lay_out_pairs
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
@@ -55,6 +56,7 @@ class Fitted:
 
     def check(self, text: str | Sequence[str], hypothesis: str, *, group: str | None = None) -> Verdict:
         """Decide one pair, with no store or cache. `text` may be a list of documents, and `group` is its subtask."""
+        count_check()
         pair = Pair(text, hypothesis, group=group)  # type: ignore[arg-type]
         side = Side(
             *lay_out_pairs([pair], self._system.origin.get("task", "pairs")),

@@ -121,8 +121,8 @@ def test_the_tagger_is_opened_once(monkeypatch):
 def test_a_stemmer_serves_one_thread_at_a_time(monkeypatch):
     stem = Slow(str.upper)
     monkeypatch.setattr(stemming.Stemmer, "Stemmer", lambda *_: type("Stemmer", (), {"stemWord": stem}))
-    stems = stemming.stems.__wrapped__("english")
-    assert together(lambda number: stems.of([f"w{number}"])) == [[f"W{number}"] for number in range(THREADS)]
+    stem_of = stemming.stemmer.__wrapped__("english")
+    assert together(lambda number: stem_of(f"w{number}")) == [f"W{number}" for number in range(THREADS)]
     assert stem.most_inside == 1
 
 

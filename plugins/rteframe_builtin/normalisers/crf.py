@@ -9,6 +9,8 @@ from itertools import cycle, pairwise, starmap
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from rteframe import memoised
+
 Model: TypeAlias = Literal["pos", "chunks"]
 
 # A tagger keeps its sentence inside it, and a second opening would free the bytes that the first is reading.
@@ -41,7 +43,7 @@ class _Word(NamedTuple):
     after: bytes
 
 
-@functools.lru_cache(100_000)
+@memoised(100_000)
 def _word(word: str) -> _Word:
     lower = word.lower()
     case = "upper" if word.isupper() else "title" if word[:1].isupper() else "lower"

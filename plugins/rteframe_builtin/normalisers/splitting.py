@@ -6,6 +6,8 @@ import unicodedata
 from itertools import chain
 from typing import Any
 
+from rteframe import memoised
+
 _REMEMBERED = 100_000
 _REMEMBERED_SENTENCES = 20_000
 # On UTF-8 bytes: ASCII letters go to lower case, ASCII punctuation to spaces, and all else stays.
@@ -46,7 +48,7 @@ def split_terms(text: str) -> list[str]:
     return [term for piece in plain.split() for term in ((piece,) if piece.isascii() else _terms_of(piece))]
 
 
-@functools.lru_cache(_REMEMBERED)
+@memoised(_REMEMBERED)
 def _terms_of(piece: str) -> tuple[str, ...]:
     piece = unicodedata.normalize("NFKC", _INVISIBLE.sub("", piece)).lower().replace("i\u0307", "i")
     terms: list[str] = []
@@ -65,13 +67,13 @@ def _character_pairs(run: str) -> list[str]:
     return [*map(str.__add__, characters, characters[1:]), *_pattern("han").findall(run)]
 
 
-@functools.lru_cache(_REMEMBERED_SENTENCES)
+@memoised(_REMEMBERED_SENTENCES)
 def split_words(text: str) -> tuple[str, ...]:
     """Words as written, with punctuation marks and clitics as tokens of their own."""
     return tuple(chain.from_iterable(map(_words_of, text.split())))
 
 
-@functools.lru_cache(_REMEMBERED)
+@memoised(_REMEMBERED)
 def _words_of(piece: str) -> tuple[str, ...]:
     if piece.isascii() and piece.isalnum():
         return (piece,)

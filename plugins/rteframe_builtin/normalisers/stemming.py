@@ -2,31 +2,17 @@
 
 import functools
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import Stemmer
 
-_REMEMBERED = 2_000_000
+from rteframe import memoised
 
-
-class Remembered(dict[str, str]):
-    """A function of a word as a dict, since a lookup costs a fraction of a call."""
-
-    def __init__(self, function: Callable[[str], str]) -> None:
-        self._function = function
-
-    def __missing__(self, word: str) -> str:
-        if len(self) > _REMEMBERED:
-            self.clear()
-        self[word] = result = self._function(word)
-        return result
-
-    def of(self, words: Iterable[str]) -> list[str]:
-        return list(map(self.__getitem__, words))
+REMEMBERED_WORDS = 2_000_000
 
 
 @functools.cache
-def stems(algorithm: str) -> Remembered:
+def stemmer(algorithm: str) -> Callable[[str], str]:
     try:
         stem: Callable[[str], str] = Stemmer.Stemmer(algorithm, 0).stemWord
     except (KeyError, UnicodeError):
@@ -36,12 +22,13 @@ def stems(algorithm: str) -> Remembered:
         ) from None
     in_use = threading.Lock()  # A stemmer keeps its word inside it.
 
+    @memoised(REMEMBERED_WORDS)
     def stem_of(word: str) -> str:
         lower = word.lower()
         with in_use:
             return stem(lower) or lower
 
-    return Remembered(stem_of)
+    return stem_of
 
 
 def stemmer_version() -> str:

@@ -1,13 +1,13 @@
 """Malakasiotis and Androutsopoulos's string pairs that come from the tagger and the chunker."""
 
-import functools
 from itertools import compress
 from typing import NamedTuple
 
+from rteframe import memoised
 from rteframe_builtin.english import EnglishOnly
 from rteframe_builtin.normalisers import crf
 from rteframe_builtin.normalisers.splitting import split_words
-from rteframe_builtin.normalisers.stemming import stems
+from rteframe_builtin.normalisers.stemming import stemmer
 
 _NOUNS = {"NN", "NNS", "NNP", "NNPS"}
 _VERBS = {"VB", "VBD", "VBG", "VBN", "VBP", "VBZ"}
@@ -22,7 +22,7 @@ class _Analysis(NamedTuple):
 
 
 # Six normalisers go through a whole side in turn, so a cache smaller than a side would never be hit.
-@functools.lru_cache(500_000)
+@memoised(500_000)
 def _analysed(text: str) -> _Analysis:
     words = split_words(text)
     tags = crf.tag(crf.treebank_spelling(words))
@@ -63,7 +63,7 @@ class NounStems(_Tagged):
     """The Porter stems of the nouns."""
 
     def normalise(self, text: str) -> list[str]:
-        return stems("porter").of(_analysed(text).nouns.split())
+        return list(map(stemmer("porter"), _analysed(text).nouns.split()))
 
 
 class Verbs(_Tagged):
@@ -77,4 +77,4 @@ class VerbStems(_Tagged):
     """The Porter stems of the verbs."""
 
     def normalise(self, text: str) -> list[str]:
-        return stems("porter").of(_analysed(text).verbs.split())
+        return list(map(stemmer("porter"), _analysed(text).verbs.split()))

@@ -1,6 +1,5 @@
 """MacKinlay and Baldwin's terms: lower-case words, their stems, or their lemmas."""
 
-import functools
 import unicodedata
 import zlib
 from pathlib import Path
@@ -8,12 +7,12 @@ from typing import Any, ClassVar
 
 from attrs import define, field
 
-from rteframe import files
+from rteframe import files, memoised
 from rteframe_builtin.english import require_english
 from rteframe_builtin.languages import language_name
 from rteframe_builtin.nltk_data import STOPWORDS, WORDNET
 from rteframe_builtin.normalisers.splitting import split_terms
-from rteframe_builtin.normalisers.stemming import Remembered, stemmer_version, stems
+from rteframe_builtin.normalisers.stemming import REMEMBERED_WORDS, stemmer, stemmer_version
 from rteframe_builtin.wordnet import lexicon
 
 _TURKISH_CAPITALS = str.maketrans("Iİ", "ıi")
@@ -68,19 +67,19 @@ class Stem(Lower):
     """
 
     def __attrs_post_init__(self) -> None:
-        stems(language_name(self.language))
+        stemmer(language_name(self.language))
         super().__attrs_post_init__()
 
     def normalise(self, text: str) -> list[str]:
-        return stems(self._language).of(super().normalise(text))
+        return list(map(stemmer(self._language), super().normalise(text)))
 
     def identity(self) -> str:
         return " ".join([stemmer_version(), super().identity()]).strip()
 
 
-@functools.cache
-def _lemmas() -> Remembered:
-    return Remembered(lambda word: lexicon.lemma_of(word) or stems("english")[word])
+@memoised(REMEMBERED_WORDS)
+def _lemma(word: str) -> str:
+    return lexicon.lemma_of(word) or stemmer("english")(word)
 
 
 class Lemma(Lower):
@@ -96,7 +95,7 @@ class Lemma(Lower):
         super().__attrs_post_init__()
 
     def normalise(self, text: str) -> list[str]:
-        return _lemmas().of(super().normalise(text))
+        return list(map(_lemma, super().normalise(text)))
 
     def identity(self) -> str:
         return " ".join([lexicon.version(), stemmer_version(), super().identity()]).strip()

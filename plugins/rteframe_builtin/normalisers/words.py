@@ -2,7 +2,7 @@
 
 from rteframe_builtin.english import EnglishOnly
 from rteframe_builtin.normalisers.splitting import split_words
-from rteframe_builtin.normalisers.stemming import stems
+from rteframe_builtin.normalisers.stemming import stemmer
 
 
 def words(text: str) -> list[str]:
@@ -14,7 +14,7 @@ class Porter(EnglishOnly):
     """The Porter stems of `words`, in lower case."""
 
     def normalise(self, text: str) -> list[str]:
-        return stems("porter").of(split_words(text))
+        return list(map(stemmer("porter"), split_words(text)))
 
 
 def letters(text: str) -> str:

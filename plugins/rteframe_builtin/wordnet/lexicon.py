@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from rteframe import ResourceError, warn
+from rteframe import ResourceError, memoised, warn
 from rteframe_builtin.nltk_data import WORDNET, cache_folder, drafting
 from rteframe_builtin.wordnet import building
 
@@ -71,6 +71,11 @@ def lemma_of(word: str) -> str | None:
     return _look_up("SELECT lemma FROM lemmas WHERE form = ?", word) or None
 
 
-@functools.lru_cache(100_000)
 def related(lemma: str, relation: Relation) -> tuple[str, ...]:
+    return _related((lemma, relation))
+
+
+@memoised(100_000)
+def _related(asked: tuple[str, Relation]) -> tuple[str, ...]:
+    lemma, relation = asked
     return tuple(_look_up(f"SELECT {relation} FROM related WHERE lemma = ?", lemma).split())
