@@ -6,7 +6,7 @@ import functools
 import json
 import os
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import cycle, islice, product
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -100,3 +100,10 @@ def beir(folder: Path, texts: int, queries: int) -> str:
         rows = "".join(f"{n}\t{n}\t1\n" for n in range(start, start + queries))
         (top / "qrels" / f"{split}.tsv").write_text(f"query-id\tcorpus-id\tscore\n{rows}")
     return str(top)
+
+
+def novel_pairs(count: int) -> Iterator[tuple[str, str]]:
+    """Pairs that each have three words which no other has."""
+    usual = list(zip(sentences(1_000, 1), sentences(1_000, 2, 4, 10), strict=True))
+    for number, (text, hypothesis) in zip(range(count), cycle(usual)):
+        yield f"Word{number} café{number}s {text}", f"Word{number} other{number}, {hypothesis}"

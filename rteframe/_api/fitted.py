@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import field, frozen
 
-from rteframe._api import saving
 from rteframe._api.labelling import label, read_target, train
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.memos import count_check
@@ -79,6 +78,8 @@ class Fitted:
 
     def save(self, folder: str | Path) -> None:
         """Write a folder of JSON and arrays, or replace the system that it holds."""
+        from rteframe._api import saving
+
         saving.save(self._system, Path(folder).expanduser())
 
     def __repr__(self) -> str:
@@ -109,5 +110,7 @@ def fit(
 
 def load(folder: str | Path, *, workspace: Workspace | None = None) -> Fitted:
     """A saved system. Its plugins must be installed, or among the workspace's."""
+    from rteframe._api import saving
+
     context = context_of(workspace)
     return Fitted(saving.load(Path(folder).expanduser(), context), context)

@@ -5,7 +5,6 @@ from typing import Any
 
 from attrs import evolve
 
-from rteframe._api import saving
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.fitted import Fitted, system_of
 from rteframe._api.workspace import Workspace, context_of
@@ -72,6 +71,8 @@ def run(
         system = evolve(as_system(system), name=name) if name else system
         pipeline = assemble(system, context.factory(seed, data, metric=metric))
     if save_fitted is not None:
+        from rteframe._api import saving
+
         saving.check_possible(pipeline, Path(save_fitted).expanduser())
     with context.runtime(skip_failed) as runtime:
         if pipeline is None:

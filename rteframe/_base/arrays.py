@@ -25,11 +25,11 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
 
 def compact(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values among some small non-negative ones, and each value's place among them."""
-    if len(values) * 20 < values.max(initial=0):
+    if len(values) * 20 < (highest := values.max(initial=-1)):
         return np.unique(values, return_inverse=True)
-    present = np.zeros(values.max(initial=-1) + 1, dtype=bool)
+    present = np.zeros(highest + 1, dtype=bool)
     present[values] = True
-    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[values]
+    return present.nonzero()[0], (present.cumsum(dtype=np.int32) - 1)[values]
 
 
 def find_sorted(haystack: Ints, needles: Ints) -> tuple[Ints, Bools]:

@@ -35,7 +35,7 @@ class Element:
         return self._inner_text().strip()
 
     def _inner_text(self) -> str:
-        return "".join(part if isinstance(part, str) else Element._inner_text(part) for part in self._content)
+        return "".join([part if isinstance(part, str) else Element._inner_text(part) for part in self._content])
 
     def find_all(self, tag: str | None = None) -> Iterator[Element]:
         """The elements inside this one, at any depth, that have the tag; without one, all of them."""
@@ -70,7 +70,7 @@ def read_xml(path: Path, encoding: str | None = None) -> Element:
     def start(tag: str, attributes: dict[str, str]) -> None:
         if len(stack) > NESTING:
             raise refuse(f"elements are nested more than {NESTING} deep.")
-        lowered = {name.lower(): value.strip() for name, value in attributes.items()}
+        lowered = {name.lower(): value.strip() for name, value in attributes.items()} if attributes else attributes
         stack.append([])
         stack[-2].append(Element(tag.lower(), lowered, parser.CurrentLineNumber + skipped, content=stack[-1]))
 

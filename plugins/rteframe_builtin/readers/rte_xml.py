@@ -45,9 +45,9 @@ def _pair(element: files.Element, pair_id: str, label: Label, where: str) -> Pai
     sentences = []
     for tag in ("t", "h"):
         found = list(element.find_all(tag))
-        if len(found) != 1 or not found[0].text:
+        if len(found) != 1 or not (sentence := found[0].text):
             fault = "no" if not found else "an empty" if len(found) == 1 else "more than one"
             raise InputError(f"{where} has {fault} <{tag}>. Each pair needs one text <t> and one hypothesis <h>.")
-        sentences.append(found[0].text)
+        sentences.append(sentence)
     meta = {"length": element.attributes["length"]} if "length" in element.attributes else None
     return Pair(sentences[0], sentences[1], label, pair_id, element.attributes.get("task"), meta, element.line)

@@ -20,7 +20,8 @@ def saturated(counts: Any, lengths: Floats, mean_length: float, k1: float, b: fl
     """For each count f of a CSR matrix, f / (f + k1 (1 - b + b length / mean length))."""
     values: Floats = np.repeat(k1 * (1 - b + b * lengths / (mean_length or 1)), np.diff(counts.indptr))
     values += counts.data
-    return np.divide(counts.data, values, out=values)
+    np.divide(counts.data, values, out=values)
+    return values
 
 
 @define
