@@ -24,6 +24,7 @@ from ._base.messages import warn as warn
 from ._contracts import Decider as Decider
 from ._contracts import Expander as Expander
 from ._contracts import Explanation as Explanation
+from ._contracts import Metric as Metric
 from ._contracts import Normaliser as Normaliser
 from ._contracts import PairScorer as PairScorer
 from ._contracts import Reader as Reader

@@ -83,6 +83,19 @@ class Reader(Protocol):
     def read(self, path: Path, /) -> Dataset | Iterable[Pair]: ...
 
 
+class Metric(Protocol):
+    """A figure as a function of sums, which is what makes its intervals and tests quick.
+
+    The parameters of `statistics` are named for the arrays that they want, with a value a pair: `gold`, `predicted`,
+    `gold_class`, `predicted_class`, `confidence` or `probability`. It gives a list of arrays of that length.
+    """
+
+    @property
+    def statistics(self) -> Callable[..., ArrayLike]: ...
+
+    def value(self, sums: Any, /) -> Any: ...
+
+
 class Resource(Protocol):
     """Something that a part lists in `resources`, and that `rteframe data fetch` can get."""
 
@@ -100,4 +113,5 @@ DeciderPart: TypeAlias = type[Decider]
 NormaliserPart: TypeAlias = type[Normaliser] | Callable[[str], Sequence[str]]
 ExpanderPart: TypeAlias = type[Expander] | Callable[[str], Iterable[str]]
 RetrieverPart: TypeAlias = type[Retriever] | Callable[["Sentences", "Sentences"], Iterable["ArrayLike"]]
+MetricPart: TypeAlias = type[Metric] | Callable[..., Any]
 ReaderPart: TypeAlias = type[Reader] | Callable[[Path], "Dataset | Iterable[Pair]"]

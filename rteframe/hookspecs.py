@@ -48,6 +48,11 @@ def rteframe_retrievers() -> Mapping[str, contracts.RetrieverPart]:
 
 
 @hookspec
+def rteframe_metrics() -> Mapping[str, contracts.MetricPart]:
+    """Metrics turn a run's answers and the gold into one figure."""
+
+
+@hookspec
 def rteframe_datasets() -> Mapping[str, Benchmark]:
     """Datasets are what `--data` names: a training side and a test side."""
 

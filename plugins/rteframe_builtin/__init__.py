@@ -9,6 +9,9 @@ from rteframe_builtin.deciders.logistic import Logistic
 from rteframe_builtin.deciders.svm import Svm
 from rteframe_builtin.deciders.threshold import Threshold
 from rteframe_builtin.expanders.wordnet import DerivedForms, Hypernyms, Synonyms
+from rteframe_builtin.metrics.auc import RocAuc
+from rteframe_builtin.metrics.calibration import Brier, CalibrationError
+from rteframe_builtin.metrics.confusion import BalancedAccuracy, MacroF1, Matthews
 from rteframe_builtin.normalisers import tagged, terms, words
 from rteframe_builtin.presets import PRESETS
 from rteframe_builtin.readers.beir import Beir
@@ -83,6 +86,18 @@ def rteframe_deciders() -> Mapping[str, Any]:
 @hookimpl
 def rteframe_retrievers() -> Mapping[str, Any]:
     return {"bm25": Bm25Retriever, "subvcos": SubvCosRetriever}
+
+
+@hookimpl
+def rteframe_metrics() -> Mapping[str, Any]:
+    return {
+        "balanced-accuracy": BalancedAccuracy,
+        "macro-f1": MacroF1,
+        "mcc": Matthews,
+        "roc-auc": RocAuc,
+        "brier": Brier,
+        "ece": CalibrationError,
+    }
 
 
 @hookimpl

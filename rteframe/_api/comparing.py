@@ -4,17 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from typing import Any
 
 from attrs import evolve
 
+from rteframe._api.pairing import pair_up
+from rteframe._api.slicing import breakdown, slicing_of
 from rteframe._api.workspace import Context, Workspace, context_of
+from rteframe._base.errors import InputError
+from rteframe._base.messages import warn
 from rteframe._data.sources import Published, find_benchmark
+from rteframe._metrics.measure import Measure
+from rteframe._metrics.released import MAIN_METRIC, RELEASED
+from rteframe._metrics.slices import Slicing
+from rteframe._reports import variants
 from rteframe._reports.comparison import Comparison
 from rteframe._reports.leaderboard import Breakdown, Leaderboard
 from rteframe._reports.ranking import Ranking, rank
 from rteframe._reports.run import Run
 from rteframe._store.record import Result
 from rteframe._systems.system import several
+
+_OTHER_ORDERS = ("time", "name")
 
 
 def _matches(text: str, patterns: Sequence[str]) -> bool:
@@ -28,27 +39,76 @@ def _on_data(run: Result, patterns: Sequence[str]) -> bool:
 
 
 def _published(runs: Sequence[Result], context: Context) -> Sequence[Published]:
-    known = context.registry.names("dataset")
-    name = next((run.record.benchmark for run in runs if run.record.benchmark in known), None)
+    # Published figures are two-way.
+    named = (run.record.benchmark for run in runs if run.record.classes == 2)
+    name = next((each for each in named if each in context.registry.names("dataset")), None)
     return find_benchmark(name, context.factory()).published if name else ()
 
 
-def rank_tables(
-    runs: Iterable[Result], metric: str | None = None, sort: str | None = None, baselines: Sequence[Result] = ()
+def _rank_tables(
+    runs: Iterable[Result], context: Context, metric: Any, sort: Any, baselines: Sequence[Result]
 ) -> list[Ranking]:
     """A ranking for each table, against the first of `baselines` that is in it, or else its best."""
+    tested = None if metric is None else context.metrics.find(metric)
+    order = sort if sort is None or sort in _OTHER_ORDERS else context.metrics.find(sort, _OTHER_ORDERS)
     tables: dict[str, dict[str, Result]] = {}
     for run in runs:
         tables.setdefault(run.record.table, {})[run.record.id] = run
     rankings = []
     for table, members in tables.items():
         baseline = next((run for run in baselines if run.record.table == table), None)
-        rankings.append(
-            rank(
-                list((members | ({baseline.record.id: baseline} if baseline else {})).values()), metric, sort, baseline
-            )
-        )
+        own = list((members | ({baseline.record.id: baseline} if baseline else {})).values())
+        rankings.append(rank(own, tested or RELEASED[MAIN_METRIC[own[0].record.task]], order, baseline))
+    standings = [standing for ranking in rankings for standing in ranking.standings]
+    # Sorting by a recorded metric that no run has only leaves the order open.
+    for asked in (tested, order if isinstance(order, Measure) and order.key not in RELEASED else None):
+        if asked and standings and all(asked.name in standing.obstacles for standing in standings):
+            first = standings[0]
+            raise InputError(f"{asked.name} does not apply to {first.run.record.name}: {first.obstacles[asked.name]}.")
+    if baselines:
+        rankings = [each.without_baseline() if each.against_best else each for each in rankings]
     return sorted(rankings, key=lambda ranking: (ranking.title, ranking.reference.record.table))
+
+
+def _slicings(rankings: Sequence[Ranking], by: Sequence[str], context: Context) -> dict[str, Slicing]:
+    """By table. It is enough that one table has the columns."""
+    found, errors = {}, []
+    for ranking in rankings:
+        try:
+            if slicing := slicing_of(ranking.side, [each.run for each in ranking.standings], by, context):
+                found[ranking.reference.record.table] = slicing
+        except InputError as error:
+            errors.append(error)
+    # Groups have their own table, which needs no slices.
+    for each in errors if by != ["group"] else ():
+        if not found:
+            raise each
+        warn(f"{each} It is shown whole.")
+    return found
+
+
+def board_of(
+    runs: Iterable[Result],
+    context: Context,
+    *,
+    metric: Any = None,
+    by: Breakdown | None = None,
+    baselines: Sequence[Result] = (),
+    sort: Any = None,
+    published_for: Sequence[Result] = (),
+    merge_seeds: bool = True,
+) -> Leaderboard:
+    """`published_for` are the runs that say which dataset's published figures a table gets."""
+    rankings = [
+        evolve(
+            each,
+            published=_published([r for r in published_for if r.record.table == each.reference.record.table], context),
+        )
+        for each in _rank_tables(runs, context, metric, sort, baselines)
+    ]
+    asked = breakdown(by)
+    slicings = _slicings(rankings, [name for name in asked if name != "data"], context)
+    return Leaderboard(rankings, context.metrics, asked, slicings, merge_seeds)
 
 
 def leaderboard(
@@ -57,8 +117,8 @@ def leaderboard(
     name: str | Sequence[str] = (),
     data: str | Sequence[str] = (),
     baseline: str | Run | None = None,
-    metric: str | None = None,
-    sort: str | None = None,
+    metric: Any = None,
+    sort: Any = None,
     by: Breakdown | None = None,
     published: bool = False,
     history: bool = False,
@@ -66,38 +126,44 @@ def leaderboard(
 ) -> Leaderboard:
     """Rank the runs given, or else the stored ones. `name` and `data` are patterns that filter them.
 
-    Of stored runs with one name in a table, only the newest is shown unless `history` is set.
+    `metric` is a name, or a function, class or object. `by` is `group`, `data`, or columns to slice by.
+    Of stored runs with one name, table, training set and seed, only the newest is shown unless `history` is set.
     """
     context = context_of(workspace)
     every = context.store.runs() if runs is None else list(map(context.find, runs))
     baselines = [run for run in every if run.record.name == baseline]
-    if baseline is not None and not baselines:
+    if baseline is not None:
         # One run stands for its system, in the other tables too.
-        chosen = context.find(baseline)
+        chosen = baselines[0] if baselines else context.find(baseline)
         baselines = [chosen, *(run for run in every if run.record.name == chosen.record.name)]
+        baselines += [run for run in every if variants.system_name(run.record) == variants.system_name(chosen.record)]
     if runs is None and not history:
-        every = list({(run.record.table, run.record.name): run for run in reversed(every)}.values())
+        current = variants.current([run.record for run in every])
+        every = [run for run in reversed(every) if run.record.id in current]
     tables = {run.record.table for run in every if not data or _on_data(run, several(data))}
     kept = [
         run for run in every if run.record.table in tables and (not name or _matches(run.record.name, several(name)))
     ]
-    rankings = rank_tables(kept, metric, sort, baselines)
-    if published:
-        rankings = [
-            evolve(
-                each,
-                published=_published(
-                    [run for run in every if run.record.table == each.reference.record.table], context
-                ),
-            )
-            for each in rankings
-        ]
-    return Leaderboard(rankings, by)
+    choices = {"metric": metric, "sort": sort, "by": by, "published_for": every if published else ()}
+    return board_of(kept, context, **choices, baselines=baselines, merge_seeds=not history)
 
 
 def compare(
-    first: str | Run, second: str | Run, *, metric: str | None = None, top: int = 5, workspace: Workspace | None = None
+    first: str | Run,
+    second: str | Run,
+    *,
+    metric: Any = None,
+    top: int = 5,
+    by: Breakdown | None = None,
+    workspace: Workspace | None = None,
 ) -> Comparison:
-    """What changes from the first run to the second. `top` bounds the pairs that are displayed."""
+    """What changes from the first run to the second, overall and in the slices of the columns `by`.
+
+    `top` bounds the pairs that are displayed.
+    """
     context = context_of(workspace)
-    return Comparison(context.find(first), context.find(second), metric, top)
+    runs, decisions = pair_up(first, second, context)
+    side = decisions[0].side
+    measure = context.metrics.find(MAIN_METRIC[side.task] if metric is None else metric)
+    own = [run for run in runs if run.record.table == runs[side is not runs[0].decisions.side].record.table]
+    return Comparison(runs, decisions, measure, top, slicing_of(side, own, breakdown(by), context))

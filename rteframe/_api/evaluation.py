@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve
 
-from rteframe._api.recording import precision_interval, record_of
+from rteframe._api.recording import describe_side, precision_interval, record_of
 from rteframe._data.decisions import Decisions
 from rteframe._data.sources import Data
 from rteframe._data.splits import assign_folds
@@ -28,8 +28,7 @@ def origin_of(trial: Trial) -> dict[str, Any]:
     """What a fitted system remembers of its training side. No path and no sentence is in it."""
     if (train := trial.train) is None:
         return {}
-    counts = {"pairs": train.positive + train.negative, "positive": train.positive, "unlabelled": train.unlabelled}
-    described = {"name": train.name, **counts, "hash": train.digest}
+    described = describe_side(train)
     return {"task": train.task, "train": described, "reader": (trial.training_recipe or {}).get("reader")}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rteframe._api.refitting import rebuild, saved_system
+from rteframe._api.slicing import breakdown, slicing_of
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError, ResourceError
@@ -16,7 +17,9 @@ from rteframe._data.splits import assign_folds
 from rteframe._data.trial import table_of
 from rteframe._reports.blocks import Block, Marked, Sheet, number
 from rteframe._reports.errors import Errors
+from rteframe._reports.leaderboard import Breakdown
 from rteframe._reports.marking import Marker
+from rteframe._reports.predictions import class_columns
 from rteframe._reports.report import Overview, Report
 from rteframe._reports.run import Run
 from rteframe._store.record import Result
@@ -85,11 +88,13 @@ def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
         "predicted": bool(decisions.predicted[places].any()),
         "confidence": float(decisions.confidences[places[0]]) if len(places) and decisions.ranked else None,
         "threshold": (record.fold_deciders[fold[1]] if fold else record.decider).get("threshold"),
+        **class_columns(decisions, position)[0],
     }
     if not len(places):
         notes.append("This pair was not scored, so it counts as a no.")
     said = {label: each.note for label, each in explanations.items() if each.note}
-    facts = [[key, number(value)] for key, value in answer.items() if value is not None or key == "gold"]
+    shown = {key: answer.get(f"{key}_class", value) for key, value in answer.items() if not key.endswith("_class")}
+    facts = [[key, number(value)] for key, value in shown.items() if value is not None or key == "gold"]
     title = f"Pair {pair.id} ({pair.group}) under {record.name}"
     blocks: list[Block] = [
         Sheet(title, ["", ""], [["text", text], ["hypothesis", hypothesis], *facts], prose=(0, 1)),
@@ -105,7 +110,22 @@ def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
     return Overview(blocks, {**described, **answer, **words, **extra}, run.inputs)
 
 
-def explain(run: str | Run, pair: str | None = None, *, top: int = 5, workspace: Workspace | None = None) -> Report:
-    """A run's confusion matrix and its `top` errors of each kind; or, given a pair's id, that pair in detail."""
+def explain(
+    run: str | Run,
+    pair: str | None = None,
+    *,
+    top: int = 5,
+    by: Breakdown | None = None,
+    workspace: Workspace | None = None,
+) -> Report:
+    """A run's confusion matrix and its `top` errors of each kind; or, given a pair's id, that pair in detail.
+
+    `by` names columns, in whose slices the errors are counted.
+    """
     context = context_of(workspace)
-    return Errors(context.find(run), top) if pair is None else _explain_pair(context.find(run), str(pair), context)
+    found = context.find(run)
+    if pair is None:
+        return Errors(found, top, slicing_of(found.decisions.side, [found], breakdown(by), context), context.metrics)
+    if by:
+        raise InputError("--by slices a whole run, so give no pair beside it.")
+    return _explain_pair(found, str(pair), context)

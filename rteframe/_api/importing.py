@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
@@ -17,10 +18,12 @@ from rteframe._base.hashing import digest
 from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
 from rteframe._base.messages import listing, warn
 from rteframe._data.decisions import Decisions
-from rteframe._data.prediction_files import Submitted, read_predictions, refuse_ids
+from rteframe._data.prediction_files import IN_MEMORY, Submitted, Wording, read_predictions, refuse_ids
+from rteframe._data.reading import is_path
 from rteframe._data.side import Side
 from rteframe._data.sources import Data, as_data
 from rteframe._data.trial import load_trial
+from rteframe._metrics.answers import Answers
 from rteframe._reports.run import Run
 from rteframe._store.record import Result
 from rteframe._systems.batches import rounded
@@ -29,7 +32,7 @@ from rteframe._systems.system import several
 _PROBABILITY_CUT = 0.5
 
 
-def _positions(path: Path, submitted: Submitted, test: Side, partial: bool) -> Ints:
+def _positions(path: object, submitted: Submitted, test: Side, partial: bool) -> Ints:
     layout, ids = test.layout, submitted.ids
     positions = layout.positions_by_id(ids)
     unknown = np.flatnonzero(positions < 0)
@@ -47,25 +50,30 @@ def _positions(path: Path, submitted: Submitted, test: Side, partial: bool) -> I
     return positions
 
 
-def _decisions(path: Path, submitted: Submitted, test: Side, positions: Ints, threshold: float | None) -> Decisions:
-    given = submitted.decisions if submitted.scores is None else submitted.scores
-    scores = np.array(given, dtype=float)
-    decisions = np.array(submitted.decisions, dtype=bool) if threshold is None else scores >= threshold
+def _decisions(path: object, submitted: Submitted, test: Side, positions: Ints, threshold: float | None) -> Decisions:
+    answers = np.array(submitted.answers or (), dtype=np.int8)
+    said_yes = answers == (0 if test.classes == 3 else 1)
+    scores = np.array(said_yes if submitted.scores is None else submitted.scores, dtype=float)
+    if threshold is not None:
+        answers = (said_yes := scores >= threshold).astype(np.int8)
     # In search, a no without a score is a pair that the system dropped.
-    if len(faulty := np.flatnonzero(np.isnan(scores) & (decisions | (test.task == "pairs")))):
+    if len(faulty := np.flatnonzero(np.isnan(scores) & (said_yes | (test.task == "pairs")))):
         raise InputError(f"{path}: these pairs have no score: {listing(submitted.ids[at] for at in faulty)}.")
     order = np.argsort(positions)
     order = order[~np.isnan(scores[order])]
-    return Decisions(test, positions[order], rounded(scores[order]), decisions[order], submitted.scores is not None)
+    ranked = submitted.scores is not None
+    return Decisions.of(test, positions[order], rounded(scores[order]), answers[order], ranked=ranked)
 
 
 def import_run(
-    path: str | Path,
+    path: Any,
     name: str,
     data: Data | str | None = None,
     *,
     threshold: float | None = None,
     positive: str | Sequence[str] = (),
+    neutral: str | Sequence[str] = (),
+    contradiction: str | Sequence[str] = (),
     id_column: str | None = None,
     label_column: str | None = None,
     score_column: str | None = None,
@@ -75,29 +83,36 @@ def import_run(
 ) -> Run:
     """Store another system's predictions on `data`'s test side as a run.
 
+    `path` is a file, a DataFrame or an iterable of mappings.
     With `threshold`, a score at or above it is a yes. With `partial`, a pair that is not listed is a no.
     """
-    context, data, path = context_of(workspace), as_data(data), Path(path)
+    context, data = context_of(workspace), as_data(data)
+    source, path = path, Path(path if is_path(path) else IN_MEMORY)
     trial = load_trial(data, context.factory(seed, data), trains=False)
     columns = {"id": id_column, "label": label_column, "score": score_column}
-    submitted = read_predictions(path, trial.test.layout, columns, several(positive))
+    wording = Wording(trial.test.classes, list(map(several, (positive, neutral, contradiction))))
+    submitted = read_predictions(source, trial.test.layout, columns, wording)
     positions = _positions(path, submitted, trial.test, partial)
     notes = [f"Imported from {path.name}" + (f": {submitted.columns}." if submitted.columns else ".")]
+    if trial.test.classes == 3 and (submitted.answers is None or threshold is not None):
+        raise InputError(f"{path}: with --classes 3 it needs labels, as a threshold gives only two classes.")
     if submitted.scores is None and threshold is not None:
         raise InputError(f"{path}: has no scores for --threshold to cut.")
-    if submitted.decisions is None and threshold is None:
+    if submitted.answers is None and threshold is None:
         if not submitted.scores or any(not 0 <= score <= 1 for score in submitted.scores if score is not None):
             raise InputError(f"{path}: has no labels. Give the score at which a yes starts with --threshold.")
         threshold = _PROBABILITY_CUT
         notes.append(f"It has no labels, so its scores were cut at {threshold}; --threshold sets another cut.")
     decisions = _decisions(path, submitted, trial.test, positions, threshold)
-    if submitted.columns and threshold is None and label_column is None and not decisions.counts[:, 1:3].any():
+    answers = Answers.of(decisions, confidences=False)
+    if submitted.columns and threshold is None and label_column is None and (answers.gold == answers.predicted).all():
         notes.append("Every decision is right. If that label column is the gold, add --label-column none.")
         warn(notes[-1])
     # Two systems may agree on every pair, so the name is part of what was imported.
-    arrays = decisions.positions, decisions.confidences, decisions.predicted
+    arrays = [decisions.positions, decisions.confidences, decisions.predicted]
+    arrays += [] if decisions.predicted_classes is None else [decisions.predicted_classes]
     signature = trial.signature(f"imported={digest(name, decisions.ranked, *(array.tobytes() for array in arrays))}")
-    inputs = sorted(map(str, [path.absolute(), *trial.factory.inputs]))
+    inputs = sorted(map(str, [*[path.absolute()] * is_path(source), *trial.factory.inputs]))
     record = record_of(
         name,
         signature,
@@ -108,4 +123,4 @@ def import_run(
         decider={} if threshold is None else {"threshold": threshold},
     )
     context.store.save(result := Result(record, lambda: decisions, inputs))
-    return Run(result)
+    return Run(result, context.metrics)

@@ -4,14 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._base.arrays import sum_by
+from rteframe._base.arrays import Ints, ratio, sum_by
 from rteframe._base.hashing import digest
 from rteframe._base.messages import warn
 from rteframe._data.decisions import Decisions
 from rteframe._data.side import Side
 from rteframe._data.trial import Trial
-from rteframe._metrics import metrics
+from rteframe._metrics import recorded, significance
+from rteframe._metrics.answers import YES, Answers, gold_classes, labelled_positions
 from rteframe._metrics.precision_curve import standard_errors_above_chance
+from rteframe._metrics.released import COUNTED
 from rteframe._store.record import Record
 
 _CLEARLY_BELOW_CHANCE = -3
@@ -21,33 +23,49 @@ def run_id(signature: str) -> str:
     return digest(signature)[:12]
 
 
-def _describe(side: Side) -> dict[str, Any]:
+def describe_side(side: Side) -> dict[str, Any]:
     counts = {"pairs": side.positive + side.negative, "positive": side.positive}
+    if side.classes == 3 and side.gold.contradiction is not None:
+        counts["contradiction"] = len(side.gold.contradiction)
     return {"name": side.name, **counts, "unlabelled": side.unlabelled, "hash": side.digest}
 
 
-def _baseline(trial: Trial, counts: Any) -> Any:
-    """The main metric of always answering the training side's majority class; in search, always yes."""
-    positive, negative = counts[..., 0] + counts[..., 2], counts[..., 1] + counts[..., 3]
-    known = trial.trained_on or _describe(trial.train or trial.test)
-    yes = trial.test.task == "search" or 2 * known["positive"] >= known["pairs"]
-    constant = np.stack([positive * yes, negative * yes, positive * (not yes), negative * (not yes)], axis=-1)
-    metric = metrics.SUMMED[metrics.MAIN_METRIC[trial.test.task]]
-    return metric.value(metrics.totals(metric, constant)).tolist()
+def _majority(trial: Trial) -> int:
+    """The training side's commonest class; in search, the baseline always says yes."""
+    known = trial.trained_on or describe_side(trial.train or trial.test)
+    if trial.test.task == "search":
+        return YES
+    contradictions = known.get("contradiction", 0)
+    return int(np.argmax([known["positive"], known["pairs"] - known["positive"] - contradictions, contradictions]))
+
+
+def _baselines(test: Side, counts: Ints, answer: int) -> tuple[list[float], float]:
+    """The main metric of always giving one answer, in each group and overall."""
+    pairs, positive = counts.sum(axis=1), counts[:, 0] + counts[:, 2]
+    if test.task == "search":
+        above, below = 2 * positive, pairs + positive
+    else:
+        labelled = labelled_positions(test)
+        right = labelled[gold_classes(test, labelled) == answer]
+        above, below = np.bincount(test.layout.groups_at(right), minlength=len(pairs)), pairs
+    return ratio(above, below).tolist(), float(ratio(above.sum(), below.sum()))
 
 
 def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, notes: list[str], **more: Any) -> Record:
     test = trial.test
     counts = sum_by(test.layout.hypotheses.group, decisions.counts)
+    majority = _majority(trial)
+    baselines, baseline = _baselines(test, counts, majority)
     sizes = {
-        group: {"pairs": sum(row), "positive": row[0] + row[2], "baseline": baseline}
-        for group, row, baseline in zip(test.groups, counts.tolist(), _baseline(trial, counts), strict=True)
+        group: {"pairs": sum(row), "positive": row[0] + row[2], "baseline": own}
+        for group, row, own in zip(test.groups, counts.tolist(), baselines, strict=True)
         if any(row)
     }
     if standard_errors_above_chance(decisions) < _CLEARLY_BELOW_CHANCE:
         warn(
-            f"{name} is clearly below chance, so the labels may be reversed: check them with "
-            "`rteframe data show`, and the reader's positive= option. A higher score must mean entailment."
+            f"{name} is clearly below chance. On adversarial data, which is built to mislead, that is to be expected. "
+            "On other data the labels may be reversed: check them with `rteframe data show`, and the reader's "
+            "positive= option. A higher score must mean entailment."
         )
     return Record(
         id=run_id(signature),
@@ -56,12 +74,16 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
         table=trial.table,
         task=test.task,
         protocol=trial.protocol,
+        classes=test.classes,
+        limit=trial.data.limit,
+        train_limit=trial.data.train_limit,
         benchmark=trial.benchmark,
-        train=trial.trained_on if trial.train is None else _describe(trial.train),
-        test=_describe(test),
-        metrics=metrics.overall(decisions),
-        baseline=_baseline(trial, counts.sum(axis=0)),
-        groups=metrics.by_group(decisions),
+        train=trial.trained_on if trial.train is None else describe_side(trial.train),
+        test=describe_side(test),
+        metrics=recorded.overall(decisions),
+        baseline=baseline,
+        majority=majority,
+        groups=recorded.by_group(decisions),
         group_sizes=sizes,
         notes=[*trial.notes, *notes],
         **more,
@@ -69,11 +91,8 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
 
 
 def precision_interval(decisions: Decisions) -> list[float] | None:
-    from rteframe._metrics import significance
-
+    """The exact interval over pairs; where pairs are not independent, widened to that over their units."""
     hits, false_alarms = decisions.counts.sum(axis=0).tolist()[:2]
-    # Resampling pairs cannot see the doubt in a precision of 1.
-    exact, precision = significance.exact_interval(hits, hits + false_alarms), metrics.SUMMED["precision"]
-    search = decisions.side.task == "search"
-    low, high = (search and significance.interval(precision, metrics.unit_totals(precision, decisions))) or exact
+    exact, answers = significance.exact_interval(hits, hits + false_alarms), Answers.of(decisions, confidences=False)
+    low, high = (answers.units < answers.pairs and COUNTED["precision"].estimate(answers).interval) or exact
     return [min(low, exact[0]), max(high, exact[1])] if hits + false_alarms else None

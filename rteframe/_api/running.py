@@ -87,4 +87,4 @@ def run(
         context.store.save(result)
     if save_fitted is not None:
         saving.save(fitted, Path(save_fitted).expanduser())
-    return Run(result)
+    return Run(result, context.metrics)

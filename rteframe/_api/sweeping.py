@@ -12,7 +12,7 @@ from typing import Any
 
 from attrs import define, evolve, field
 
-from rteframe._api.comparing import rank_tables
+from rteframe._api.comparing import board_of
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.experiment import Experiment, read_experiment
 from rteframe._api.recording import run_id
@@ -165,6 +165,8 @@ def sweep(
         context = context_of(evolve(context.settings, plugins=[*context.settings.plugins, *experiment.plugins]))
     seeds, ablate = several(experiment.seed if seed is None else seed), ablate or experiment.ablate
     chosen = list(_with_presets_matched(experiment.systems, context.registry.names("preset")))
+    if metric is not None:
+        context.metrics.find(metric)  # A misspelling shows before the work.
     context.store.check_writable()
     with context.runtime(skip_failed) as runtime:
         progress = _Sweep(context.store, runtime, force)
@@ -174,7 +176,7 @@ def sweep(
             progress.on(each, _ablations(chosen, factory) if ablate else chosen, factory)
     if progress.skipped:
         logger.info("skipped %s already stored; --force runs them again.", counted(progress.skipped, "run"))
-    board = Leaderboard(rank_tables(progress.runs, metric, baselines=progress.firsts if ablate else ()), by)
+    board = board_of(progress.runs, context, metric=metric, by=by, baselines=progress.firsts if ablate else ())
     board.failures = progress.failures
     for what, error in progress.failures:
         logger.error("%s: %s", what, error)

@@ -13,6 +13,7 @@ from attrs import field, frozen
 
 from rteframe._base.errors import InputError
 from rteframe._data.sources import Data
+from rteframe._metrics.metrics import Metrics
 from rteframe._parts.factory import Factory
 from rteframe._parts.plugin_files import PluginFile
 from rteframe._parts.plugins import PluginSettings
@@ -52,7 +53,7 @@ class Workspace:
 
     def get(self, run: str | Run) -> Run:
         """A stored run by its id, the start of its id, or its name, which means the newest."""
-        return run if isinstance(run, Run) else Run(self._context.find(run))
+        return run if isinstance(run, Run) else Run(self._context.find(run), self._context.metrics)
 
     def remove(self, run: str | Run) -> str:
         """Remove a stored run, and return its id."""
@@ -88,6 +89,10 @@ class Context:
         )
         registry.report()
         return registry
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        return Metrics(self.factory)
 
     def find(self, run: str | Run) -> Result:
         return result_of(run) if isinstance(run, Run) else self.store.find(run)

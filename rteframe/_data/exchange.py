@@ -12,6 +12,8 @@ from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Layout, pick
 
 TASK_OF_FORMAT = {"rte": "pairs", "tac": "search", "trec": "search", "qrels": "search"}
+# The classes as RTE-4 and 5 spell them.
+_THREE_WAY = ("ENTAILMENT", "UNKNOWN", "CONTRADICTION")
 
 
 def one_word(identifier: str) -> str:
@@ -30,8 +32,9 @@ def _rte(layout: Layout, decisions: Decisions) -> Iterator[str]:
     order = (
         np.argsort(-decisions.confidences, kind="stable") if decisions.ranked else np.arange(len(decisions.positions))
     )
-    for pair_id, yes in zip(layout.pair_ids(decisions.positions[order]), decisions.predicted[order], strict=True):
-        yield f"{one_word(pair_id)} {'YES' if yes else 'NO'}\n"
+    words = ("NO", "YES") if decisions.predicted_classes is None else _THREE_WAY
+    for pair_id, answer in zip(layout.pair_ids(decisions.positions[order]), decisions.answers[order], strict=True):
+        yield f"{one_word(pair_id)} {words[answer]}\n"
 
 
 def _tac(layout: Layout, decisions: Decisions) -> Iterator[str]:

@@ -5,17 +5,21 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing, shorten, warn
+from rteframe._data.building import CLASSES
 from rteframe._data.exchange import document_and_sentence
 from rteframe._data.layout import Layout, pick
+from rteframe._data.reading import is_path
 from rteframe._files.grid import Table
-from rteframe._files.labels import parse_label
-from rteframe._files.tables import read_table
+from rteframe._files.labels import parse_class
+from rteframe._files.tables import read_table, records_table
 from rteframe._files.text import head, read_text
 from rteframe._files.xml import read_xml, xml_root
 
@@ -24,15 +28,24 @@ _NAMES = {
     "label": ("predicted", "prediction", "decision", "pred", "label"),
     "score": ("confidence", "score", "probability", "prob"),
 }
+# The names that a test file's own labels go by, which serve where a table has nothing else.
+_GOLD_NAMES = ("gold_label", "gold", "entailment_judgment", "entailment", "labels", "begin_label")
 _ABSENT = "none"
-_RUN_FILE = re.compile(r"ranked\s*:|\S+ +(yes|no|true|false)( +[\d.]+)?\s*$", re.IGNORECASE | re.MULTILINE)
+IN_MEMORY = "predictions in memory"
+_RUN_FILE = re.compile(
+    r"ranked\s*:|\S+ +(yes|no|true|false|entailment|unknown|neutral|contradiction)( +[\d.]+)?\s*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 class Submitted(NamedTuple):
-    """A decision and a score for each id; either list is None where the file has none."""
+    """An answer and a score for each id; either list is None where the file has none.
+
+    An answer is 1 or 0; or, with three classes, a place in `CLASSES`.
+    """
 
     ids: list[str]
-    decisions: list[bool] | None
+    answers: list[int] | None
     scores: list[float | None] | None
     lists_only_yes: bool = False
     columns: str = ""
@@ -42,17 +55,43 @@ def _plain(label: str) -> str:
     return re.sub(r"(?<=\d)[.,]0+$", "", label.strip().lower())
 
 
-def _decision(word: str, where: str, positive: Sequence[str]) -> bool:
-    if positive and word.strip():
-        return _plain(word) in map(_plain, positive)
-    try:
-        if (decision := parse_label(word)) is not None:
-            return decision
-    except KeyError:
-        raise InputError(
-            f"{where}: unknown label {shorten(word)!r}. Say which label means entailment with --positive."
-        ) from None
-    raise InputError(f"{where}: the label is missing.")
+class Wording(NamedTuple):
+    """How labels are understood. `named` has the labels that the user gave for each of `CLASSES`."""
+
+    classes: int = 2
+    named: Sequence[Sequence[str]] = ((), (), ())
+
+    def _answer(self, word: str, among: Collection[str]) -> int:
+        named = [_plain(word) in map(_plain, labels) for labels in self.named]
+        if self.classes == 3 and any(named):
+            return named.index(True)
+        if self.classes == 2 and (any(named) or (self.named[0] and word.strip())):
+            return int(named[0])
+        try:
+            meaning = parse_class(word, among)
+        except KeyError:
+            advice = (
+                "entailment with --positive"
+                if self.classes == 2
+                else "what with --positive, --neutral and --contradiction"
+            )
+            raise ValueError(f"unknown label {shorten(word)!r}. Say which label means {advice}.") from None
+        if meaning is None:
+            raise ValueError("the label is missing.")
+        if self.classes == 2:
+            return int(meaning == "entailment")
+        if meaning is False:
+            raise ValueError(f"{shorten(word)!r} does not tell neutral from contradiction, as --classes 3 needs.")
+        return CLASSES.index(meaning)
+
+    def answers(self, words: Sequence[str], places: Sequence[str]) -> list[int]:
+        meanings = dict.fromkeys(words, 0)
+        for word in meanings:
+            try:
+                meanings[word] = self._answer(word, meanings)
+            except ValueError as error:
+                raise InputError(f"{places[words.index(word)]}: {error}") from None
+        return [meanings[word] for word in words]
 
 
 def _score(cell: str, where: str) -> float | None:
@@ -67,19 +106,20 @@ def _score(cell: str, where: str) -> float | None:
     raise InputError(f"{where}: the score {shorten(cell)!r} is not a finite number.")
 
 
-def _run_file(path: Path) -> Submitted:
+def _run_file(path: Path, wording: Wording) -> Submitted:
     lines = [(number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()]
     ranked = False
     if heading := re.fullmatch(r"ranked\s*:\s*(yes|no)", lines[0][1], re.IGNORECASE):
         ranked, lines = heading[1].lower() == "yes", lines[1:]
-    ids, decisions = [], []
+    ids, words = [], []
     for number, line in lines:
         if len(fields := line.split()) != 2:
             raise InputError(f"{path}, line {number}: expected `ID YES` or `ID NO`, and found {shorten(line)!r}.")
         ids.append(fields[0])
-        decisions.append(_decision(fields[1], f"{path}, line {number}", ()))
+        words.append(fields[1])
     scores: list[float | None] = [1 - place / len(ids) for place in range(len(ids))]
-    return Submitted(ids, decisions, scores if ranked else None)
+    answers = wording.answers(words, [f"{path}, line {number}" for number, _ in lines])
+    return Submitted(ids, answers, scores if ranked else None)
 
 
 def _submission(path: Path, layout: Layout) -> Submitted:
@@ -92,7 +132,7 @@ def _submission(path: Path, layout: Layout) -> Submitted:
         for hypothesis in topic.find_all("h"):
             met.append(f"{topic_id}/{hypothesis.attributes.get('h_id', '')}")
             for text in hypothesis.find_all("text"):
-                if _decision(text.attributes.get("evaluation", "YES"), f"{path}, line {text.line}", ()):
+                if Wording().answers([text.attributes.get("evaluation", "YES")], [f"{path}, line {text.line}"])[0]:
                     key = text.attributes.get("doc_id", ""), text.attributes.get("s_id", "")
                     said_yes.append((met[-1], text_ids.get((topic_id, *key), ":".join(key))))
     expected = map("/".join, zip(pick(layout.group_names, layout.hypotheses.group), layout.hypotheses.ids, strict=True))
@@ -109,45 +149,70 @@ def _submission(path: Path, layout: Layout) -> Submitted:
         )
         own = dict(zip(map("/".join, keys), layout.listing.ids, strict=True))
         ids = [own.get(each, each) for each in ids]
-    return Submitted(ids, [True] * len(ids), None, lists_only_yes=True)
+    return Submitted(ids, [1] * len(ids), None, lists_only_yes=True)
 
 
-def _place(table: Table, role: str, named: str | None, path: Path) -> int | None:
-    place = table.find(named) if named else table.find(*_NAMES[role])
-    if place is None and (role == "id" or named not in (None, _ABSENT)):
+def _place(table: Table, role: str, named: str | None, usual: Sequence[str], source: str) -> int | None:
+    place = table.find(named) if named else table.find(*usual)
+    if place is None and named != _ABSENT and (role == "id" or named):
+        advice = ", or give none where the rows are in the test data's order" * (role == "id")
         raise InputError(
-            f"{path}: has no {named or role!r} column among {listing(table.header)}. Name it with --{role}-column."
+            f"{source}: has no {named or role!r} column among {listing(table.header)}. "
+            f"Name it with --{role}-column{advice}."
         )
     return place
 
 
-def _table(path: Path, columns: dict[str, str | None], positive: Sequence[str]) -> Submitted:
-    table = read_table(path, [*filter(None, columns.values()), *(name for names in _NAMES.values() for name in names)])
-    found = {role: place for role in _NAMES if (place := _place(table, role, columns[role], path)) is not None}
-    ids, labels, scores = (table.column(found[role]) if role in found else None for role in _NAMES)
-    if labels is None and scores is None:
+def _places(table: Table, columns: dict[str, str | None], classes: int, source: str) -> dict[str, int]:
+    label = ("predicted_class", *_NAMES["label"]) if classes == 3 else _NAMES["label"]
+    found = {
+        role: _place(table, role, columns[role], usual, source) for role, usual in {**_NAMES, "label": label}.items()
+    }
+    if found["label"] is None and not columns["label"] and (found["score"] is None or classes == 3):
+        found["label"] = table.find("predicted_class", *_GOLD_NAMES)
+    if found["label"] is None and found["score"] is None:
         raise InputError(
-            f"{path}: has neither labels nor scores among {listing(table.header)}. "
+            f"{source}: has neither labels nor scores among {listing(table.header)}. "
             "Use --label-column or --score-column."
         )
-    places = [f"{path}, {table.unit} {line}" for line in table.lines]
-    decisions = None if labels is None else [_decision(*cell, positive) for cell in zip(labels, places, strict=True)]
-    if positive and labels and not any(decisions or ()):
-        warn(f"--positive matches no row of {path}, whose labels are {listing(sorted(set(labels)))}.")
+    return {role: place for role, place in found.items() if place is not None}
+
+
+def _table(table: Table, source: str, layout: Layout, columns: dict[str, str | None], wording: Wording) -> Submitted:
+    found = _places(table, columns, wording.classes, source)
+    ids, labels, scores = (table.column(found[role]) if role in found else None for role in _NAMES)
+    if ids is None and len(table.rows) != len(layout):
+        raise InputError(
+            f"{source}: without ids it needs a row for each of {len(layout):,} pairs, and has {len(table.rows):,}."
+        )
+    places = [f"{source}, {table.unit} {line}" for line in table.lines]
+    if labels and (names := table.class_names.get(table.header[found["label"]])) and not any(wording.named):
+        labels = [dict(zip(map(str, range(len(names))), names, strict=True)).get(each, each) for each in labels]
+    answers = None if labels is None else wording.answers(labels, places)
+    if labels and wording.named[0] and set(map(_plain, wording.named[0])).isdisjoint(map(_plain, set(labels))):
+        warn(f"--positive matches no row of {source}, whose labels are {listing(sorted(set(labels)))}.")
     return Submitted(
-        [each.strip() for each in ids or ()],
-        decisions,
+        layout.pair_ids(np.arange(len(layout))) if ids is None else [each.strip() for each in ids],
+        answers,
         list(map(_score, scores, places)) if scores and any(map(str.strip, scores)) else None,
         columns=", ".join(f"{role} = {table.header[place]}" for role, place in found.items()),
     )
 
 
-def read_predictions(path: Path, layout: Layout, columns: dict[str, str | None], positive: Sequence[str]) -> Submitted:
-    if xml_root(path):
+def read_predictions(source: Any, layout: Layout, columns: dict[str, str | None], wording: Wording) -> Submitted:
+    """`source` is a path, or records in memory."""
+    if not is_path(source):
+        # A DataFrame may hold its ids as its index.
+        indexed = getattr(getattr(source, "index", None), "name", None) not in (None, *getattr(source, "columns", ()))
+        return _table(records_table(source.reset_index() if indexed else source), IN_MEMORY, layout, columns, wording)
+    if xml_root(path := Path(source)):
         if layout.task != "search":
             raise InputError(f"{path}: is XML, as a TAC submission is, but the test data is not search data.")
         return _submission(path, layout)
-    return _run_file(path) if _RUN_FILE.match(head(path)) else _table(path, columns, positive)
+    if _RUN_FILE.match(head(path)):
+        return _run_file(path, wording)
+    known = [*filter(None, columns.values()), *(name for names in _NAMES.values() for name in names), *_GOLD_NAMES]
+    return _table(read_table(path, [*known, "predicted_class"]), str(path), layout, columns, wording)
 
 
 def check_ids(path: Path, noun: str, given: Sequence[str], expected: Sequence[str]) -> None:
@@ -156,7 +221,7 @@ def check_ids(path: Path, noun: str, given: Sequence[str], expected: Sequence[st
 
 
 def refuse_ids(
-    path: Path, noun: str, missing: Sequence[str], extra: Sequence[str], counts: Counter[str], advice: str = ""
+    path: object, noun: str, missing: Sequence[str], extra: Sequence[str], counts: Counter[str], advice: str = ""
 ) -> None:
     faults = {"missing": missing, "extra": extra, "repeated": [each for each, times in counts.items() if times > 1]}
     if found := [f"{kind}: {listing(ids, 20)}" for kind, ids in faults.items() if ids]:

@@ -10,6 +10,7 @@ from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, redact, warn
 from rteframe._kit.decider_checks import DeciderChecks
+from rteframe._kit.metric_checks import MetricChecks
 from rteframe._kit.other_checks import ReaderChecks, RetrieverChecks, TermChecks
 from rteframe._kit.scorer_checks import ScorerChecks
 from rteframe._kit.suite import CheckResult, Suite
@@ -53,6 +54,8 @@ def _suite(kind: Kind, given: Any, factory: Factory, sample: Path | None) -> Sui
     part = factory.part(kind, given)
     if kind in ("scorer", "retriever"):
         return (ScorerChecks if kind == "scorer" else RetrieverChecks)(part)
+    if kind == "metric":
+        return MetricChecks(part)
     if kind == "decider":
         return DeciderChecks(part, factory.view())
     return ReaderChecks(part, sample) if kind == "reader" else TermChecks(part)

@@ -1,96 +1,116 @@
-"""Metrics as sums: each pair gives some statistics, and a metric is a function of their totals.
-
-So any set of pairs has a value, and resampling needs only each unit's totals. Unlabelled pairs never count, and
-a pair that was not scored is a no.
-"""
+"""The metrics that the loaded plugins offer, computed from a run's decisions when it is viewed."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
 
-import numpy as np
 from attrs import frozen
 
-from rteframe._base.arrays import Bools, Ints, ratio, sum_by
+from rteframe._base.arrays import compact
+from rteframe._base.errors import InputError, RteframeError
+from rteframe._base.messages import shorten, suggestion, warn
 from rteframe._data.decisions import Decisions
-from rteframe._data.layout import Task
-from rteframe._metrics.precision_curve import average_precisions
-
-Figures: TypeAlias = dict[str, float | None]
-# The gold and the decision of each column of `Decisions.counts`.
-_CELLS = np.array([True, False, True, False]), np.array([True, True, False, False])
-
-
-@frozen
-class Ratio:
-    """One count over another, each a function of the hits, false alarms, misses and rejections."""
-
-    title: str
-    terms: Callable[..., tuple[Any, Any]]
-
-    def statistics(self, gold: Bools, predicted: Bools) -> Any:
-        return np.column_stack([gold & predicted, ~gold & predicted, gold & ~predicted, ~gold & ~predicted])
-
-    def value(self, sums: Any) -> Any:
-        return ratio(*self.terms(*np.moveaxis(sums, -1, 0)))
+from rteframe._data.layout import pick
+from rteframe._metrics.answers import Answers
+from rteframe._metrics.measure import Measure, Summed, Whole
+from rteframe._metrics.released import RELEASED, Figures
+from rteframe._parts.factory import Factory
+from rteframe._parts.options import options_of
+from rteframe._parts.part import Part
 
 
-SUMMED = {
-    "accuracy": Ratio("acc.", lambda hit, alarm, miss, rejection: (hit + rejection, hit + alarm + miss + rejection)),
-    "precision": Ratio("P", lambda hit, alarm, miss, rejection: (hit, hit + alarm)),
-    "recall": Ratio("R", lambda hit, alarm, miss, rejection: (hit, hit + miss)),
-    "f1": Ratio("F1", lambda hit, alarm, miss, rejection: (2 * hit, 2 * hit + alarm + miss)),
-}
-METRICS = (*SUMMED, "average_precision")
-MAIN_METRIC: dict[Task, str] = {"pairs": "accuracy", "search": "f1"}
+def _key(name: str) -> str:
+    return name.replace("-", "_")
 
 
-def metric_title(metric: str, task: Task) -> str:
-    return SUMMED[metric].title if metric in SUMMED else "AP" if task == "pairs" else "MAP"
+def measure_of(part: Part) -> Measure:
+    if part.entry.plugin and _key(part.name) in RELEASED:
+        return RELEASED[_key(part.name)]
+    route = Summed if hasattr(part.instance, "statistics") else Whole
+    return route(_key(part.name) + part.label.removeprefix(part.name), part.instance, part.guard)
 
 
-def totals(metric: Ratio, counts: Ints) -> Ints:
-    """A metric's sums for each row of counts. Pairs of one cell have the same statistics."""
-    summed: Ints = counts @ metric.statistics(*_CELLS)
-    return summed
+@contextmanager
+def _left_out_if_broken() -> Iterator[None]:
+    try:
+        yield
+    except RteframeError as error:
+        warn(f"{str(error).removesuffix('.')}. The metric is left out.")
 
 
-def unit_totals(metric: Ratio, decisions: Decisions) -> Ints:
-    """The sums, a row for each unit that is resampled."""
-    counts = sum_by(decisions.side.layout.units, decisions.counts)
-    return totals(metric, counts.compress(counts.sum(axis=1) > 0, axis=0))
+@frozen(slots=False, eq=False)
+class Metrics:
+    # Plugins are loaded only once a metric of theirs is wanted.
+    factory: Callable[[], Factory]
+
+    def find(self, given: Any, others: Sequence[str] = ()) -> Measure:
+        """A metric by its spec, with hyphens or underscores; or a function, class or object.
+
+        `others` are words that would have been accepted in its place.
+        """
+        if isinstance(given, str):
+            if _key(given) in RELEASED:
+                return RELEASED[_key(given)]
+            name, colon, options = given.removeprefix("metric/").partition(":")
+            known = {_key(each): each for each in self.factory().registry.names("metric")}
+            if _key(name) not in known:
+                hint = suggestion(name, [*known.values(), *others])
+                raise InputError(f"there is no metric named {shorten(name)!r}. {hint}")
+            given = known[_key(name)] + colon + options
+        return measure_of(self.factory().part("metric", given))
+
+    @cached_property
+    def _added(self) -> dict[str, Measure]:
+        """Every metric beyond the released ones, but for those that need an option."""
+        factory, found = self.factory(), {}
+        for entry in factory.registry.entries("metric"):
+            if _key(entry.name) not in RELEASED and not any(
+                each.required for each in options_of(entry.target).values()
+            ):
+                with _left_out_if_broken():
+                    found[_key(entry.name)] = measure_of(factory.part("metric", entry.name))
+        return found
+
+    def applying(self, decisions: Decisions, asked: Sequence[Measure] = ()) -> list[Measure]:
+        """The metrics beyond the released ones that apply to a run, with any that were asked for."""
+        found = []
+        for measure in (self._added | {each.key: each for each in asked if each.key not in RELEASED}).values():
+            with _left_out_if_broken():
+                found += [] if measure.obstacle(decisions) else [measure]
+        return found
+
+    def figures(self, decisions: Decisions, recorded: Figures, asked: Sequence[Measure] = ()) -> Figures:
+        """A record's figures, and then every other that applies."""
+        answers = functools.cache(lambda confidences: Answers.of(decisions, confidences))
+        added = values(self.applying(decisions, asked), lambda measure: answers(measure.reads_confidences))
+        return recorded | {key: value for key, value in added.items() if key not in recorded}
+
+    def by_group(
+        self, decisions: Decisions, recorded: Mapping[str, Figures], asked: Sequence[Measure] = ()
+    ) -> dict[str, Figures]:
+        """The same for each group."""
+        answers, added = functools.cache(lambda confidences: Answers.of(decisions, confidences)), {}
+        for measure in self.applying(decisions, asked):
+            with _left_out_if_broken():
+                added[measure.key] = values_by_group(measure, decisions, answers(measure.reads_confidences))
+        return {group: own | {key: each[group] for key, each in added.items()} for group, own in recorded.items()}
 
 
-def _by_segment(decisions: Decisions, segments: Ints) -> list[Figures]:
-    """The figures of each set of hypotheses. In search, AP is the mean over those that have a positive."""
-    counts = sum_by(segments, decisions.counts)
-    columns = {name: metric.value(totals(metric, counts)).tolist() for name, metric in SUMMED.items()}
-    if not decisions.ranked:
-        columns["average_precision"] = [None] * len(counts)
-    elif decisions.side.task == "pairs":
-        columns["average_precision"] = average_precisions(decisions, segments).tolist()
-    else:
-        each = average_precisions(decisions, np.arange(len(segments)))
-        answerable = np.bincount(segments, decisions.counts[:, 0] + decisions.counts[:, 2] > 0)
-        columns["average_precision"] = ratio(np.bincount(segments, each), answerable).tolist()
-    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+def values(measures: Sequence[Measure], answers: Callable[[Measure], Answers]) -> Figures:
+    found: Figures = {}
+    for measure in measures:
+        with _left_out_if_broken():
+            found[measure.key] = measure.estimate(answers(measure)).value
+    return found
 
 
-def overall(decisions: Decisions) -> Figures:
-    groups = decisions.side.layout.hypotheses.group
-    figures = _by_segment(decisions, np.zeros_like(groups))[0]
-    if decisions.side.task == "search":
-        for unit, counts in (("topic", sum_by(groups, decisions.counts)), ("hypothesis", decisions.counts)):
-            for name in ("precision", "recall", "f1"):
-                # A mean over the units where the metric is defined.
-                above, below = SUMMED[name].terms(*counts.T)
-                figures[f"macro_{unit}_{name}"] = float(ratio(ratio(above, below).sum(), np.count_nonzero(below)))
-    return figures
-
-
-def by_group(decisions: Decisions) -> dict[str, Figures]:
-    groups = decisions.side.layout.hypotheses.group
-    judged = np.bincount(groups, decisions.counts.sum(axis=1)) > 0
-    rows = zip(decisions.side.groups, _by_segment(decisions, groups), judged, strict=True)
-    return {name: figures for name, figures, kept in rows if kept}
+def values_by_group(measure: Measure, decisions: Decisions, answers: Answers | None = None) -> Figures:
+    """One metric in each group that has a labelled pair."""
+    side, answers = decisions.side, answers or measure.answers(decisions)
+    groups, segments = compact(side.layout.hypotheses.group[answers.hypothesis])
+    found = [None] * len(groups) if measure.obstacle(decisions) else measure.by_segment(answers, segments)
+    return dict(zip(pick(side.layout.group_names, groups), found, strict=True))

@@ -1,41 +1,43 @@
 """What the order of the confidences gives. Tied confidences are one step."""
 
+from typing import Any
+
 import numpy as np
 
 from rteframe._base.arrays import Floats, Ints, ratio
 from rteframe._data.decisions import Decisions
 
 
-def _ranks(decisions: Decisions) -> tuple[Ints, Ints]:
+def _ranks(gold: Ints, confidences: Floats) -> tuple[Ints, Ints]:
     """For each labelled pair, how many distinct confidences of positives lie above its own; and the positives."""
-    labelled = decisions.gold >= 0 if decisions.side.unlabelled else slice(None)
-    steps = np.unique(-decisions.confidences[decisions.gold == 1])
-    ranks = np.searchsorted(steps, -decisions.confidences[labelled])
-    return ranks, np.flatnonzero(decisions.gold[labelled] == 1)
+    labelled = gold >= 0 if gold.min(initial=0) < 0 else slice(None)
+    ranks = np.searchsorted(np.unique(-confidences[gold == 1]), -confidences[labelled])
+    return ranks, np.flatnonzero(gold[labelled] == 1)
 
 
-def average_precisions(decisions: Decisions, segment_of_hypothesis: Ints) -> Floats:
-    """The mean precision at the positives, within each segment."""
-    ranks, positives = _ranks(decisions)
+def average_precisions(gold: Ints, confidences: Floats, segments: Ints, positives: Any) -> Floats:
+    """The mean precision at the positives, within each segment.
+
+    `segments` has the segment of each labelled pair. `positives` counts each segment's, scored or not.
+    """
+    ranks, places = _ranks(gold, confidences)
     width = int(ranks.max(initial=0)) + 1
-    keys = segment_of_hypothesis[decisions.side.layout.hypothesis_at(decisions.positions[decisions.gold >= 0])]
-    keys = keys * width + ranks
-    positive = np.sort(keys[positives])
+    keys = segments.astype(np.int64) * width + ranks
+    positive = np.sort(keys[places])
     keys.sort()
-    segments = positive // width
+    own = positive // width
 
     def at_or_above(among: Ints) -> Ints:
-        counts: Ints = np.searchsorted(among, positive, side="right") - np.searchsorted(among, segments * width)
+        counts: Ints = np.searchsorted(among, positive, side="right") - np.searchsorted(among, own * width)
         return counts
 
-    total = np.bincount(segment_of_hypothesis, decisions.counts[:, 0] + decisions.counts[:, 2])
-    ratios: Floats = ratio(np.bincount(segments, at_or_above(positive) / at_or_above(keys), len(total)), total)
+    ratios: Floats = ratio(np.bincount(own, at_or_above(positive) / at_or_above(keys), len(positives)), positives)
     return ratios
 
 
 def precision_recall(decisions: Decisions, most_points: int = 400) -> tuple[Floats, Floats]:
     """Recall and precision at the cuts through the confidences of positives."""
-    ranks, positives = _ranks(decisions)
+    ranks, positives = _ranks(decisions.gold, decisions.confidences)
     hits = np.cumsum(np.bincount(ranks[positives]))
     said_yes = np.cumsum(np.bincount(ranks))[: len(hits)]
     kept = np.unique(np.linspace(0, len(hits) - 1, min(most_points, len(hits))).astype(int))

@@ -1,23 +1,26 @@
-"""Intervals and paired tests, from sums with a row for each independent unit: a pair, or a topic.
+"""Intervals and paired tests, from sums with a row for each independent unit: a text, or a topic.
 
 Units with equal counts are drawn together, so the cost does not grow with the number of pairs.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from rteframe._base.arrays import Floats, Ints
-from rteframe._data.layout import Task
-from rteframe._metrics.metrics import SUMMED, Ratio
+
+Interval: TypeAlias = tuple[float, float]
+# A metric's value for each row of sums; NaN where it is undefined.
+Statistic: TypeAlias = Callable[[Any], Floats]
 
 LEVEL = 0.05
 DRAWS = 10_000
-_SEED = 0
+SEED = 0
+TOLERANCE = 1e-12
 _CELLS_AT_ONCE = 2_000_000
 _ENUMERATED_UNITS = 13
-_TOLERANCE = 1e-12
+_POOLS = 500
 
 
 def _blocks(kinds: int) -> Iterator[int]:
@@ -25,19 +28,33 @@ def _blocks(kinds: int) -> Iterator[int]:
     return (min(size, DRAWS - start) for start in range(0, DRAWS, size))
 
 
-def _bootstrap(counts: Ints, statistic: Callable[[Floats], Any]) -> tuple[float, float] | None:
+def _kinds(sums: Any) -> tuple[Floats, Ints]:
+    """The distinct rows, and how many of each. Sums that are no counts rarely repeat, so many are pooled at random."""
+    if sums.dtype.kind == "f" and len(sums) > _POOLS:
+        pools = np.random.default_rng(SEED).permutation(len(sums)) % _POOLS
+        sums = np.column_stack([np.bincount(pools, column) for column in sums.T])
+    kinds, sizes = np.unique(sums, axis=0, return_counts=True)
+    return kinds.astype(float), sizes
+
+
+def bootstrap(sums: Any, statistic: Statistic) -> Floats:
+    """The statistic in each draw of the units, with replacement."""
+    kinds, sizes = _kinds(sums)
+    random, units = np.random.default_rng(SEED), sizes.sum()
+    weights = (random.multinomial(units, sizes / units, block) for block in _blocks(len(kinds)))
+    return np.concatenate([statistic(block @ kinds) for block in weights])
+
+
+def percentile_interval(draws: Floats, units: int) -> Interval | None:
+    """The middle 95% of the draws that are defined; None where it has no width."""
     from scipy.special import ndtr, stdtrit
 
-    if (units := len(counts)) < 2:
+    if not len(draws := draws[~np.isnan(draws)]):
         return None
-    kinds, sizes = np.unique(counts, axis=0, return_counts=True)
-    random = np.random.default_rng(_SEED)
-    weights = (random.multinomial(units, sizes / units, block) for block in _blocks(len(kinds)))
-    values = np.concatenate([statistic(block @ kinds.astype(float)) for block in weights])
-    # Plain percentiles are too narrow on few topics; this widens them as Student's t would.
+    # Plain percentiles are too narrow on few units; this widens them as Student's t would.
     tail = ndtr(stdtrit(units - 1, LEVEL / 2) * (units / (units - 1)) ** 0.5)
-    low, high = np.quantile(values, [tail, 1 - tail])
-    return float(low), float(high)
+    low, high = np.quantile(draws, [tail, 1 - tail])
+    return (float(low), float(high)) if high - low > TOLERANCE else None
 
 
 def exact_interval(successes: int, trials: int) -> tuple[float, float]:
@@ -49,20 +66,13 @@ def exact_interval(successes: int, trials: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def interval(metric: Ratio, counts: Ints) -> tuple[float, float] | None:
-    """A 95% bootstrap interval; None where there is only one unit."""
-    return _bootstrap(counts, metric.value)
+def unanimous_interval(value: float, bounds: Interval, units: int) -> Interval:
+    """Where all units give one value, as large a share as the exact interval allows could lie at either bound."""
+    unseen = exact_interval(0, units)[1]
+    return value + unseen * (bounds[0] - value), value + unseen * (bounds[1] - value)
 
 
-def _difference(metric: Ratio, first: Any, second: Any) -> Any:
-    return metric.value(first) - metric.value(second)
-
-
-def difference_interval(metric: Ratio, first: Ints, second: Ints) -> tuple[float, float] | None:
-    return _bootstrap(np.hstack([first, second]), lambda drawn: _difference(metric, *np.hsplit(drawn, 2)))
-
-
-def _exact_sign_flip(gains: Ints) -> float:
+def exact_sign_flip(gains: Ints) -> float:
     """The chance of so large a sum where each gain has a random sign. For gains of 1 this is McNemar's exact test."""
     from scipy.special import bdtr, gammaln
 
@@ -76,26 +86,44 @@ def _exact_sign_flip(gains: Ints) -> float:
     return min(1.0, 2 * float(chances[room >= 0] @ bdtr(np.minimum(room[room >= 0], ones), ones, 0.5)))
 
 
-def paired_p_value(metric: Ratio, first: Ints, second: Ints, task: Task = "pairs") -> float:
+def permutation_p_value(first: Any, second: Any, statistic: Statistic) -> float:
     """Two-sided: how often swapping the systems' answers, unit by unit, gives a difference this large."""
     gaps = (second - first)[(first != second).any(axis=1)]
     if not len(gaps):
         return 1.0
-    if metric is SUMMED["accuracy"] and task == "pairs":
-        return _exact_sign_flip(gaps[:, 0] + gaps[:, 3])
     totals = first.sum(axis=0), second.sum(axis=0)
-    observed = abs(_difference(metric, *totals)) - _TOLERANCE
+
+    def differences(moved: Any) -> Any:
+        return np.abs(statistic(totals[0] + moved) - statistic(totals[1] - moved))
+
+    observed = differences(np.zeros_like(gaps[:1]))[0] - TOLERANCE
 
     def as_large(moved: Any) -> int:
-        return int((np.abs(_difference(metric, totals[0] + moved, totals[1] - moved)) >= observed).sum())
+        # An undefined difference counts against significance.
+        return int((~(differences(moved) < observed)).sum())
 
     if len(gaps) <= _ENUMERATED_UNITS:
         swaps = (np.arange(2 ** len(gaps))[:, None] >> np.arange(len(gaps))) & 1
         return as_large(swaps @ gaps) / len(swaps)
-    kinds, sizes = np.unique(gaps, axis=0, return_counts=True)
-    random = np.random.default_rng(_SEED)
+    kinds, sizes = _kinds(gaps)
+    random = np.random.default_rng(SEED)
     draws = (random.binomial(sizes, 0.5, (block, len(kinds))) for block in _blocks(len(kinds)))
-    return (1 + sum(as_large(swapped @ kinds.astype(float)) for swapped in draws)) / (1 + DRAWS)
+    return (1 + sum(as_large(swapped @ kinds) for swapped in draws)) / (1 + DRAWS)
+
+
+def bootstrap_p_value(difference: float, draws: Floats, units: int) -> float:
+    """Student's t for a difference, with the standard error of its paired draws.
+
+    Two systems' confidences have different scales, so they cannot be swapped as decisions can.
+    """
+    from scipy.special import stdtr
+
+    draws = draws[~np.isnan(draws)]
+    if abs(difference) <= TOLERANCE or units < 2 or len(draws) < 2:
+        return 1.0
+    error = max(draws.std(ddof=1) * (units / (units - 1)) ** 0.5, TOLERANCE)
+    # Units cannot say more than by all agreeing.
+    return max(2 * float(stdtr(units - 1, -abs(difference) / error)), 2 * 0.5**units)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -33,6 +33,7 @@ METHODS = {
     "scorer": "score",
     "decider": "decide",
     "retriever": "retrieve",
+    "metric": "value",
 }
 _NAMES_THE_LABELS = re.compile(r"ys?|y_\w+|\w*(label|gold|target|truth|entail|answer|outcome)\w*", re.IGNORECASE)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 from collections.abc import Mapping
+from importlib.metadata import EntryPoint
 from typing import Any, Literal, TypeAlias, get_args
 
 import pluggy
@@ -13,11 +14,16 @@ from attrs import frozen
 from rteframe import hookspecs
 from rteframe._base.errors import InputError
 from rteframe._base.messages import describe_exception, shorten, suggestion, warn
-from rteframe._parts.plugins import Plugin, PluginSettings, discover
+from rteframe._parts.plugins import ENTRY_POINT_GROUP, Plugin, PluginSettings, discover
+from rteframe._version import __version__
 
-Kind: TypeAlias = Literal["reader", "normaliser", "expander", "scorer", "decider", "retriever", "dataset", "preset"]
+Kind: TypeAlias = Literal[
+    "reader", "normaliser", "expander", "scorer", "decider", "retriever", "metric", "dataset", "preset"
+]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _HOOKS = {f"rteframe_{kind}s": kind for kind in KINDS}
+# The metrics that every record holds, listed as any plugin's are. They cannot be switched off.
+_CORE = Plugin("core", "rteframe", __version__, EntryPoint("core", "rteframe._metrics.released", ENTRY_POINT_GROUP))
 
 
 @frozen
@@ -58,6 +64,7 @@ class Registry:
         switches = {id(p): {p.name, p.package} if settings.disabled else set() for p in plugins}
         self.unknown_disabled = settings.disabled.difference(*switches.values())
         self._plugin_names = [plugin.name for plugin in plugins]
+        self._add(_CORE)
         for plugin in plugins:
             if not switches[id(plugin)] & settings.disabled:
                 self._add(plugin)
@@ -146,6 +153,8 @@ class Registry:
     def find(self, name: str) -> Entry:
         """The part called `NAME` or `KIND/NAME`. Of several with one name, a scorer is the one meant."""
         kinds = [kind for kind in KINDS if name.startswith(f"{kind}/") or name in self._entries[kind]]
+        # Metrics came later, and must not make another part's name ambiguous.
+        kinds = [kind for kind in kinds if kind != "metric"] or kinds
         if len(kinds) > 1 and "scorer" in kinds:
             kinds.remove("scorer")
             warn(f"this is scorer/{name}. There is also {' and '.join(f'{kind}/{name}' for kind in kinds)}.")

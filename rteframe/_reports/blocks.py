@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Literal, TypeAlias
 
@@ -24,7 +25,23 @@ class Marked:
         return [text for text, each in self.pieces if each == role]
 
 
-Cell: TypeAlias = str | Marked
+@frozen
+class Figure:
+    """A result, with the room that it needs to stay in line with those around it."""
+
+    value: str
+    best: bool = False
+    # An asterisk, a space in the place of one, or nothing.
+    mark: str = ""
+    spread: str = ""
+    spread_is_blank: bool = False
+
+    def __str__(self) -> str:
+        spread = self.spread and f"{'' if self.mark else ' '}± {self.spread}"
+        return self.value + self.mark + (" " * len(spread) if self.spread_is_blank else spread)
+
+
+Cell: TypeAlias = str | Marked | Figure
 
 
 @frozen
@@ -38,6 +55,17 @@ class Sheet:
     # The row above which a line is drawn, such as a total's.
     rule_above: int | None = None
     notes: Sequence[str] = field(factory=list)
+    # Columns that stay beside the one before, where a table is split.
+    joined: Collection[int] = ()
+
+    @property
+    def naming(self) -> int:
+        """How many columns name a row: the first, with any words that follow a rank or a name."""
+        if 1 not in self.prose:
+            return 1
+        figures = [place for place in range(1, len(self.header)) if place not in self.prose]
+        ranked = any(isinstance(cell, Figure) for row in self.rows[:1] for cell in row)
+        return figures[0] if ranked else 1 + (0 not in self.prose)
 
 
 Block: TypeAlias = Sheet | Marked | str
@@ -48,8 +76,36 @@ def fraction(value: float | None) -> str:
     return "-" if value is None else f"{value + 1e-12:.3f}"
 
 
+def figure_column(
+    means: Sequence[tuple[float | None, float | None]],
+    sign: int,
+    others: Sequence[float | None] = (),
+    marks: Sequence[bool] | None = None,
+    align: bool = True,
+) -> list[Figure]:
+    """Rival figures, each with its deviation over seeds, and then `others` that do not compete.
+
+    The highest, times `sign`, is the best. `marks` has those that get an asterisk.
+    """
+    known = [value for value, _ in means if value is not None]
+    best = fraction(max(known, key=lambda value: value * sign)) if len(known) > 1 and sign else None
+    spreads = ["" if deviation is None else fraction(deviation).removeprefix("0") for _, deviation in means]
+    blank, marked = max(spreads, default="") if align else "", dict(enumerate(marks or ()))
+    spreads += [""] * len(others)
+    return [
+        Figure(
+            fraction(value),
+            place < len(means) and fraction(value) == best,
+            "" if marks is None else "*" if marked.get(place) and value is not None else " ",
+            spreads[place] or blank,
+            bool(blank and not spreads[place]),
+        )
+        for place, value in enumerate([*(value for value, _ in means), *others])
+    ]
+
+
 def interval(bounds: Sequence[float] | None) -> str:
-    return "-" if bounds is None else "–".join(fraction(bound).removeprefix("0") for bound in bounds)
+    return "-" if bounds is None else "–".join(re.sub(r"^(-?)0", r"\1", fraction(bound)) for bound in bounds)
 
 
 def number(value: object) -> str:

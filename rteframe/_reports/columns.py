@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rich.cells import cell_len
@@ -29,13 +29,14 @@ class Need(NamedTuple):
         body = max(map(cell_len, cells), default=0)
         whole = max(body, cell_len(header))
         if prose:
-            readable = min(max(body // _LINES, _NARROW), _READABLE, body)
+            words = (word for cell in cells for word in cell.split())
+            readable = min(max(body // _LINES, _NARROW, *map(cell_len, words)), _READABLE, body)
             body = max([readable, *map(widest_figure, cells)])
         longest_word = min(max(map(cell_len, header.split()), default=0), _READABLE)
         return cls(whole, max(body, cell_len(header)), max(body, longest_word, widest_figure(header)))
 
 
-def arrange(needs: Sequence[Need], naming: int, screen: int) -> list[Widths] | None:
+def arrange(needs: Sequence[Need], naming: int, screen: int, joined: Collection[int] = ()) -> list[Widths] | None:
     """One table if it fits, or else several that each repeat the first `naming` columns. None if that fails too."""
     every = dict(enumerate(needs))
     if widths := _fit(every, screen):
@@ -44,7 +45,11 @@ def arrange(needs: Sequence[Need], naming: int, screen: int) -> list[Widths] | N
     names = {place: max(need.least, min(need.whole, screen // 3)) for place, need in enumerate(needs[:naming])}
     tables: list[Widths] = []
     for place in range(naming, len(needs)):
-        if not tables or _total({**tables[-1], place: needs[place].least}) > screen:
+        together = {each: needs[each].least for each in (place, place + 1) if each == place or each in joined}
+        if (
+            not tables
+            or _total(tables[-1] | (together if place not in joined else {place: needs[place].least})) > screen
+        ):
             tables.append(dict(names))
         tables[-1][place] = needs[place].least
     fitted = [_fit({place: every[place] for place in table}, screen, table) for table in tables]

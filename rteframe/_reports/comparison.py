@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,73 +11,129 @@ import numpy as np
 from rteframe._base.arrays import Ints
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, shorten
+from rteframe._data.building import CLASSES
+from rteframe._data.decisions import Decisions
 from rteframe._metrics import significance
-from rteframe._metrics.metrics import SUMMED, unit_totals
+from rteframe._metrics.answers import Answers, gold_classes, units_of
+from rteframe._metrics.estimates import Estimate
+from rteframe._metrics.measure import Measure
+from rteframe._metrics.metrics import values_by_group
+from rteframe._metrics.released import RELEASED
+from rteframe._metrics.slices import Slicing
+from rteframe._reports import variants
 from rteframe._reports.blocks import Block, Sheet, fraction, number
-from rteframe._reports.ranking import tested_metric
-from rteframe._reports.report import Report
+from rteframe._reports.ranking_view import slices_on_screen, test_words
+from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.run_view import table_title
 from rteframe._store.record import Result
 
 _GROUPS_ON_SCREEN = 12
 
 
-def _said_yes(run: Result) -> Ints:
-    return run.decisions.positions[run.decisions.predicted & (run.decisions.gold >= 0)]
+def _changed(first: Decisions, second: Decisions) -> dict[str, Ints]:
+    """The pairs that only the second gets right, and those that only the first does."""
+    positions = np.union1d(*(each.positions[each.answers > 0] for each in (first, second)))
+    if first.side.classes == 3:
+        positions = np.union1d(first.positions, second.positions)
+    positions = positions[first.side.gold.at(positions) >= 0]
+    before, after = (each.predicted == each.gold for each in (Answers.at(run, positions) for run in (first, second)))
+    return {"fixed": positions[after & ~before], "broken": positions[before & ~after]}
 
 
-def _signed(value: float) -> str:
-    return f"{value:+.3f}"
+def _signed(value: float | None) -> str:
+    return "-" if value is None else f"{value:+.3f}"
+
+
+def _span(bounds: Sequence[float] | None) -> str:
+    return " to ".join(map(_signed, bounds)) if bounds else "-"
+
+
+def _gap(first: float | None, second: float | None) -> float | None:
+    return None if first is None or second is None else second - first
 
 
 class Comparison(Report):
     """From a first run to a second: `difference` is the second's metric less the first's.
 
     `fixed` counts the pairs that only the second gets right, and `broken` those that only the first does.
+    `worse` says whether the second is significantly worse.
     """
 
-    def __init__(self, first: Result, second: Result, metric: str | None, top: int) -> None:
-        if first.record.table != second.record.table:
-            raise InputError(
-                f"the runs were tested on different data or folds, so they cannot be compared: {first.record.name} on "
-                f"{table_title(first.record)} (table {first.record.table}), {second.record.name} on "
-                f"{table_title(second.record)} (table {second.record.table})."
-            )
-        self._runs, self._top, self._inputs = (first, second), top, [*first.inputs, *second.inputs]
-        self.metric = tested_metric(metric, first.record.task)
-        tested = SUMMED[self.metric]
-        counts = unit_totals(tested, second.decisions), unit_totals(tested, first.decisions)
-        self.difference = self._gap(first.record.metrics, second.record.metrics)
-        self.interval = significance.difference_interval(tested, *counts)
-        self.p_value = significance.paired_p_value(tested, *counts, first.record.task)
-        self._side = first.decisions.side
-        changed = np.setxor1d(_said_yes(first), _said_yes(second))
-        now_right = np.isin(changed, _said_yes(second)) == (self._side.gold.at(changed) == 1)
-        self._changed = {"fixed": changed[now_right], "broken": changed[~now_right]}
+    def __init__(
+        self,
+        runs: tuple[Result, Result],
+        decisions: Sequence[Decisions],
+        measure: Measure,
+        top: int,
+        slicing: Slicing | None,
+    ) -> None:
+        """`decisions` are the runs' own, on one side."""
+        self._runs, self._decisions, self._measure, self._top, self._slicing = runs, decisions, measure, top, slicing
+        self._side, self._inputs = decisions[0].side, [*runs[0].inputs, *runs[1].inputs]
+        self.metric = measure.key
+        first, second = self._estimates = list(map(self._estimate, runs, decisions))
+        # A record has 0 for what is undefined.
+        self._values = [
+            run.record.metrics.get(self.metric, each.value) or 0.0
+            for run, each in zip(runs, (first, second), strict=True)
+        ]
+        self.difference = self._values[1] - self._values[0]
+        self.interval = second.difference_interval(first)
+        if self.interval and runs[0].record.id == runs[1].record.id:
+            self.interval = 0.0, 0.0
+        self.p_value = second.p_value(first)
+        self.worse = self.p_value < significance.LEVEL and self.difference * measure.sign < 0
+        self._changed = _changed(*decisions)
         self.fixed, self.broken = map(len, self._changed.values())
 
-    def _gap(self, first: Any, second: Any) -> float:
-        return float(second[self.metric] - first[self.metric])
+    def _estimate(self, run: Result, decisions: Decisions) -> Estimate:
+        measure = self._measure
+        if obstacle := measure.obstacle(decisions):
+            raise InputError(f"{measure.name} does not apply to {run.record.name}: {obstacle}.")
+        estimate = measure.estimate(measure.answers(decisions))
+        if estimate.value is None and measure.key not in RELEASED:
+            raise InputError(f"{measure.name} is undefined for {run.record.name}, as where the pairs have one class.")
+        return estimate
 
+    @cached_property
     def _groups(self) -> dict[str, dict[str, Any]]:
-        first, second = self._runs
+        first, second = (values_by_group(self._measure, each) for each in self._decisions)
         names, layout = self._side.groups, self._side.layout
         changes = {kind: np.bincount(layout.groups_at(at), minlength=len(names)) for kind, at in self._changed.items()}
         return {
             name: {
-                "first": first.record.groups[name][self.metric],
-                "second": second.record.groups[name][self.metric],
-                "difference": self._gap(first.record.groups[name], second.record.groups[name]),
+                "first": first[name],
+                "second": second[name],
+                "difference": _gap(first[name], second[name]),
                 **{kind: int(counts[place]) for kind, counts in changes.items()},
             }
             for place, name in enumerate(names)
-            if name in first.record.groups
+            if name in first
         }
+
+    def _recorded_groups(self) -> dict[str, dict[str, Any]]:
+        """As a record has them, with 0 where a released metric is undefined."""
+        if self.metric not in RELEASED:
+            return self._groups
+        zeroed = {name: (row["first"] or 0.0, row["second"] or 0.0) for name, row in self._groups.items()}
+        return {
+            name: self._groups[name] | {"first": a, "second": b, "difference": b - a} for name, (a, b) in zeroed.items()
+        }
+
+    def _slices(self, slicing: Slicing) -> Iterator[tuple[str, dict[str, Any]]]:
+        for (value, before), (_, after) in zip(*map(slicing.cut, self._decisions), strict=True):
+            first, second = self._measure.estimate(before), self._measure.estimate(after)
+            difference = _gap(first.value, second.value)
+            interval = None if difference is None else second.difference_interval(first)
+            row = {"pairs": before.pairs, "first": first.value, "second": second.value, "difference": difference}
+            changes = {kind: int(np.isin(at, slicing.positions[value]).sum()) for kind, at in self._changed.items()}
+            p_value = None if difference is None else second.p_value(first)
+            yield value, {**row, "interval": interval and list(interval), "p_value": p_value, **changes}
 
     def _json(self) -> dict[str, Any]:
         first, second = (
-            {"id": run.record.id, "name": run.record.name, "value": run.record.metrics[self.metric]}
-            for run in self._runs
+            {"id": run.record.id, "name": run.record.name, "value": value}
+            for run, value in zip(self._runs, self._values, strict=True)
         )
         return {
             "metric": self.metric,
@@ -84,48 +141,68 @@ class Comparison(Report):
             "second": second,
             "difference": self.difference,
             "interval": self.interval and list(self.interval),
+            "units": units_of(self._decisions[0]),
             "p_value": self.p_value,
+            "worse": self.worse,
             "fixed": self.fixed,
             "broken": self.broken,
-            "groups": self._groups(),
+            "groups": self._recorded_groups(),
+            **({"slices": {self._slicing.name: dict(self._slices(self._slicing))}} if self._slicing else {}),
             **{f"{kind}_ids": self._side.layout.pair_ids(at) for kind, at in self._changed.items()},
         }
 
+    def _total(self, first: float | None, second: float | None) -> dict[str, Any]:
+        figures = {"first": first, "second": second, "difference": _gap(first, second)}
+        return {**figures, "fixed": self.fixed, "broken": self.broken}
+
     def _records(self) -> list[dict[str, Any]]:
-        groups = [{"group": name, **row} for name, row in self._groups().items()]
-        first, second = (run.record.metrics[self.metric] for run in self._runs)
-        total = {"group": "all", "first": first, "second": second, "difference": self.difference}
-        total |= {"fixed": self.fixed, "broken": self.broken}
-        return [*groups, total] if len(groups) > 1 else [total]
+        if self._slicing:
+            return [{"slice": value, **flat_slice(row)} for value, row in self._slices(self._slicing)]
+        groups = [{"group": name, **row} for name, row in self._recorded_groups().items()]
+        return [*(groups if len(groups) > 1 else []), {"group": "all", **self._total(*self._values)}]
+
+    def _sheet(self) -> Sheet:
+        total = self._total(*(each.value for each in self._estimates))
+        columns: dict[str, tuple[str, Any]] = {"A": ("first", fraction), "B": ("second", fraction)}
+        columns["B - A"] = "difference", _signed
+        if slicing := self._slicing:
+            (values, notes), every = slices_on_screen(slicing), dict(self._slices(slicing))
+            rows = {value: every[value] for value in values}
+            columns = {"pairs": ("pairs", number), **columns, "95%": ("interval", _span)}
+            total |= {"pairs": self._runs[0].record.test["pairs"], "interval": self.interval}
+        else:
+            rows, notes = self._groups if len(self._groups) > 1 else {}, []
+            kept = sorted(rows, key=lambda name: -abs(rows[name]["difference"] or 0))[:_GROUPS_ON_SCREEN]
+            if len(kept) < len(rows):
+                notes.append(f"The {len(kept)} of {len(rows)} groups that changed most; --format json has all.")
+            rows = {name: rows[name] for name in sorted(kept)}
+        columns |= {kind: (kind, number) for kind in self._changed}
+        cells = [
+            [name, *(show(row[key]) for key, show in columns.values())] for name, row in [*rows.items(), ("all", total)]
+        ]
+        records = [run.record for run in self._runs]
+        first, second = (variants.full_name(each.name, each, variants.training_labels(records)) for each in records)
+        title = f"{self._measure.name} of A, {first}, and B, {second}, on {table_title(records[0])}"
+        return Sheet(title, [slicing.name if slicing else "group", *columns], cells, rule_above=len(rows), notes=notes)
+
+    def _verdict(self) -> str:
+        measure = self._measure
+        bounds = f"95% interval {_span(self.interval)}, " if self.interval else ""
+        verdict = f"significant: B is {'worse' if self.worse else 'better'}"
+        verdict = verdict if self.p_value < significance.LEVEL else "not significant: it may be noise"
+        said = [f"The difference of {_signed(self.difference)} ({bounds}p = {self.p_value:.3g}) is {verdict}."]
+        said.append(f"That is by the {test_words(measure, self._side.task, units_of(self._decisions[0]))}.")
+        said += [f"Lower {measure.name} is better."] * (measure.sign < 0)
+        said += ["What is undefined counts as 0."] * any(each.value is None for each in self._estimates)
+        return " ".join(said)
 
     def _blocks(self) -> Sequence[Block]:
-        first, second = self._runs
-        *groups, total = self._records()
-        notes = []
-        if len(groups) > _GROUPS_ON_SCREEN:
-            notes.append(f"The {_GROUPS_ON_SCREEN} of {len(groups)} groups that changed most; --format json has all.")
-            groups = sorted(groups, key=lambda row: -abs(row["difference"]))[:_GROUPS_ON_SCREEN]
-        rows = [
-            [
-                r["group"],
-                fraction(r["first"]),
-                fraction(r["second"]),
-                _signed(r["difference"]),
-                number(r["fixed"]),
-                number(r["broken"]),
-            ]
-            for r in [*sorted(groups, key=lambda row: row["group"]), total]
-        ]
-        title = f"{self.metric} of A, {first.record.name}, and B, {second.record.name}, on {table_title(first.record)}"
-        bounds = f"95% interval {' to '.join(map(_signed, self.interval))}, " if self.interval else ""
-        verdict = "significant" if self.p_value < significance.LEVEL else "not significant: it may be noise"
-        blocks: list[Block] = [
-            Sheet(title, ["group", "A", "B", "B - A", "fixed", "broken"], rows, rule_above=len(groups), notes=notes),
-            f"The difference of {_signed(self.difference)} ({bounds}p = {self.p_value:.3g}) is {verdict}.",
-        ]
+        blocks: list[Block] = [self._sheet(), self._verdict()]
+        words = CLASSES if self._side.classes == 3 else ("yes", "no")
         for kind, positions in self._changed.items():
-            if pairs := self._side.pairs_at(positions[: self._top]):
-                shown = [[str(pair.id), number(pair.label), shorten(pair.hypothesis, 120)] for pair in pairs]
+            if pairs := self._side.pairs_at(first := positions[: self._top]):
+                gold = zip(pairs, gold_classes(self._side, first), strict=True)
+                shown = [[str(pair.id), words[label], shorten(pair.hypothesis, 120)] for pair, label in gold]
                 heading = f"{kind.capitalize()} by B: {len(pairs)} of {counted(len(positions), 'pair')}"
                 blocks.append(Sheet(heading, ["pair", "gold", "hypothesis"], shown, prose=(2,)))
         return blocks

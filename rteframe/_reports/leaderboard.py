@@ -2,76 +2,136 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from rteframe._base.errors import InputError, RteframeError
 from rteframe._files.writing import refuse_overwrite
-from rteframe._reports import plots
+from rteframe._metrics.metrics import Metrics
+from rteframe._metrics.slices import Slicing
+from rteframe._reports import plots, suite, variants
 from rteframe._reports.blocks import Block
 from rteframe._reports.page import curves, leaderboard_page
 from rteframe._reports.ranking import Ranking
-from rteframe._reports.ranking_view import datasets_sheet, groups_sheet, metrics_sheet
-from rteframe._reports.report import Report, flatten
-from rteframe._reports.run import Run
+from rteframe._reports.ranking_view import groups_sheet, metrics_sheet, slices_sheet
+from rteframe._reports.report import Report, flat_slice, flatten
+from rteframe._reports.run import Run, run_json
+from rteframe._reports.suite_view import datasets_sheet, learning_sheet
 
-Breakdown: TypeAlias = Literal["group", "data"]
+# `group`, `data`, or columns to slice by.
+Breakdown: TypeAlias = str | Sequence[str]
 
 
 class Leaderboard(Report):
     """Iterating gives the runs, best first within each table. After a sweep, `failures` has what failed."""
 
-    def __init__(self, rankings: Sequence[Ranking], by: Breakdown | None = None) -> None:
-        if by not in (None, "group", "data"):
-            raise InputError(f"--by takes group or data, not {by!r}.")
-        self._rankings, self._by = rankings, by
+    def __init__(
+        self,
+        rankings: Sequence[Ranking],
+        metrics: Metrics,
+        by: Sequence[str],
+        slicings: Mapping[str, Slicing],
+        merge_seeds: bool = True,
+    ) -> None:
+        self._rankings, self._metrics, self._merge_seeds = rankings, metrics, merge_seeds
+        self._by_data, self._by_group = "data" in by, set(by) - {"data"} == {"group"}
+        # By table. One that lacks a column has none.
+        self._slicings = slicings
         self._inputs = [source for ranking in rankings for each in ranking.standings for source in each.run.inputs]
         self.failures: list[tuple[str, RteframeError]] = []
 
     def __iter__(self) -> Iterator[Run]:
-        return (Run(standing.run) for ranking in self._rankings for standing in ranking.standings)
+        return (Run(standing.run, self._metrics) for ranking in self._rankings for standing in ranking.standings)
 
     def __len__(self) -> int:
         return sum(len(ranking.standings) for ranking in self._rankings)
 
     def plot(self, path: str | Path) -> None:
-        """Save the precision-recall curves as PNG, SVG or PDF."""
+        """Save each table's learning curves, or else its precision-recall curves, as PNG, SVG or PDF."""
         if not self._rankings:
             raise InputError("there are no runs to plot.")
         refuse_overwrite(Path(path), self._inputs)
-        panels = [(ranking.title, curves(ranking)) for ranking in self._rankings]
-        plots.save_figure(plots.curves_figure(panels), Path(path))
+        learning = suite.learning_curves(self._rankings)
+        drawn = {table for each in learning for table in each.tables}
+        panels = [(each.title, curves(each)) for each in self._rankings if each.reference.record.table not in drawn]
+        plots.save_figure(plots.curves_figure(panels, learning), Path(path))
+
+    def _across_tables(self) -> list[Block]:
+        columns = suite.columns_of(self._rankings)
+        if not self._by_data:
+            # Seeds that draw other folds or samples have a table each, and meet only here.
+            columns = [column for column in columns if len(column.rankings) > 1 and self._merge_seeds]
+        learning = suite.learning_curves(self._rankings)
+        return [*([datasets_sheet(columns)] if columns else []), *map(learning_sheet, learning)]
+
+    def _sliced(self, ranking: Ranking) -> list[Block]:
+        if self._by_group or not (slicing := self._slicings.get(ranking.reference.record.table)):
+            return []
+        figures = {
+            each.run.record.id: slicing.figures(each.run.on(ranking.side), ranking.measure)
+            for each in ranking.standings
+        }
+        return [slices_sheet(ranking, slicing, figures, self._merge_seeds)]
 
     def _blocks(self) -> Sequence[Block]:
         if not self._rankings:
             return ["There are no runs to show. `rteframe run` makes one."]
-        if self._by == "data":
-            return [datasets_sheet(self._rankings)]
-        return list(map(groups_sheet if self._by == "group" else metrics_sheet, self._rankings))
+        blocks: list[Block] = []
+        for ranking in self._rankings:
+            whole = groups_sheet if self._by_group else None if self._by_data else metrics_sheet
+            blocks += self._sliced(ranking) or ([whole(ranking, self._merge_seeds)] if whole else [])
+        return blocks + self._across_tables()
 
     def _page(self) -> str:
-        return leaderboard_page(self._rankings, self._blocks() if self._by == "data" or not self._rankings else [])
+        if not self._rankings:
+            return leaderboard_page([], self._blocks())
+        sliced = [sheet for ranking in self._rankings for sheet in self._sliced(ranking)]
+        return leaderboard_page(self._rankings, self._across_tables() + sliced, self._merge_seeds)
+
+    def _summaries(self) -> dict[str, dict[str, Any]]:
+        """For each run's id: its figure's mean over seeds and, by data, its system's mean over datasets."""
+        columns, found = suite.columns_of(self._rankings), dict[str, dict[str, Any]]()
+        rows = suite.suite_rows(columns) if self._by_data and columns else []
+        means = {s.run.record.id: row.mean.value for row in rows for cell in row.cells if cell for s in cell.standings}
+        for column in columns:
+            for entrant in column.entrants:
+                mean, deviation = entrant.mean(column.measure)
+                seeds = {"seeds": {"count": len(entrant.standings), "mean": mean, "sd": deviation}}
+                for record in (standing.run.record for standing in entrant.standings):
+                    over_data = {"mean": means.get(record.id)} if self._by_data else {}
+                    found[record.id] = {"seed": variants.seed_of(record), **seeds, **over_data}
+        return found
 
     def _json(self) -> Iterator[dict[str, Any]]:
+        summaries = self._summaries()
         for ranking in self._rankings:
+            slicing, rows = self._slicings.get(ranking.reference.record.table), []
             for standing in ranking.standings:
-                yield Run(standing.run).to_json() | {
+                record, decisions = standing.run.record, standing.run.on(ranking.side)
+                asked = [ranking.measure, ranking.ranked_by]
+                figures = self._metrics.figures(decisions, record.metrics, asked)
+                groups = self._metrics.by_group(decisions, record.groups, asked)
+                row = run_json(record, figures, groups, decisions) | summaries[record.id]
+                if slicing:
+                    row["slices"] = {slicing.name: slicing.figures(decisions, ranking.measure, self._metrics)}
+                rows.append(row)
+                yield row | {
                     "rank": standing.rank,
-                    "metric": ranking.metric,
+                    "metric": ranking.measure.key,
                     "interval": standing.interval and list(standing.interval),
+                    "units": ranking.units,
                     "reference": ranking.reference.record.id,
                     "p_value": standing.p_value,
                     "significant": standing.significant,
                     "published": False,
                 }
-            reference = Run(ranking.reference).to_json()
             for figure in ranking.published:
                 yield {
                     **dict.fromkeys(["id", "signature", "rank", "interval", "p_value"]),
-                    **{key: reference[key] for key in ("table", "task", "protocol", "test")},
+                    **{key: rows[0][key] for key in ("table", "task", "protocol", "test")},
                     "name": figure.system,
-                    "metrics": {metric: figure.metrics.get(metric) for metric in reference["metrics"]},
+                    "metrics": {metric: figure.metrics.get(metric) for row in rows for metric in row["metrics"]},
                     "groups": {group: dict(metrics) for group, metrics in figure.groups.items()},
                     "significant": False,
                     "published": True,
@@ -90,5 +150,9 @@ class Leaderboard(Report):
             }
             record |= {**row["metrics"], "low": low, "high": high}
             record |= {key: row.get(key) for key in ("p_value", "significant", "seconds", "id", "table", "source")}
-            records.append(record | flatten(row["groups"] if self._by == "group" else {}))
+            train = row.get("train") or {}
+            record |= {"train": train.get("name"), "train_pairs": train.get("pairs"), "seed": row.get("seed")}
+            record |= {"mean": row.get("mean")} if self._by_data else {}
+            slices = {value: flat_slice(each) for own in row.get("slices", {}).values() for value, each in own.items()}
+            records.append(record | flatten(row["groups"] if self._by_group else slices))
         return records

@@ -18,6 +18,8 @@ from rteframe._files.writing import replacing
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from rteframe._reports.suite import LearningCurves
+
 _FORMATS = ("png", "svg", "pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
@@ -50,19 +52,43 @@ def _tidy(axes: Any) -> None:
     axes.set_axisbelow(True)
 
 
-def curves_figure(panels: Sequence[tuple[str, Sequence[Curve]]]) -> Figure:
-    """A panel for each titled set of curves."""
-    figure = _figure(8.5, 4.2 * len(panels))
-    for row, (title, curves) in enumerate(panels, 1):
-        axes = figure.add_subplot(len(panels), 1, row)
-        for place, curve in enumerate(curves):
-            colour, dash = _COLOURS[place % len(_COLOURS)], _DASHES[place // len(_COLOURS) % len(_DASHES)]
-            recall, precision = np.append(0, curve.recall), np.append(curve.precision[:1], curve.precision)
-            axes.step(recall[: len(precision)], precision, color=colour, linestyle=dash, label=_label(curve.name))
-            axes.plot(*curve.operating_point, "o", color=colour, markeredgecolor="white", markersize=8, zorder=3)
-        axes.set(xlim=(0, 1.01), ylim=(0, 1.02), title=_label(title), ylabel="precision")
-        axes.set_xlabel("recall (a dot marks each system's own decisions)")
-        if curves:
+def _style(place: int) -> dict[str, str]:
+    return {"color": _COLOURS[place % len(_COLOURS)], "linestyle": _DASHES[place // len(_COLOURS) % len(_DASHES)]}
+
+
+def _draw_precision(axes: Any, title: str, curves: Sequence[Curve]) -> None:
+    for place, curve in enumerate(curves):
+        recall, precision = np.append(0, curve.recall), np.append(curve.precision[:1], curve.precision)
+        axes.step(recall[: len(precision)], precision, **(style := _style(place)), label=_label(curve.name))
+        axes.plot(*curve.operating_point, "o", color=style["color"], markeredgecolor="white", markersize=8, zorder=3)
+    axes.set(xlim=(0, 1.01), ylim=(0, 1.02), title=_label(title), ylabel="precision")
+    axes.set_xlabel("recall (a dot marks each system's own decisions)")
+
+
+def _draw_learning(axes: Any, learning: LearningCurves) -> None:
+    spread = False
+    for place, (name, curve) in enumerate(learning.curves.items()):
+        values, deviations = np.array(list(curve.values()), dtype=float).T
+        axes.plot(list(curve), values, marker="o", **(style := _style(place)), label=_label(name))
+        axes.fill_between(list(curve), values - deviations, values + deviations, color=style["color"], alpha=0.15, lw=0)
+        spread |= not np.isnan(deviations).all()
+    sizes = sorted({size for curve in learning.curves.values() for size in curve})
+    axes.set(xscale="log", title=_label(learning.title), ylabel=_label(learning.measure.name))
+    axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    axes.minorticks_off()
+    axes.set_xlabel("training pairs" + " (a band is one standard deviation over seeds)" * spread)
+
+
+def curves_figure(panels: Sequence[tuple[str, Sequence[Curve]]], learning: Sequence[LearningCurves] = ()) -> Figure:
+    """A panel for each dataset's learning curves, and for each titled set of precision-recall curves."""
+    figure = _figure(8.5, 4.2 * (count := len(learning) + len(panels)))
+    every = [figure.add_subplot(count, 1, row + 1) for row in range(count)]
+    for axes, each in zip(every, learning, strict=False):
+        _draw_learning(axes, each)
+    for axes, panel in zip(every[len(learning) :], panels, strict=True):
+        _draw_precision(axes, *panel)
+    for axes in every:
+        if axes.lines:
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
         _tidy(axes)
     return figure

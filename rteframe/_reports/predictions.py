@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._base.arrays import find_sorted
+from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError
 from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
 from rteframe._base.messages import shorten
+from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._data.exchange import TASK_OF_FORMAT, exchange_lines
 from rteframe._reports.blocks import Block, Sheet, number
@@ -27,6 +28,22 @@ def _unique(names: Iterable[str]) -> list[str]:
     for name in names:
         taken[next(n for n in (name, *(f"{name}_{k}" for k in range(2, len(taken) + 3))) if n not in taken)] = None
     return list(taken)
+
+
+def class_columns(decisions: Decisions, positions: Ints) -> list[dict[str, str | None]]:
+    """What three classes add to the rows of some sorted positions. Two-way gold names only entailment."""
+    side = decisions.side
+    if decisions.predicted_classes is None:
+        return [{}] * len(positions)
+    places, scored = find_sorted(decisions.positions, positions)
+    predicted = np.full(len(positions), CLASSES.index("neutral"))
+    predicted[scored] = decisions.predicted_classes[places]
+    two_way = side.gold.contradiction is None
+    gold = np.where(side.gold.at(positions) == 1, 0, -1) if two_way else side.gold.classes_at(positions)
+    names = (*CLASSES, None)
+    return [
+        {"predicted_class": names[said], "gold_class": names[true]} for said, true in zip(predicted, gold, strict=True)
+    ]
 
 
 class Predictions(Report):
@@ -48,7 +65,8 @@ class Predictions(Report):
             positions = decisions.positions[block] if self._scored_only else block
             places, found = find_sorted(decisions.positions, positions)
             answers = zip(decisions.confidences[places].tolist(), decisions.predicted[places].tolist(), strict=True)
-            for pair, scored in zip(self._side.pairs_at(positions), found.tolist(), strict=True):
+            rows = self._side.pairs_at(positions), found.tolist(), class_columns(decisions, positions)
+            for pair, scored, classes in zip(*rows, strict=True):
                 confidence, predicted = next(answers) if scored else (None, False)
                 yield {
                     "id": pair.id,
@@ -58,6 +76,7 @@ class Predictions(Report):
                     "confidence": confidence if decisions.ranked else None,
                     "predicted": predicted,
                     "gold": pair.label,
+                    **classes,
                 }
 
     def _json(self) -> Iterator[dict[str, Any]]:
@@ -66,14 +85,15 @@ class Predictions(Report):
         return iter(self)
 
     def _records(self) -> Iterator[dict[str, Any]]:
-        """Where the data was a table, its own rows with two more columns."""
+        """Where the data was a table, its own rows with the answers added."""
         if not self._side.source_rows:
             return self._json()
         header, rows = self._side.source_rows
-        names = _unique([*header, *ADDED_COLUMNS])
+        added = [*ADDED_COLUMNS, *["predicted_class"] * (self._side.classes == 3)]
+        names = _unique([*header, *added])
         kept = [rows[at] for at in self._decisions.positions.tolist()] if self._scored_only else rows
         return (
-            dict(zip(names, [*row, answer["predicted"], answer["confidence"]], strict=True))
+            dict(zip(names, [*row, *map(answer.get, added)], strict=True))
             for row, answer in zip(kept, self, strict=True)
         )
 
@@ -82,7 +102,8 @@ class Predictions(Report):
             [
                 pair["id"],
                 shorten(pair["hypothesis"], 70),
-                *(number(pair[key]) for key in ("confidence", "predicted", "gold")),
+                number(pair["confidence"]),
+                *(number(pair.get(f"{key}_class") or pair[key]) for key in ("predicted", "gold")),
             ]
             for pair in islice(self, SCREEN_ROWS)
         ]

@@ -3,28 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
-from attrs import frozen
+import numpy as np
+from attrs import evolve, frozen
 
-from rteframe._base.errors import InputError
-from rteframe._base.messages import suggestion
+from rteframe._data.building import CLASSES
+from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
+from rteframe._data.side import Side
 from rteframe._data.sources import Published
 from rteframe._metrics import significance
-from rteframe._metrics.metrics import MAIN_METRIC, METRICS, SUMMED, unit_totals
+from rteframe._metrics.answers import NO, YES, Answers, units_of
+from rteframe._metrics.estimates import Estimate
+from rteframe._metrics.measure import Measure
+from rteframe._metrics.recorded import without_undefined
+from rteframe._metrics.released import RELEASED, Figures
+from rteframe._metrics.significance import Interval
 from rteframe._reports.run_view import table_title
-from rteframe._store.record import Result
-
-SORT_KEYS = (*METRICS, "time", "name")
+from rteframe._store.record import Record, Result
 
 
 @frozen
 class Standing:
     run: Result
     rank: int
-    interval: tuple[float, float] | None
+    # Those of the ranking's columns; None where one is undefined or does not apply.
+    figures: Figures
+    interval: Interval | None
     # Against the ranking's reference, corrected; None for the reference itself.
     p_value: float | None
+    # For each metric that does not apply to the run, why.
+    obstacles: dict[str, str]
+    markable: bool = True
 
     @property
     def significant(self) -> bool:
@@ -32,57 +43,134 @@ class Standing:
 
 
 @frozen
+class Majority:
+    """What always giving one answer achieves."""
+
+    name: str
+    figures: Figures
+    interval: Interval | None
+
+
+@frozen(kw_only=True)
 class Ranking:
-    metric: str
+    # The metric that is tested, and the one that ranks.
+    measure: Measure
+    ranked_by: Measure
+    # A metric, `time` or `name`.
+    order: str
     reference: Result
     against_best: bool
+    lacks_baseline: bool = False
     standings: Sequence[Standing]
+    majorities: Sequence[Majority]
+    # The runs share it, so that only one of them unpacks its sentences.
+    side: Side
+    # What was resampled, as in `80 texts`.
+    units: str
     published: Sequence[Published] = ()
 
     @property
     def task(self) -> Task:
-        return self.reference.record.task
+        return self.side.task
 
     @property
     def title(self) -> str:
         return table_title(self.reference.record)
 
+    def without_baseline(self) -> Ranking:
+        """A mark has one meaning on a board, so a table that lacks the board's baseline has none."""
+        return evolve(self, lacks_baseline=True, standings=[evolve(each, markable=False) for each in self.standings])
 
-def tested_metric(metric: str | None, task: Task) -> str:
-    if metric is not None and metric not in SUMMED:
-        raise InputError(f"{metric!r} cannot be tested. Choose from: {', '.join(SUMMED)}.")
-    return metric or MAIN_METRIC[task]
+    @property
+    def columns(self) -> list[Measure]:
+        """The metrics to show, the tested one first."""
+        usual = [each for key, each in RELEASED.items() if (key, self.task) != ("accuracy", "search")]
+        return list({each.key: each for each in [self.measure, *usual, self.ranked_by]}.values())
 
 
-def rank(runs: Sequence[Result], metric: str | None, sort: str | None, baseline: Result | None) -> Ranking:
-    if sort is not None and sort not in SORT_KEYS:
-        raise InputError(f"runs cannot be sorted by {sort!r}. {suggestion(sort, SORT_KEYS)}")
-    tested = tested_metric(metric, runs[0].record.task)
-    ranked_by = sort if sort in METRICS else tested
+@frozen
+class _Measured:
+    run: Result
+    figures: Figures
+    obstacles: dict[str, str]
+    estimate: Estimate | None
 
-    def value(run: Result, name: str = ranked_by) -> float:
-        return -1.0 if (figure := run.record.metrics[name]) is None else figure
+    def merit(self, measure: Measure) -> float:
+        """Higher is better. A record's own figure counts, though it be a 0 that stands for undefined."""
+        value = self.run.record.metrics.get(measure.key, self.figures[measure.key])
+        return -np.inf if value is None else value * measure.sign
 
-    runs = sorted(runs, key=lambda run: (-value(run), run.record.name))
-    reference = baseline or max(runs, key=lambda run: value(run, tested))
-    others = [run for run in runs if run.record.id != reference.record.id]
-    counts = {run.record.id: unit_totals(SUMMED[tested], run.decisions) for run in runs}
-    raw = [
-        significance.paired_p_value(SUMMED[tested], counts[run.record.id], counts[reference.record.id], run.record.task)
-        for run in others
-    ]
-    p_values = dict(zip((run.record.id for run in others), significance.holm(raw), strict=True))
+
+def _measured(run: Result, decisions: Decisions, tested: Measure, ranked_by: Measure) -> _Measured:
+    figures, obstacles, estimate = without_undefined(run.record.metrics, decisions.counts.sum(axis=0)), {}, None
+    for measure in {ranked_by.key: ranked_by, tested.key: tested}.values():
+        if obstacle := measure.obstacle(decisions):
+            obstacles[measure.name], figures[measure.key] = obstacle, None
+        elif measure is tested or measure.key not in figures:
+            found = measure.estimate(measure.answers(decisions))
+            figures.setdefault(measure.key, found.value)
+            if measure is tested and run.record.metrics.get(measure.key, found.value) is not None:
+                estimate = found.settled()
+    return _Measured(run, figures, obstacles, estimate)
+
+
+def _majority_answer(record: Record) -> int:
+    if record.majority is not None:
+        return record.majority
+    known = record.train or record.test
+    return YES if record.task == "search" or 2 * known["positive"] >= known["pairs"] else NO
+
+
+def _majorities(runs: Sequence[Result], decisions: Decisions, tested: Measure, ranked_by: Measure) -> list[Majority]:
+    """One for each class that is the majority of some run's training side."""
+    records = [run.record for run in runs if run.record.train] or [run.record for run in runs]
+    answers, side, found = Answers.of(decisions, confidences=False), decisions.side, []
+    measures = {each.key: each for each in [*RELEASED.values(), ranked_by, tested] if not each.reads_confidences}
+    for answer in sorted(set(map(_majority_answer, records))) if tested.key in measures else ():
+        estimates = {key: measure.estimate(answers.always(answer)) for key, measure in measures.items()}
+        word = (CLASSES if side.classes == 3 else ("yes", "no"))[answer]
+        name = "all yes" if side.task == "search" else f"majority ({word})"
+        figures = {key: estimate.value for key, estimate in estimates.items()}
+        found.append(Majority(name, figures, None if figures[tested.key] is None else estimates[tested.key].interval))
+    return found
+
+
+def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | None) -> Ranking:
+    """`sort` is a measure, `time`, `name` or None."""
+    ranked_by, side = sort if isinstance(sort, Measure) else tested, runs[0].decisions.side
+    measured = [_measured(run, run.on(side), tested, ranked_by) for run in runs]
+    measured.sort(key=lambda each: (-each.merit(ranked_by), each.run.record.name))
+    best = max(measured, key=lambda each: each.merit(tested))
+    reference = next((each for each in measured if baseline and each.run.record.id == baseline.record.id), best)
+    raw = {
+        each.run.record.id: each.estimate.p_value(reference.estimate)
+        for each in measured
+        if each is not reference and each.estimate and reference.estimate
+    }
+    p_values = dict(zip(raw, significance.holm(list(raw.values())), strict=True))
     standings = [
         Standing(
-            run,
-            1 + sum(value(other) > value(run) for other in runs),
-            significance.interval(SUMMED[tested], counts[run.record.id]),
-            p_values.get(run.record.id),
+            each.run,
+            1 + sum(other.merit(ranked_by) > each.merit(ranked_by) for other in measured),
+            each.figures,
+            each.estimate.interval if each.estimate else None,
+            p_values.get(each.run.record.id),
+            each.obstacles,
         )
-        for run in runs
+        for each in measured
     ]
     if sort == "name":
         standings.sort(key=lambda standing: standing.run.record.name)
     elif sort == "time":
         standings.sort(key=lambda standing: standing.run.record.seconds or float("inf"))
-    return Ranking(tested, reference, baseline is None, standings)
+    return Ranking(
+        measure=tested,
+        ranked_by=ranked_by,
+        order=sort if isinstance(sort, str) else ranked_by.key,
+        reference=reference.run,
+        against_best=baseline is None,
+        standings=standings,
+        majorities=_majorities(runs, runs[0].decisions, tested, ranked_by),
+        side=side,
+        units=units_of(runs[0].decisions),
+    )

@@ -1,101 +1,210 @@
-"""Rankings as tables: by metric, by group and by dataset."""
+"""A ranking as a table: by metric, by group or by slice."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from rteframe._base.messages import counted
-from rteframe._metrics.metrics import METRICS, metric_title
-from rteframe._reports.blocks import Sheet, duration, fraction, interval
-from rteframe._reports.ranking import Ranking, Standing
+from rteframe._base.messages import counted, listing
+from rteframe._data.layout import Task
+from rteframe._metrics.measure import Measure
+from rteframe._metrics.metrics import values_by_group
+from rteframe._metrics.slices import Slicing
+from rteframe._reports import variants
+from rteframe._reports.blocks import Cell, Sheet, duration, figure_column, fraction, interval, number
+from rteframe._reports.ranking import Ranking
+from rteframe._reports.run_view import THREE_WAY
+from rteframe._reports.suite import Entrant, Mean, entrants
 
 _GROUPS_ACROSS = 6
-_MARK = "*"
-
-
-def _marked(ranking: Ranking, standing: Standing) -> str:
-    return fraction(standing.run.record.metrics[ranking.metric]) + (_MARK if standing.significant else " ")
+_SLICES_ON_SCREEN = 30
+_LONGEST_HEADING = 24
 
 
 def _long_title(ranking: Ranking) -> str:
     return f"{ranking.title} ({counted(ranking.reference.record.test['pairs'], 'pair')})"
 
 
-def _test_note(ranking: Ranking) -> str:
-    against = "the best" if ranking.against_best else ranking.reference.record.name
-    unit = (
-        "pairs" if ranking.task == "pairs" else "topics" if len(ranking.reference.record.groups) > 1 else "hypotheses"
-    )
-    return f"{_MARK} differs from {against} (paired test over {unit}, Holm-corrected p < 0.05)."
+def _labels(ranking: Ranking) -> Mapping[Any, str]:
+    return variants.training_labels(standing.run.record for standing in ranking.standings)
 
 
-def _notes(ranking: Ranking) -> list[str]:
-    notes = [_test_note(ranking)] if len(ranking.standings) > 1 else []
-    if ranking.published:
-        sources = "; ".join(dict.fromkeys(figure.source for figure in ranking.published))
-        notes.append(f"† as published, not run or tested here. Sources: {sources}.")
-    shared = ranking.reference.record.notes
-    return notes + [note for note in shared if all(note in s.run.record.notes for s in ranking.standings)]
+def _full_names(ranking: Ranking, shown: Iterable[Entrant]) -> list[str]:
+    labels = _labels(ranking)
+    return [variants.full_name(each.name, each.record, labels) for each in shown]
 
 
-def metrics_sheet(ranking: Ranking) -> Sheet:
-    hidden = {ranking.metric, "accuracy"} if ranking.task == "search" else {ranking.metric}
-    others = [metric for metric in METRICS if metric not in hidden]
-    rows = []
-    for standing in ranking.standings:
-        run = standing.run
-        time = "cache" if run.record.from_cache and not run.record.cache_is_timed else duration(run.record.seconds)
-        figures = [fraction(run.record.metrics[metric]) for metric in others]
-        rows.append(
-            [
-                str(standing.rank),
-                run.record.name,
-                _marked(ranking, standing),
-                interval(standing.interval),
-                *figures,
-                time,
-            ]
+def test_words(measure: Measure, task: Task, units: str) -> str:
+    name = measure.test_name(task)
+    return f"{'exact McNemar test' if name.startswith('exact') and units.endswith('pairs') else name} over {units}"
+
+
+def _test_note(rankings: Sequence[Ranking]) -> list[str]:
+    tested = [each for each in rankings if any(s.markable and s.p_value is not None for s in each.standings)]
+    if not tested:
+        return []
+    first = tested[0]
+    reference = next(each for each in first.standings if each.run is first.reference)
+    named = _full_names(first, [Entrant([reference])])[0] if len(rankings) == 1 else None
+    against = "the best" if first.against_best else named or variants.system_name(first.reference.record)
+    tests = dict.fromkeys(test_words(r.measure, r.task, r.units.split()[-1]) for r in tested)
+    return [f"* differs from {against} ({' or '.join(tests)}, Holm-corrected p < 0.05)."]
+
+
+def notes_on(rankings: Sequence[Ranking], shown: Sequence[Entrant]) -> list[str]:
+    """What a reader needs in order to understand a sheet of these rankings."""
+    notes = _test_note(rankings)
+    if seeds := sorted({len(each.standings) for each in shown} - {1}):
+        marks = "; * needs every seed's run to differ" if notes else ""
+        notes.append(f"± is the standard deviation over {' or '.join(map(str, seeds))} seeds{marks}.")
+    notes += [
+        f"The baseline has no run on {r.title}, so nothing is marked there." for r in rankings if r.lacks_baseline
+    ]
+    notes += [f"Lower {each.measure.name} is better." for each in rankings if each.measure.sign < 0]
+    barred: dict[tuple[str, str], list[str]] = {}
+    for standing in (standing for ranking in rankings for standing in ranking.standings):
+        for obstacle in standing.obstacles.items():
+            barred.setdefault(obstacle, []).append(standing.run.record.name)
+    notes += [f"{name} does not apply to {listing(set(runs))}: {why}." for (name, why), runs in barred.items()]
+    if sources := dict.fromkeys(figure.source for ranking in rankings for figure in ranking.published):
+        notes.append(f"† as published, not run or tested here. Sources: {'; '.join(sources)}.")
+    for ranking in rankings:
+        shared = ranking.reference.record.notes
+        notes += [note for note in shared if all(note in s.run.record.notes for s in ranking.standings)]
+    return list(dict.fromkeys(notes))
+
+
+def _in_order(ranking: Ranking, merge_seeds: bool) -> list[tuple[int, Entrant]]:
+    """Each entrant with its rank."""
+    found = entrants(ranking.standings) if merge_seeds else []
+    if len(found) in (0, len(ranking.standings)):
+        return [(standing.rank, Entrant([standing])) for standing in ranking.standings]
+    by = ranking.ranked_by
+    merits = [float("-inf") if (value := each.mean(by).value) is None else value * by.sign for each in found]
+    ranked = [(1 + sum(other > merit for other in merits), each) for merit, each in zip(merits, found, strict=True)]
+    return sorted(ranked, key=lambda each: each[0]) if ranking.order == by.key else ranked
+
+
+def _time(entrant: Entrant) -> str:
+    records = [standing.run.record for standing in entrant.standings]
+    if any(record.from_cache and not record.cache_is_timed for record in records):
+        return "cache"
+    return duration(Mean.of(record.seconds for record in records).value)
+
+
+def _mean_interval(intervals: Iterable[Sequence[float] | None]) -> str:
+    every = list(intervals)
+    known = list(filter(None, every))
+    return interval([sum(ends) / len(ends) for ends in zip(*known, strict=True)] if known == every else None)
+
+
+def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
+    ranks, shown = zip(*_in_order(ranking, merge_seeds), strict=True)
+    tested, labels = ranking.measure, _labels(ranking)
+    below: list[Mapping[str, float | None]] = [each.figures for each in ranking.majorities]
+    below += [each.metrics for each in ranking.published]
+    blank = [""] * len(below)
+    columns: list[Sequence[Cell]] = [
+        [*map(str, ranks), *[""] * len(ranking.majorities), *"†" * len(ranking.published)],
+        [each.name for each in [*shown, *ranking.majorities]] + [each.system for each in ranking.published],
+        *([[labels.get(each.training, "-") for each in shown] + blank] if labels else []),
+    ]
+    header = ["#", "system", *["trained on"] * bool(labels)]
+    prose = range(1, len(header))
+    for measure in ranking.columns:
+        means, others = [each.mean(measure) for each in shown], [each.get(measure.key) for each in below]
+        if measure is not tested:
+            columns.append(figure_column([(mean.value, None) for mean in means], measure.sign, others))
+            header.append(measure.title(ranking.task))
+            continue
+        columns.append(figure_column(means, measure.sign, others, [each.marked for each in shown]))
+        bounds = [
+            "-" if mean.value is None else _mean_interval(standing.interval for standing in each.standings)
+            for each, mean in zip(shown, means, strict=True)
+        ]
+        columns.append(
+            [*bounds, *(interval(each.interval) for each in ranking.majorities), *"-" * len(ranking.published)]
         )
-    for published in ranking.published:
-        main, *figures = (fraction(published.metrics.get(metric)) for metric in [ranking.metric, *others])
-        rows.append(["†", published.system, f"{main} ", "-", *figures, "-"])
-    main, *titles = (metric_title(metric, ranking.task) for metric in [ranking.metric, *others])
-    header = ["#", "system", f"{main} ", "95%", *titles, "time"]
-    return Sheet(_long_title(ranking), header, rows, (1,), len(ranking.standings), _notes(ranking))
+        header += [f"{measure.title(ranking.task)} ", "95%"]
+    columns.append([*map(_time, shown), *"-" * len(below)])
+    averaged = ", averaged over seeds" * (len(shown) < len(ranking.standings))
+    notes = [f"Intervals are by bootstrap over {ranking.units}{averaged}.", *notes_on([ranking], shown)]
+    notes += [THREE_WAY] * (ranking.side.classes == 3)
+    return Sheet(_long_title(ranking), [*header, "time"], list(zip(*columns, strict=True)), prose, len(shown), notes)
 
 
-def groups_sheet(ranking: Ranking) -> Sheet:
+def _headings(names: Sequence[str], longest: int) -> tuple[Sequence[str], list[str]]:
+    """Systems' names to head columns; or numbers, and a key to them."""
+    if max(map(len, names)) <= longest:
+        return names, []
+    key = ", ".join(f"({place}) {name}" for place, name in enumerate(names, 1))
+    return [f"({place})" for place in range(1, len(names) + 1)], [f"{key}."]
+
+
+def groups_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
     """Groups go across the page where they are few, and down it where they are many."""
-    metric = ranking.metric
+    measure, shown = ranking.measure, [each for _, each in _in_order(ranking, merge_seeds)]
     groups = list(ranking.reference.record.groups) if len(ranking.reference.record.groups) > 1 else []
     if ranking.task == "pairs":
         groups.sort()
-    rows = [
-        [s.run.record.name, *(fraction(s.run.record.groups[group][metric]) for group in groups), _marked(ranking, s)]
-        for s in ranking.standings
+    values = [[values_by_group(measure, s.run.on(ranking.side)) for s in each.standings] for each in shown]
+    names = _full_names(ranking, shown) + [f"† {each.system}" for each in ranking.published]
+    columns: list[Sequence[Cell]] = [
+        figure_column(
+            [(Mean.of(seed[group] for seed in seeds).value, None) for seeds in values],
+            measure.sign,
+            [each.groups.get(group, {}).get(measure.key) for each in ranking.published],
+        )
+        for group in groups
     ]
-    for published in ranking.published:
-        figures = [fraction(published.groups.get(group, {}).get(metric)) for group in groups]
-        rows.append([f"† {published.system}", *figures, f"{fraction(published.metrics.get(metric))} "])
-    title, header = f"{_long_title(ranking)}: {metric} by group", ["system", *groups, "all "]
+    published = [each.metrics.get(measure.key) for each in ranking.published]
+    marks = [each.marked for each in shown]
+    columns.append(figure_column([each.mean(measure) for each in shown], measure.sign, published, marks))
+    title, notes = f"{_long_title(ranking)}: {measure.name} by group", notes_on([ranking], shown)
     if len(groups) <= _GROUPS_ACROSS:
-        return Sheet(title, header, rows, rule_above=len(ranking.standings), notes=_notes(ranking))
-    turned = [list(column) for column in zip(header, *rows, strict=True)]
-    key = ", ".join(f"({place}) {name}" for place, name in enumerate(turned[0][1:], 1))
-    numbers = [f"({place})" for place in range(1, len(rows) + 1)]
-    return Sheet(title, ["group", *numbers], turned[1:], rule_above=len(groups), notes=[key, *_notes(ranking)])
+        rows = list(zip(names, *columns, strict=True))
+        return Sheet(title, ["system", *groups, "all "], rows, rule_above=len(shown), notes=notes)
+    headings, key = _headings(names, 0)
+    turned = [[group, *cells] for group, cells in zip([*groups, "all"], columns, strict=True)]
+    return Sheet(title, ["group", *headings], turned, rule_above=len(groups), notes=[*key, *notes])
 
 
-def datasets_sheet(rankings: Sequence[Ranking]) -> Sheet:
-    cells: dict[str, dict[int, str]] = {}
-    for column, ranking in enumerate(rankings):
-        for standing in ranking.standings:
-            cells.setdefault(standing.run.record.name, {}).setdefault(column, _marked(ranking, standing))
-    run_here = len(cells)
-    for column, ranking in enumerate(rankings):
-        for published in ranking.published:
-            cells.setdefault(f"† {published.system}", {})[column] = (
-                f"{fraction(published.metrics.get(ranking.metric))} "
-            )
-    rows = [[name, *(row.get(column, "- ") for column in range(len(rankings)))] for name, row in cells.items()]
-    header = ["system", *(f"{r.title}: {metric_title(r.metric, r.task)}" for r in rankings)]
-    notes = list(dict.fromkeys(note for ranking in rankings for note in _notes(ranking)))
-    return Sheet("Systems by dataset", header, rows, rule_above=run_here, notes=notes)
+def slices_on_screen(slicing: Slicing) -> tuple[list[str], list[str]]:
+    """The slices that a table has room for, and the notes on them."""
+    sizes, notes = {value: len(positions) for value, positions in slicing.positions.items()}, list(slicing.notes)
+    largest = set(sorted(sizes, key=lambda value: -sizes[value])[:_SLICES_ON_SCREEN])
+    if len(sizes) > len(largest):
+        notes.append(f"These are the {len(largest)} largest of {len(sizes):,} slices; --format json has all.")
+    return [value for value in sizes if value in largest], notes
+
+
+def slices_sheet(
+    ranking: Ranking, slicing: Slicing, figures: Mapping[str, Mapping[str, Mapping[str, Any]]], merge_seeds: bool = True
+) -> Sheet:
+    """`figures` has each run's slices, by the run's id."""
+    measure, shown = ranking.measure, [each for _, each in _in_order(ranking, merge_seeds)]
+    values, notes = slices_on_screen(slicing)
+    rows: list[list[Cell]] = []
+
+    def add(name: str, pairs: int, cells: Sequence[Cell], bounds: Iterable[str]) -> None:
+        rows.append([name, number(pairs), *(cell for both in zip(cells, bounds, strict=True) for cell in both)])
+
+    for value in values:
+        own = [[figures[standing.run.record.id][value] for standing in each.standings] for each in shown]
+        means = [Mean.of(seed.get(measure.key) for seed in seeds) for seeds in own]
+        bounds = (_mean_interval(seed["interval"] for seed in seeds) for seeds in own)
+        add(value, len(slicing.positions[value]), figure_column(means, measure.sign, marks=[], align=False), bounds)
+    means, marks = [each.mean(measure) for each in shown], [each.marked for each in shown]
+    bounds = (
+        fraction(None) if mean.value is None else _mean_interval(standing.interval for standing in each.standings)
+        for each, mean in zip(shown, means, strict=True)
+    )
+    add(
+        "all",
+        ranking.reference.record.test["pairs"],
+        figure_column(means, measure.sign, marks=marks, align=False),
+        bounds,
+    )
+    headings, key = _headings(_full_names(ranking, shown), _LONGEST_HEADING)
+    header = [slicing.name, "pairs", *(title for heading in headings for title in (f"{heading} ", "95%"))]
+    notes = [*key, *notes, f"Intervals are by bootstrap over {ranking.units.split()[-1]}.", *notes_on([ranking], shown)]
+    title = f"{_long_title(ranking)}: {measure.name} by {slicing.name}"
+    return Sheet(title, header, rows, rule_above=len(values), notes=notes, joined=range(3, len(header), 2))

@@ -49,6 +49,12 @@ def flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
+def flat_slice(figures: Mapping[str, Any]) -> dict[str, Any]:
+    """A slice's figures as a row, with its interval in two columns."""
+    low, high = figures["interval"] or (None, None)
+    return {key: value for key, value in figures.items() if key != "interval"} | {"low": low, "high": high}
+
+
 class Report:
     _formats: ClassVar[Sequence[str]] = FORMATS
     # The files that the result was made from, which `save` never overwrites.

@@ -3,27 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from attrs import asdict
 
+from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
-from rteframe._metrics.metrics import Figures
+from rteframe._metrics.answers import confusion
+from rteframe._metrics.metrics import Metrics
+from rteframe._metrics.released import Figures
 from rteframe._reports.blocks import Block
 from rteframe._reports.report import Report
 from rteframe._reports.run_view import run_blocks
-from rteframe._store.record import Result
+from rteframe._store.folders import UnreadableRunError
+from rteframe._store.record import Record, Result
 
 if TYPE_CHECKING:
     from rteframe._reports.predictions import Predictions
 
-_PRIVATE_KEYS = ("recipe", "fold_deciders", "from_cache", "cache_is_timed", "inputs", "benchmark")
+_PRIVATE_KEYS = ("recipe", "fold_deciders", "from_cache", "cache_is_timed", "inputs", "benchmark", "majority")
+
+
+def run_json(
+    record: Record, figures: Figures, groups: Mapping[str, Figures], decisions: Decisions | None
+) -> dict[str, Any]:
+    described = asdict(record, filter=lambda field, _: field.name not in _PRIVATE_KEYS)
+    described |= {"metrics": dict(figures), "groups": {name: dict(own) for name, own in groups.items()}}
+    return described | ({"confusion": confusion(decisions)} if decisions and record.classes == 3 else {})
 
 
 class Run(Report):
     """One system's result on one dataset. Print it for the table; `to_json()` has everything."""
 
-    def __init__(self, result: Result) -> None:
+    def __init__(self, result: Result, metrics: Metrics) -> None:
+        self._metrics = metrics
         self._result, self._record, self._inputs = result, result.record, result.inputs
 
     @property
@@ -48,13 +63,23 @@ class Run(Report):
     def task(self) -> Task:
         return self._record.task
 
-    @property
-    def metrics(self) -> Figures:
-        return self._record.metrics
+    @cached_property
+    def _decisions(self) -> Decisions | None:
+        """None once the run has been removed from its store, when only its record is left."""
+        with suppress(UnreadableRunError):
+            return self._result.decisions
+        return None
 
-    @property
+    @cached_property
+    def metrics(self) -> Figures:
+        """Each metric that applies, worked out when first asked for."""
+        recorded = self._record.metrics
+        return self._metrics.figures(self._decisions, recorded) if self._decisions else recorded
+
+    @cached_property
     def groups(self) -> Mapping[str, Figures]:
-        return self._record.groups
+        recorded = self._record.groups
+        return self._metrics.by_group(self._decisions, recorded) if self._decisions else recorded
 
     @property
     def decider(self) -> Mapping[str, Any]:
@@ -71,10 +96,10 @@ class Run(Report):
         return f"<Run {self.id}: {self.name} on {self._record.test['name']}>"
 
     def _blocks(self) -> Sequence[Block]:
-        return list(run_blocks(self._record))
+        return list(run_blocks(self._record, self._decisions))
 
     def _json(self) -> dict[str, Any]:
-        return asdict(self._record, filter=lambda field, _: field.name not in _PRIVATE_KEYS)
+        return run_json(self._record, self.metrics, self.groups, self._decisions)
 
     def _records(self) -> list[dict[str, Any]]:
         sizes = {**self._record.test, "baseline": self._record.baseline}

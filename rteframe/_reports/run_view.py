@@ -1,25 +1,30 @@
 """How one run is shown."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from rteframe._base.arrays import sum_by
 from rteframe._base.messages import counted
-from rteframe._metrics.metrics import MAIN_METRIC, Figures, metric_title
+from rteframe._data.decisions import Decisions
+from rteframe._metrics.answers import confusion
+from rteframe._metrics.recorded import without_undefined
+from rteframe._metrics.released import MAIN_METRIC, RELEASED, Figures
 from rteframe._reports.blocks import Block, Sheet, duration, fraction, interval, number
 from rteframe._store.record import Record
 
+THREE_WAY = "Accuracy is three-way; precision, recall, F1 and AP are those of entailment."
 _GROUPS_ON_SCREEN = 12
 
 
-def table_title(record: Record) -> str:
-    name: str = record.test["name"]
+def table_title(record: Record, with_seed: bool = True) -> str:
+    name: str = record.test["name"] + ", three-way" * (record.classes == 3)
     folds, _, seed = record.protocol.removeprefix("cv:").partition(",seed=")
     if folds.isdigit():
-        return f"{name}, in {folds} folds" + (f" of seed {seed}" if seed != "0" else "")
+        return f"{name}, in {folds} folds" + (f" of seed {seed}" if with_seed and seed != "0" else "")
     return f"{name}, leaving one group out" if folds == "group" else name
 
 
-def _metrics_sheet(record: Record) -> Sheet:
+def _metrics_sheet(record: Record, overall: Figures, of_group: Callable[[str], Figures]) -> Sheet:
     task = record.task
     main = MAIN_METRIC[task]
     others = ["precision", "recall", *(["f1"] if task == "pairs" else []), "average_precision"]
@@ -28,21 +33,21 @@ def _metrics_sheet(record: Record) -> Sheet:
         figures = [metrics[main], sizes["baseline"], *(metrics[metric] for metric in others)]
         return [name, number(sizes["pairs"]), number(sizes["positive"]), *map(fraction, figures)]
 
-    groups = record.groups if len(record.groups) > 1 else {}
+    groups = {name: of_group(name) for name in record.groups} if len(record.groups) > 1 else {}
     rows = [row(name, record.group_sizes[name], metrics) for name, metrics in groups.items()]
-    notes = []
+    notes = [THREE_WAY] * (record.classes == 3)
     if task == "pairs":
         rows.sort()
     if len(rows) > _GROUPS_ON_SCREEN:
         notes.append(f"{len(rows) - _GROUPS_ON_SCREEN + 2:,} more groups are in --format json.")
         rows[_GROUPS_ON_SCREEN - 2 :] = [["…"] + [""] * (len(rows[0]) - 1)]
-    rows.append(row("all", {**record.test, "baseline": record.baseline}, record.metrics))
+    rows.append(row("all", {**record.test, "baseline": record.baseline}, overall))
     header = (
         ["group", "pairs", "positive", "accuracy", "majority"]
         if task == "pairs"
         else ["topic", "pairs", "positive", "F1", "all-yes F1"]
     )
-    header += [metric if metric in ("precision", "recall") else metric_title(metric, task) for metric in others]
+    header += [metric if metric in ("precision", "recall") else RELEASED[metric].title(task) for metric in others]
     return Sheet(f"{record.name} on {table_title(record)}", header, rows, rule_above=len(rows) - 1, notes=notes)
 
 
@@ -68,9 +73,25 @@ def summary_blocks(summary: Mapping[str, Any], lead: str) -> Iterator[Block]:
         )
 
 
-def run_blocks(record: Record) -> Iterator[Block]:
-    yield _metrics_sheet(record)
-    metrics = record.metrics
+def confusion_sheet(title: str, decisions: Decisions) -> Sheet:
+    matrix = confusion(decisions)
+    rows = [[gold, *map(number, said.values())] for gold, said in matrix.items()]
+    return Sheet(title, ["gold", *(f"said {name}" for name in matrix)], rows)
+
+
+def run_blocks(record: Record, decisions: Decisions | None) -> Iterator[Block]:
+    metrics, counts = record.metrics, {}
+    if decisions:
+        metrics = without_undefined(metrics, decisions.counts.sum(axis=0))
+        side = decisions.side
+        counts = dict(zip(side.groups, sum_by(side.layout.hypotheses.group, decisions.counts), strict=True))
+
+    def of_group(name: str) -> Figures:
+        return without_undefined(record.groups[name], counts[name]) if counts else record.groups[name]
+
+    yield _metrics_sheet(record, metrics, of_group)
+    if decisions and record.classes == 3:
+        yield confusion_sheet("", decisions)
     if record.task == "search":
         for unit in ("topic", "hypothesis"):
             precision, recall, f1 = (

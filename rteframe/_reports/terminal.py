@@ -71,10 +71,8 @@ def _sheet(sheet: Sheet, console: Console) -> Iterator[RenderableType]:
         Need.of(title.plain, [row[place].plain for row in rows], place in sheet.prose)
         for place, title in enumerate(header)
     ]
-    # The first column names a row, unless it is a rank or a score with the name beside it.
-    naming = 2 if 0 not in sheet.prose and 1 in sheet.prose else 1
     parts: list[RenderableType]
-    if tables := arrange(needs, naming, console.width):
+    if tables := arrange(needs, sheet.naming, console.width, sheet.joined):
         parts = [_table(sheet, header, rows, widths, console) for widths in tables]
     else:
         parts = [_stacked(header, row, console.width) for row in rows]

@@ -1,19 +1,22 @@
 """The optional files of a run's folder. A run has only those that it needs."""
 
+import gzip
 import json
 from pathlib import Path
 
 import numpy as np
 from attrs import evolve
 
+from rteframe._base.arrays import Ints
+from rteframe._data.columns import Columns
 from rteframe._data.decisions import Decisions
 from rteframe._data.sentences import Documents
 
-_CLASSES, _DOCUMENTS = "classes.npz", "documents.json"
-FILES = {_CLASSES, _DOCUMENTS}
+_CLASSES, _DOCUMENTS, _COLUMNS = "classes.npz", "documents.json", "columns.json.gz"
+FILES = {_CLASSES, _DOCUMENTS, _COLUMNS}
 
 
-def write(decisions: Decisions, folder: Path) -> None:
+def write(decisions: Decisions, columns: Columns, folder: Path) -> None:
     side = decisions.side
     if decisions.predicted_classes is not None and side.gold.contradiction is not None:
         np.savez_compressed(
@@ -21,6 +24,17 @@ def write(decisions: Decisions, folder: Path) -> None:
         )
     if documents := side.documents:
         (folder / _DOCUMENTS).write_text(json.dumps(documents))
+    if columns:
+        (folder / _COLUMNS).write_bytes(gzip.compress(json.dumps(columns).encode(), 1, mtime=0))
+
+
+def read_columns(folder: Path) -> Columns:
+    return json.loads(gzip.decompress((folder / _COLUMNS).read_bytes())) if (folder / _COLUMNS).exists() else {}
+
+
+def read_predicted_classes(folder: Path) -> Ints:
+    with np.load(folder / _CLASSES, allow_pickle=False) as arrays:
+        return np.asarray(arrays["predicted"])
 
 
 def read(decisions: Decisions, folder: Path) -> Decisions:

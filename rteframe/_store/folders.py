@@ -3,6 +3,8 @@
 import gzip
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,9 @@ import numpy as np
 from attrs import asdict
 
 from rteframe._base.errors import InputError
+from rteframe._data.columns import Columns
 from rteframe._data.decisions import Decisions
+from rteframe._data.side import Side
 from rteframe._files.writing import PathEnding, json_text
 from rteframe._store import extras, format1
 from rteframe._store.format1 import ARRAYS, RECORD, STRINGS
@@ -43,7 +47,7 @@ def write_run(result: Result, folder: Path) -> None:
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
-    extras.write(decisions, folder)
+    extras.write(decisions, result.columns(), folder)
     checksums = {file.name: format1.checksum(file) for file in sorted(folder.iterdir())}
     stored = {"format": FORMAT, **asdict(result.record, recurse=False), "checksums": checksums}
     (folder / RECORD).write_text(json_text(stored, 1) + "\n", encoding="utf-8")
@@ -69,10 +73,28 @@ def read_run(folder: Path) -> Result:
         reason = f"{RECORD} lacks {error}" if isinstance(error, KeyError) else str(error)
         raise UnreadableRunError(f"the run folder {folder} is damaged ({reason}).") from error
 
+    @_still_there(folder)
     def load() -> Decisions:
-        try:
-            return extras.read(format1.read_decisions(record, folder), folder)
-        except OSError as error:
-            raise UnreadableRunError(f"the run folder {folder} was removed or replaced while in use.") from error
+        return extras.read(format1.read_decisions(record, folder), folder)
 
-    return Result(record, load, [folder, *filter(None, [training]), *record.inputs, PathEnding(record.test["name"])])
+    @_still_there(folder)
+    def load_on(side: Side) -> Decisions:
+        with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
+            answers = np.cumsum(arrays["position_steps"]), arrays["confidences"], arrays["decisions"]
+        classes = extras.read_predicted_classes(folder) if side.classes == 3 else None
+        return Decisions(side, *answers, record.metrics["average_precision"] is not None, predicted_classes=classes)
+
+    @_still_there(folder)
+    def load_columns() -> Columns:
+        return extras.read_columns(folder)
+
+    inputs = [folder, *filter(None, [training]), *record.inputs, PathEnding(record.test["name"])]
+    return Result(record, load, inputs, load_on, load_columns)
+
+
+@contextmanager
+def _still_there(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UnreadableRunError(f"the run folder {folder} was removed or replaced while in use.") from error

@@ -10,9 +10,11 @@ from typing import Any
 
 from attrs import field, frozen
 
+from rteframe._data.columns import Columns, columns_of
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
-from rteframe._metrics.metrics import Figures
+from rteframe._data.side import Side
+from rteframe._metrics.released import Figures
 
 
 def now() -> str:
@@ -29,11 +31,16 @@ class Record:
     table: str
     task: Task
     protocol: str
+    classes: int = 2
+    limit: int | None = None
+    train_limit: int | None = None
     benchmark: str | None = None
     train: dict[str, Any] | None = None
     test: dict[str, Any]
     metrics: Figures
     baseline: float
+    # The place in `CLASSES` of the answer that the baseline always gives.
+    majority: int | None = None
     groups: dict[str, Figures]
     group_sizes: dict[str, dict[str, Any]]
     retriever: dict[str, float] | None = None
@@ -63,7 +70,18 @@ class Result:
     load: Callable[[], Decisions]
     # The files that it was made from, the first being its folder if it was read from a store.
     inputs: Sequence[str | Path] = ()
+    # A stored run can be read in part.
+    load_on: Callable[[Side], Decisions] | None = None
+    load_columns: Callable[[], Columns] | None = None
 
     @cached_property
     def decisions(self) -> Decisions:
         return self.load()
+
+    def on(self, side: Side) -> Decisions:
+        """Its decisions, given the side of any run of its table. A stored run's are read anew, and not kept."""
+        return self.load_on(side) if self.load_on and "decisions" not in vars(self) else self.decisions
+
+    def columns(self) -> Columns:
+        """Those of the table that its test side was read from."""
+        return self.load_columns() if self.load_columns else columns_of(self.decisions.side)

@@ -8,6 +8,7 @@ import rteframe
 from rteframe.cli import options
 from rteframe.cli.options import Setup
 from rteframe.cli.output import Output
+from rteframe.cli.reporting import Exit
 from rteframe.cli.shell import as_command
 
 
@@ -18,7 +19,15 @@ def command(
     out: Output,
     setup: Setup,
     metric: options.Metric = None,
+    by: options.Slices = None,
+    fail_if_worse: Annotated[
+        bool, typer.Option("--fail-if-worse", help="Exit with 3 where B is significantly worse than A.")
+    ] = False,
     top: Annotated[int, typer.Option(help="Fixed and broken pairs to show.", metavar="N", min=0)] = 5,
 ) -> None:
     """Test the difference between two runs."""
-    out.show(lambda: rteframe.compare(first, second, metric=metric, top=top, workspace=setup.workspace()))
+    compared = out.show(
+        lambda: rteframe.compare(first, second, metric=metric, top=top, by=by, workspace=setup.workspace())
+    )
+    if fail_if_worse and compared.worse:
+        raise typer.Exit(Exit.WORSE)

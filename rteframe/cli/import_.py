@@ -23,7 +23,11 @@ def command(
     cv: options.Folds = None,
     threshold: Annotated[float | None, typer.Option(help="A score from this up is a yes.", metavar="X")] = None,
     positive: Annotated[list[str] | None, typer.Option(help="A label that means entailment.", metavar="LABEL")] = None,
-    id_column: Annotated[str | None, typer.Option(help="The column of pair ids.", metavar="NAME")] = None,
+    neutral: Annotated[list[str] | None, typer.Option(help="A label that means neutral.", metavar="LABEL")] = None,
+    contradiction: Annotated[
+        list[str] | None, typer.Option(help="One that means contradiction.", metavar="LABEL")
+    ] = None,
+    id_column: Annotated[str | None, typer.Option(help="The column of pair ids, or none.", metavar="NAME")] = None,
     label_column: Annotated[str | None, typer.Option(help="The column of decisions, or none.", metavar="NAME")] = None,
     score_column: Annotated[str | None, typer.Option(help="The column of scores.", metavar="NAME")] = None,
     partial: Annotated[bool, typer.Option("--partial", help="Count a pair that is not listed as a no.")] = False,
@@ -36,6 +40,8 @@ def command(
             training.data(test, cv),
             threshold=threshold,
             positive=positive or (),
+            neutral=neutral or (),
+            contradiction=contradiction or (),
             id_column=id_column,
             label_column=label_column,
             score_column=score_column,

@@ -46,9 +46,13 @@ Folds = Annotated[str | None, _option("--cv", "Cross-validate in K folds, or lea
 Limit = Annotated[int | None, _option("--limit", "Use a seeded sample of about N pairs.", "Data", "N")]
 Language = Annotated[str, _option("--language", "For stemming and stop words.", "Data", "NAME")]
 Expanders = Annotated[list[str] | None, part_option("expander", "Add related terms; may repeat.")]
-Metric = Annotated[str | None, typer.Option(help="Test this: accuracy, precision, recall or f1.", metavar="NAME")]
-Breakdown = Annotated[str | None, typer.Option("--by", help="Break the table down.", metavar="group|data")]
-Plot = Annotated[Path | None, typer.Option(help="Save precision-recall curves as .png, .svg or .pdf.", metavar="FILE")]
+Metric = Annotated[str | None, part_option("metric", "Rank and test by this, such as mcc or roc-auc.", "Options")]
+_SLICES = "a column of the test file, label, length, overlap or group; may repeat."
+Slices = Annotated[list[str] | None, typer.Option("--by", help=f"Slice by {_SLICES}", metavar="COLUMN")]
+Breakdown = Annotated[list[str] | None, typer.Option("--by", help=f"data, or {_SLICES}", metavar="COLUMN")]
+Plot = Annotated[
+    Path | None, typer.Option(help="Save learning or precision-recall curves as .png, .svg or .pdf.", metavar="FILE")
+]
 Tuned = Annotated[str | None, _option("--metric", "What the decider tunes, unless its spec says.", "System", "NAME")]
 FittedFolder = Annotated[Path | None, _option("--fitted", "Use this saved system.", "System", "FOLDER")]
 SkipFailed = Annotated[bool, _option("--skip-failed", "Count a pair that cannot be scored as a no.", "System")]

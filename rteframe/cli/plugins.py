@@ -13,7 +13,7 @@ from rteframe.cli.reporting import Exit
 from rteframe.cli.shell import as_command, command_group
 
 _Part = Annotated[str, typer.Argument(metavar="NAME", help="NAME or KIND/NAME.", autocompletion=options.completer())]
-_Kind = Literal["scorer", "normaliser", "expander", "decider", "reader", "retriever"]
+_Kind = Literal["scorer", "normaliser", "expander", "decider", "reader", "retriever", "metric"]
 
 
 def list_(out: Output, setup: Setup) -> None:

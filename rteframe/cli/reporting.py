@@ -20,6 +20,7 @@ class Exit(IntEnum):
     DONE = 0
     FAILED = 1
     WRONG_INPUT = 2
+    WORSE = 3
     INTERRUPTED = 130
 
 

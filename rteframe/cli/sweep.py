@@ -71,7 +71,6 @@ def command(
         rteframe.Data(name, train=one_train, train_limit=size, test=one_test, **settings)
         for name, one_train, size, one_test in product(names, *crossed)
     ]
-    breakdown: Any = by
     board = out.show(
         lambda: rteframe.sweep(
             systems,
@@ -81,7 +80,7 @@ def command(
             skip_failed=skip_failed,
             ablate=ablate,
             force=force,
-            by=breakdown,
+            by=by,
             workspace=setup.workspace(work),
         ),
         [file, *(train or ()), *(test or ())],

@@ -63,7 +63,7 @@ def test_every_command_fits_80_columns_and_has_every_format(cli, command):
 def test_json_has_the_promised_keys(cli):
     run = cli.json("run")
     assert {"id", "name", "signature", "table", "task", "test", "metrics", "groups"} <= run.keys()
-    assert run["metrics"].keys() == run["groups"]["QA"].keys() == METRICS
+    assert run["metrics"].keys() == run["groups"]["QA"].keys() >= METRICS
     assert {"pairs": 100, "positive": 50}.items() <= run["test"].items()
     assert run.keys() <= cli.json("leaderboard")[0].keys() == cli.json("sweep", "--scorer", "dice")[0].keys()
     assert {"metric", "difference", "p_value", "fixed", "broken"} <= cli.json("compare", "dice", "subvcos").keys()

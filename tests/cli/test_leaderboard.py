@@ -53,7 +53,8 @@ def test_by_data_is_one_table_with_the_baseline_system_in_each_column(cli):
     runs = cli.json("leaderboard", "--by", "data", "--baseline", "text-length")
     assert {run["reference"] for run in runs} == {run["id"] for run in runs if run["name"] == "text-length"}
     row = next(line for line in cli("leaderboard", "--by", "data").out.splitlines() if line.startswith("subvcos"))
-    assert row.split()[1:] == [f"{run['metrics'][run['metric']]:.3f}" for run in runs if run["name"] == "subvcos"]
+    own = [run["metrics"][run["metric"]] for run in runs if run["name"] == "subvcos"]
+    assert row.replace("*", "").split()[1:] == [f"{value:.3f}" for value in [*own, sum(own) / 2]]
 
 
 def test_tables_go_by_content_and_protocol_not_by_file(cli):
@@ -162,11 +163,14 @@ def test_the_page_sorts_and_filters_and_scripts_stay_text(three):
         def systems():
             return section.locator(".standings tbody tr:visible td:nth-child(2)").all_inner_texts()
 
-        assert systems() == ["perfect", "good", "coin"]
+        def runs():
+            return [name for name in systems() if not name.startswith("majority")]
+
+        assert systems() == ["perfect", "good", "coin", "majority (yes)"]
         section.locator(".standings th", has_text="system").click()
-        assert systems() == ["coin", "good", "perfect"]
+        assert runs() == ["coin", "good", "perfect"]
         section.locator(".standings th", has_text="acc.").click()
-        assert systems() == ["perfect", "good", "coin"]
+        assert runs() == ["perfect", "good", "coin"]
         section.get_by_label("Filter systems").fill("OO")
         assert systems() == ["good"]
         assert page.evaluate("window.hit") is None

@@ -94,7 +94,8 @@ def test_an_rte_run_file_is_ranked_and_comes_back(cli):
     assert (heading, lines[0], len(lines)) == ("ranked: yes", f"{best['id']} YES", 100)
     imported = cli.json("import", write("run.txt", "\r\n".join([heading, *lines])), "--name", "copy")
     # The format has ranks and no scores, so tied pairs come back in some order.
-    assert imported["metrics"] == run["metrics"] | {
+    assert run["metrics"].keys() - imported["metrics"].keys() == {"brier", "ece"}
+    assert imported["metrics"] == {key: run["metrics"][key] for key in imported["metrics"]} | {
         "average_precision": pytest.approx(run["metrics"]["average_precision"], abs=0.001)
     }
     assert (
@@ -110,7 +111,10 @@ def test_a_tac_submission_has_every_hypothesis_and_comes_back(cli):
     submission = cli("export", "r", "--format", "tac").out
     assert submission.count("<H ") == 12
     imported = cli.json("import", write("s.xml", submission), "--name", "copy", "--data", "demo-search")
-    assert imported["metrics"] == run["metrics"] | {"average_precision": None}
+    assert run["metrics"].keys() - imported["metrics"].keys() == {"brier", "ece", "roc_auc"}
+    assert imported["metrics"] == {key: run["metrics"][key] for key in imported["metrics"]} | {
+        "average_precision": None
+    }
     wrong = write("s.xml", submission.replace('h_id="4"', 'h_id="5"', 1))
     assert (
         "missing: trams/4; extra: trams/5" in cli("import", wrong, "--name", "x", "--data", "demo-search", status=2).err

@@ -7,6 +7,7 @@ from sklearn import metrics
 
 import rteframe
 from rteframe import Data, Dataset, System, Topic
+from tests.released.pinned import assert_holds
 from tests.support import number_in_text, scored_data
 
 TRAIN = scored_data([0, 1], [False, True], prefix="train")
@@ -29,10 +30,10 @@ def test_metrics_equal_scikit_learns_over_all_and_by_group(rows):
     assume(any(labels))
     data = Data(train=TRAIN, test=scored_data(scores, labels, groups))
     run = rteframe.run(System(number_in_text, "threshold:value=2"), data, save=False, workspace=WORKSPACE)
-    assert run.metrics == pytest.approx(by_scikit_learn(scores, labels))
+    assert_holds(run.metrics, by_scikit_learn(scores, labels))
     for group in set(groups):
         own = [row[:2] for row in rows if row[2] == group]
-        assert run.groups[group] == pytest.approx(by_scikit_learn(*zip(*own, strict=True)))
+        assert_holds(run.groups[group], by_scikit_learn(*zip(*own, strict=True)))
 
 
 def test_search_has_micro_and_macro_averages():
@@ -45,7 +46,8 @@ def test_search_has_micro_and_macro_averages():
     run = rteframe.run(
         System(number_in_text, "threshold:value=2"), Data(train=Dataset.from_pairs(TRAIN, "search"), test=test)
     )
-    assert run.metrics == pytest.approx(
+    assert_holds(
+        run.metrics,
         {
             "accuracy": 4 / 8,
             "precision": 2 / 5,
@@ -58,7 +60,7 @@ def test_search_has_micro_and_macro_averages():
             "macro_hypothesis_precision": (1 / 2 + 0 + 1) / 3,
             "macro_hypothesis_recall": (1 / 2 + 1) / 2,
             "macro_hypothesis_f1": (1 / 2 + 0 + 1) / 3,
-        }
+        },
     )
 
 

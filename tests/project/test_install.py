@@ -15,7 +15,7 @@ from tests.support import ROOT, write
 pytestmark = pytest.mark.install
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
-KINDS = ["scorer", "normaliser", "expander", "decider", "reader", "retriever"]
+KINDS = ["scorer", "normaliser", "expander", "decider", "reader", "retriever", "metric"]
 NO_NETWORK = """
 import os, sys
 def refuse(event, _):

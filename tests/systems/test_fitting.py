@@ -204,6 +204,7 @@ def test_reversed_labels_get_a_warning(caplog):
     flipped = [(f"cat {n}", "cat" if n % 2 else "dog", n % 2 == 0) for n in range(60)]
     rteframe.run("dice", Data(train=flipped, cv=3))
     assert "may be reversed" in caplog.text
+    assert caplog.text.index("adversarial") < caplog.text.index("reversed")
 
 
 def test_a_limit_is_a_seeded_sample_with_both_classes_or_of_whole_topics():

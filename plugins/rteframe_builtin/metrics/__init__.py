@@ -1,0 +1,1 @@
+"""Metrics beyond the five that every run records."""

@@ -1,0 +1,59 @@
+"""Systems by datasets, and learning curves, as tables."""
+
+from collections.abc import Sequence
+
+from rteframe._reports.blocks import Cell, Sheet, figure_column, number
+from rteframe._reports.ranking_view import notes_on
+from rteframe._reports.suite import Column, LearningCurves, Mean, suite_rows
+
+
+def _majority(column: Column) -> float | None:
+    """The best of always giving one answer, where training sets differ in theirs."""
+    key, sign = column.measure.key, column.measure.sign
+    each = ([v for m in ranking.majorities if (v := m.figures[key]) is not None] for ranking in column.rankings)
+    return Mean.of(max(values, key=lambda value: value * sign, default=None) for values in each).value
+
+
+def datasets_sheet(columns: Sequence[Column]) -> Sheet:
+    rows, rankings = suite_rows(columns), [ranking for column in columns for ranking in column.rankings]
+    below: dict[str, list[float | None]] = {}
+    if any(ranking.majorities for ranking in rankings):
+        below["all yes" if all(each.task == "search" for each in rankings) else "majority"] = list(
+            map(_majority, columns)
+        )
+    for place, column in enumerate(columns):
+        for published in column.rankings[0].published:
+            own = below.setdefault(f"† {published.system}", [None] * len(columns))
+            own[place] = published.metrics.get(column.measure.key)
+    one_metric, trained = len({column.measure.key for column in columns}) == 1, any(row.training for row in rows)
+    header = ["system", *["trained on"] * trained]
+    prose = range(len(header))
+    cells: list[Sequence[Cell]] = [[*(row.name for row in rows), *below]]
+    cells += [[row.training for row in rows] + [""] * len(below)] * trained
+    for place, column in enumerate(columns):
+        measure, own_cells = column.measure, [row.cells[place] for row in rows]
+        means = [cell.mean(measure) if cell else Mean(None) for cell in own_cells]
+        marks = [bool(cell and cell.marked) for cell in own_cells]
+        cells.append(figure_column(means, measure.sign, [each[place] for each in below.values()], marks))
+        header.append(
+            f"{column.title} " if one_metric else f"{column.title}: {measure.title(column.rankings[0].task)} "
+        )
+    notes = notes_on(rankings, [cell for row in rows for cell in row.cells if cell])
+    if len(columns) > 1:
+        others = [Mean.of(each).value for each in below.values()]
+        cells.append(figure_column([row.mean for row in rows], columns[0].measure.sign, others))
+        header.append("mean")
+        notes += ["Only a system that has every dataset has a mean."] * any(None in row.cells for row in rows)
+    title = "Systems by dataset" + (f": {columns[0].measure.name}" if one_metric else "")
+    return Sheet(title, header, list(zip(*cells, strict=True)), prose, len(rows), notes)
+
+
+def learning_sheet(learning: LearningCurves) -> Sheet:
+    curves = learning.curves
+    sizes = sorted({size for curve in curves.values() for size in curve})
+    means = [[curve.get(size, Mean(None)) for size in sizes] for curve in curves.values()]
+    rows = list(zip(map(number, sizes), *(figure_column(each, sign=0) for each in means), strict=True))
+    spread = any(mean.deviation is not None for each in means for mean in each)
+    title = f"Learning curve on {learning.title}: {learning.measure.name}"
+    notes = ["± is the standard deviation over seeds."] * spread
+    return Sheet(title, ["training pairs", *curves], rows, prose=(), notes=notes)

@@ -1,0 +1,102 @@
+"""Which runs differ only in their seed, and which in what they were trained or tested on."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
+
+from rteframe._base.messages import counted
+from rteframe._store.record import Record
+
+_Item = TypeVar("_Item")
+_SEED = re.compile(r"\bseed=(\d+)")
+
+
+def seed_of(record: Record) -> int:
+    return int([0, *_SEED.findall(record.signature)][-1])
+
+
+def system_name(record: Record) -> str:
+    """The name, less the seed that a default name ends in."""
+    return record.name.removesuffix(f"/seed={seed_of(record)}")
+
+
+def system_of(record: Record) -> tuple[str, str]:
+    """The same for all of a system's seeds. Imported predictions are known by their name alone."""
+    described = record.signature.rpartition("|protocol=")[0]
+    return system_name(record), "" if described.startswith("imported=") else _SEED.sub("", described)
+
+
+def _limit(record: Record) -> int | None:
+    # Release 0.1.0 has it only in the recipe.
+    return record.limit or ((record.recipe or {}).get("data") or {}).get("limit")
+
+
+def training_of(record: Record) -> Hashable:
+    """The same for one training set, and for the samples of one size that seeds draw from it."""
+    if not (train := record.train):
+        return None
+    limit = record.train_limit or _limit(record)
+    return (train["name"], limit) if limit else str(train["hash"])
+
+
+def dataset_of(record: Record, whatever_size: bool = False) -> Hashable:
+    """The same for the tables that differ only in the seed of their folds or of their sample."""
+    # Cross-validation tests on the training side, and so on its sample.
+    folded = record.protocol != "test"
+    limit = (folded and record.train_limit) or _limit(record)
+    sampled = record.test["name"], None if folded and whatever_size else limit
+    pairs = sampled if limit or (folded and whatever_size) else record.test["hash"]
+    return pairs, _SEED.sub("", record.protocol), record.classes
+
+
+def training_labels(records: Iterable[Record]) -> dict[Hashable, str]:
+    """For each training set, as few words as tell it from the others. Empty where all are one."""
+    trained = {training_of(record): record.train for record in records if record.train}
+    labels = {key: str(train["name"]) for key, train in trained.items()}
+    if len(set(labels.values())) == 1 and len({train["pairs"] for train in trained.values()}) == len(labels):
+        labels = {key: counted(train["pairs"], "pair") for key, train in trained.items()}
+    details: list[Callable[[Hashable], str]] = [
+        lambda key: f" ({counted(trained[key]['pairs'], 'pair')})",
+        lambda key: f" #{trained[key]['hash'][:6]}",
+    ]
+    for detail in details:
+        times = Counter(labels.values())
+        labels = {key: label + detail(key) if times[label] > 1 else label for key, label in labels.items()}
+    return labels if len(labels) > 1 else {}
+
+
+def full_name(name: str, record: Record, labels: Mapping[Hashable, str]) -> str:
+    return f"{name}, trained on {label}" if (label := labels.get(training_of(record))) else name
+
+
+def across_seeds(
+    items: Iterable[_Item], key: Callable[[_Item], Hashable], seeds: Callable[[_Item], set[int]]
+) -> list[list[_Item]]:
+    """The items that have one key gathered, in order, but never two that share a seed."""
+    gathered: list[list[_Item]] = []
+    open_to: dict[Hashable, list[tuple[list[_Item], set[int]]]] = {}
+    for item in items:
+        own, rivals = seeds(item), open_to.setdefault(key(item), [])
+        if not (found := next((each for each in rivals if each[1].isdisjoint(own)), None)):
+            rivals.append(found := ([], set()))
+            gathered.append(found[0])
+        found[0].append(item)
+        found[1].update(own)
+    return gathered
+
+
+def current(records: Sequence[Record]) -> set[str]:
+    """Of records, newest first, the ids of those that no later run has taken the place of.
+
+    A run takes the place of an older one with its name, table and training set, unless that is another of its seeds.
+    """
+    systems: dict[Hashable, Hashable] = {}
+    kept: dict[Hashable, str] = {}
+    for record in records:
+        place = record.table, record.name, training_of(record)
+        if systems.setdefault(place, system_of(record)) == system_of(record):
+            kept.setdefault((place, seed_of(record), str((record.train or {}).get("hash"))), record.id)
+    return set(kept.values())
