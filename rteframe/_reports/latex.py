@@ -8,7 +8,7 @@ from rteframe._reports.blocks import Cell, Figure, Sheet
 from rteframe._reports.columns import Need, Widths, arrange
 
 # In \small type, whose digits are half an em wide, so many characters fill a line.
-_LINE = 76
+_LINE = 72
 _SPECIAL = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {
@@ -77,7 +77,7 @@ def _heading(title: str, width: int, side: str) -> str:
 
 def _tabular(sheet: Sheet, widths: Widths) -> Iterator[str]:
     sides = {place: "l" if place in sheet.prose else "r" for place in widths}
-    yield from (rf"\begin{{tabular}}{{{''.join(sides.values())}}}", r"\toprule")
+    yield from (rf"\begin{{tabular}}{{@{{}}{''.join(sides.values())}@{{}}}}", r"\toprule")
     yield " & ".join(_heading(sheet.header[place], width, sides[place]) for place, width in widths.items()) + r" \\"
     yield r"\midrule"
     for number, row in enumerate(sheet.rows):

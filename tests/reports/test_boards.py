@@ -29,7 +29,7 @@ def test_one_system_with_two_training_sets_shows_both():
         rteframe.run("dice", Data("demo", train=dataset))
     board = rteframe.leaderboard()
     assert len(board) == 2
-    assert {line(board, rank).split()[2] for rank in "12"} == {"first", "second"}
+    assert {each.split()[2] for each in str(board).splitlines() if " dice " in each} == {"first", "second"}
     assert str(rteframe.leaderboard(by="data")).count("\ndice ") == 2
 
 

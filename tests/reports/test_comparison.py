@@ -1,4 +1,5 @@
-import shutil
+import json
+from pathlib import Path
 
 import pytest
 
@@ -16,15 +17,16 @@ def test_pairs_that_share_a_text_are_one_unit():
     assert compared.p_value == 0.5
     assert "over 6 texts" in " ".join(str(compared).split())
     assert "over 6 texts" in str(rteframe.leaderboard())
-    assert rteframe.leaderboard().to_json()[0]["interval"] == pytest.approx([0.025 ** (1 / 6), 1])
 
 
 def test_a_run_of_the_first_release_is_resampled_by_text_too():
-    shutil.copytree(RELEASED.parent / "store-format-1/runs", ".rteframe/runs")
-    for run in rteframe.leaderboard().to_json():
-        pairs = [row for row in rteframe.Workspace().get(run["id"]).predictions() if row["gold"] is not None]
-        units = {row["text" if run["task"] == "pairs" else "group"] for row in pairs}
-        assert int(run["units"].split()[0]) == len(units) or run["units"].endswith("hypotheses")
+    folder = Path(".rteframe/runs", imported("old", rows(60, texts=6)).id)
+    released = json.loads(next((RELEASED / "store/runs").glob("*/run.json")).read_text())
+    stored = json.loads((folder / "run.json").read_text())
+    del stored["checksums"]["columns.json.gz"]
+    (folder / "columns.json.gz").unlink()
+    (folder / "run.json").write_text(json.dumps({key: stored[key] for key in released}))
+    assert rteframe.leaderboard().to_json()[0]["interval"] == pytest.approx([0.025 ** (1 / 6), 1])
 
 
 def test_a_precision_interval_allows_for_shared_texts():
