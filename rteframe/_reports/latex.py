@@ -93,6 +93,8 @@ def table(sheet: Sheet) -> Iterator[str]:
         Need.of(_flat(title), [_flat(row[place]) for row in sheet.rows], place in sheet.prose)
         for place, title in enumerate(sheet.header)
     ]
+    # Letters are wider than digits, on average.
+    line = _LINE - len(needs) // 2
     whole = {place: need.whole for place, need in enumerate(needs)}
     yield from (r"\begin{table}", r"\centering\small\setlength{\tabcolsep}{4pt}")
     notes = list(sheet.notes)
@@ -100,7 +102,7 @@ def table(sheet: Sheet) -> Iterator[str]:
         # The usual bold is wider, which would shift the decimal point.
         yield r"\renewcommand{\bfdefault}{b}"
         notes.insert(0, "The best is in bold.")
-    for place, widths in enumerate(arrange(needs, sheet.naming, _LINE, sheet.joined) or [whole]):
+    for place, widths in enumerate(arrange(needs, sheet.naming, line, sheet.joined) or [whole]):
         yield from [r"\par\medskip"] * bool(place)
         yield from _tabular(sheet, widths)
     caption = " ".join([f"{sheet.title}." if sheet.title else "", *notes])

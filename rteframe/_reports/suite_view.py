@@ -1,5 +1,6 @@
 """Systems by datasets, and learning curves, as tables."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from rteframe._reports.blocks import Cell, Sheet, figure_column, number
@@ -30,14 +31,15 @@ def datasets_sheet(columns: Sequence[Column]) -> Sheet:
     prose = range(len(header))
     cells: list[Sequence[Cell]] = [[*(row.name for row in rows), *below]]
     cells += [[row.training for row in rows] + [""] * len(below)] * trained
+    titles = Counter(column.title for column in columns)
     for place, column in enumerate(columns):
+        table = column.rankings[0].reference.record.table
+        title = column.title + f" ({table[:6]})" * (titles[column.title] > 1)
         measure, own_cells = column.measure, [row.cells[place] for row in rows]
         means = [cell.mean(measure) if cell else Mean(None) for cell in own_cells]
         marks = [bool(cell and cell.marked) for cell in own_cells]
         cells.append(figure_column(means, measure.sign, [each[place] for each in below.values()], marks))
-        header.append(
-            f"{column.title} " if one_metric else f"{column.title}: {measure.title(column.rankings[0].task)} "
-        )
+        header.append(f"{title} " if one_metric else f"{title}: {measure.title(column.rankings[0].task)} ")
     notes = notes_on(rankings, [cell for row in rows for cell in row.cells if cell])
     if len(columns) > 1:
         others = [Mean.of(each).value for each in below.values()]
