@@ -35,13 +35,9 @@ class Embedding(models.Pinned):
     batch_size: Untracked[int] = field(default=32, validator=validators.ge(1))
     device: Untracked[str] = "auto"
 
-    @property
-    def tolerance(self) -> float:
-        return models.TOLERANCES[self.precision]
-
     def identity(self) -> str:
         models.require("torch", "sentence_transformers")
-        return models.exact_version(self.model, self.revision, self._commits)
+        return super().identity()
 
     def score(self, pairs: Pairs) -> NDArray[np.float64]:
         with models.ONE_AT_A_TIME:

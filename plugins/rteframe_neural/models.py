@@ -15,7 +15,7 @@ from rteframe import InputError, ResourceError, files
 
 Precision: TypeAlias = Literal["float32", "bfloat16", "float16"]
 # How far padding, and so the batch, can move a score.
-TOLERANCES = {"float32": 1e-4, "bfloat16": 0.05, "float16": 0.01}
+_TOLERANCES = {"float32": 1e-4, "bfloat16": 0.05, "float16": 0.01}
 # Threads share a loaded model, which is not safe to call twice at once, and loading one sets torch's global dtype.
 ONE_AT_A_TIME = threading.Lock()
 
@@ -56,13 +56,7 @@ def _file_hash(path: Path, size: int, changed: int) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def exact_version(model: str, revision: str, commits: dict[str, str]) -> str:
-    """A hash of a folder's files, or a hub model's commit. The hub is asked only for what `commits` lacks."""
-    folder = Path(model).expanduser()
-    if not folder.is_dir():
-        if (wanted := f"{model}@{revision}") not in commits:
-            commits[wanted] = _hub_config(model, revision).parent.name
-        return commits[wanted]
+def _folder_hash(folder: Path) -> str:
     names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
     # Hidden folders hold version control, and a trainer's checkpoints are not the model.
     kept = [name for name in names if not name.parts[0].startswith((".", "checkpoint-"))]
@@ -73,19 +67,31 @@ def exact_version(model: str, revision: str, commits: dict[str, str]) -> str:
 
 @define
 class Pinned:
-    """A scorer that takes its model's commit to workers and into a saved system, so that they use the same."""
+    """A scorer's hold on one version of its model, which goes with it to workers and into a saved system."""
 
+    model: str
+    revision: str
+    precision: Precision
     _commits: dict[str, str] = field(factory=dict, init=False, repr=False, eq=False)
 
+    @property
+    def tolerance(self) -> float:
+        return _TOLERANCES[self.precision]
+
     def identity(self) -> str:
-        raise NotImplementedError
+        """A hash of a folder's files as they are now, or the commit that the hub named when it was first asked."""
+        if (folder := Path(self.model).expanduser()).is_dir():
+            return _folder_hash(folder)
+        if (wanted := f"{self.model}@{self.revision}") not in self._commits:
+            self._commits[wanted] = _hub_config(self.model, self.revision).parent.name
+        return self._commits[wanted]
 
     def get_state(self) -> dict[str, str]:
         self.identity()
-        return self._commits
+        return dict(self._commits)
 
     def set_state(self, state: dict[str, str]) -> None:
-        self._commits = state
+        self._commits = dict(state)
 
 
 def class_names(model: str, version: str) -> dict[int, str]:

@@ -102,13 +102,9 @@ class Nli(models.Pinned):
     device: Untracked[str] = "auto"
     classes: int = 2
 
-    @property
-    def tolerance(self) -> float:
-        return models.TOLERANCES[self.precision]
-
     def identity(self) -> str:
         models.require("torch", "transformers")
-        version = models.exact_version(self.model, self.revision, self._commits)
+        version = super().identity()
         if self.classes == 3:  # Checked here, as cached scores need no call to `score`.
             heads.require_three_classes(models.class_names(self.model, version), self.label, self.model)
         return version

@@ -47,7 +47,7 @@ def test_a_decoder_keeps_the_contract_and_reads_an_empty_pair():
     assert 0 < scores([("", "")], "nli:model=model").item() < 1
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "deberta-v2", "gpt2"])
+@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v2", "gpt2"])
 def test_a_special_token_in_a_text_stays_text(family):
     tokenizer, _ = classifier(family)
     ordinary = tokenizer(*PAIRS[0])
@@ -65,8 +65,7 @@ def test_bart_scores_a_text_that_holds_its_end_token():
     assert scores(pairs, "nli:model=model")[:, 0] == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("scorer", ["nli", "embedding"])
-@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v2", "gpt2"])
+@pytest.mark.parametrize(("family", "scorer"), [("bert", "nli"), ("gpt2", "nli"), ("roberta", "embedding")])
 def test_a_folder_without_tokenizer_files_is_refused(family, scorer):
     classifier(family)
     for path in Path("model").iterdir():

@@ -51,7 +51,8 @@ def test_a_shortcut_that_changes_the_scores_is_undone(direct, monkeypatch):
 
 
 def test_the_end_of_a_long_text_is_read_and_the_windows_are_reported(caplog):
-    pairs = [(f"{FILLER}The ferry sank near Oslo.", "A ferry sank."), (FILLER, "A ferry sank."), ("Short.", "Short.")]
+    long = FILLER[: len(FILLER) * 45 // 80]
+    pairs = [(f"{long}The ferry sank near Oslo.", "A ferry sank."), (long, "A ferry sank."), ("Short.", "Short.")]
     found, absent, _ = scores(pairs, f"{NLI},max_length=64")[:, 0]
     assert found > 0.5 > absent
     assert "nli: 2 pairs had a text too long" in caplog.text

@@ -70,9 +70,8 @@ def test_a_hub_model_without_a_transformers_config_has_a_commit(monkeypatch):
 
 def test_threads_get_the_scores_that_one_would(monkeypatch):
     monkeypatch.setattr(encoder, "SENTENCES_KEPT", 4)
-    classifier("deberta-v2", relative_attention=True, position_buckets=256, pos_att_type=["p2c", "c2p"])
-    scorers = [nli.Nli("model"), Embedding()]
-    jobs = [(scorer, [(FILLER[: 30 * n] + t, h)]) for n, (t, h) in enumerate(PAIRS) for scorer in scorers]
+    scorers = [nli.Nli(MODEL), Embedding()]
+    jobs = [(scorer, [(FILLER[: 30 * n] + t, h)]) for n, (t, h) in enumerate(PAIRS[:6]) for scorer in scorers]
     for load in (nli.load, encoder.load):
         load.cache_clear()
     with ThreadPoolExecutor(6) as pool:

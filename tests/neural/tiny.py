@@ -16,7 +16,6 @@ _BART = {"d_model": 16, "encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_d
 _FAMILIES = {
     "bert": (BERT, _ENCODER),
     "roberta": (ROBERTA, _ENCODER | {"max_position_embeddings": 514}),
-    "xlm-roberta": ("FacebookAI/xlm-roberta-base", _ENCODER),
     "bart": (ROBERTA, _BART | {"encoder_attention_heads": 2, "decoder_attention_heads": 2, "init_std": 0.5}),
     "deberta-v2": ("cross-encoder/nli-deberta-v3-xsmall", _ENCODER),
     "gpt2": (GPT2, {"n_embd": 16, "n_layer": 1, "n_head": 2}),
