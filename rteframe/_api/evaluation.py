@@ -6,6 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from rteframe._api.recording import describe_side, precision_interval, record_of
+from rteframe._base.errors import PluginError
 from rteframe._data.decisions import Decisions
 from rteframe._data.sources import Data
 from rteframe._data.splits import assign_folds
@@ -15,6 +16,7 @@ from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
 from rteframe._systems.caching import usage_of
 from rteframe._systems.cross_fitting import cross_validate
+from rteframe._systems.failures import failures_of, training_notes
 from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit, notes_of
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.retrieval import check_pair_count, select
@@ -49,10 +51,13 @@ def evaluate(
         announce_fits(pipeline, 1 if folds is None else int(folds.max()) + 2)
         fitted = evolve(fit(pipeline, training, runtime, name, saving), origin=origin_of(trial))
     in_training = runtime.owed["cached"]
+    more["failed_in_training"] = failures_of(runtime) if folds is None else 0
     if training is not None and folds is not None:
         decisions, more["fold_deciders"] = cross_validate(pipeline, training, runtime, folds, name)
     else:
         decisions = fitted.decide(select(test, pipeline.retriever, runtime), runtime)
+    if decisions.failed and not len(decisions.positions):
+        raise PluginError(f"no pair of {test.name} could be scored, so there is nothing to measure.")
     more |= {"features": list(decisions.columns), "decider": fitted.summary(), "failed": decisions.failed}
     more |= {"seconds": time.perf_counter() - started + runtime.owed["seconds"], "usage": usage_of(runtime)}
     more |= {
@@ -60,10 +65,10 @@ def evaluate(
         "cache_is_timed": not runtime.owed["untimed"],
     }
     more["inputs"] = sorted(map(str, trial.factory.inputs))
-    notes = notes_of(decisions)
+    notes = notes_of(decisions) + training_notes(more["failed_in_training"])
     if pipeline.retriever and test.task == "search":
-        recall = int((decisions.gold == 1).sum()) / max(test.positive, 1)
-        more["retriever"] = {"recall": recall, "kept": len(decisions.gold) / len(test)}
+        kept = test.gold.at(decisions.asked)
+        more["retriever"] = {"recall": int((kept == 1).sum()) / max(test.positive, 1), "kept": len(kept) / len(test)}
     elif pipeline.retriever:
         notes.append("The retriever has no effect here, as each hypothesis has one text.")
     if "target_precision" in more["decider"]:

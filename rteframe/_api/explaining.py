@@ -55,7 +55,7 @@ def _workings(run: Result, position: Ints, context: Context) -> tuple[View, dict
     fitted = saved_system(run.record, context)
     pipeline, train = (fitted.pipeline, None) if fitted else rebuild(run.record, context)
     one = Selection.of(run.decisions.side, position, "/explained")
-    with context.runtime() as runtime:
+    with context.runtime(None if run.record.is_complete else True) as runtime:
         training = one if train is None else select(train, pipeline.retriever, runtime)
         if train is not None and (fold := _folds(run, position)):
             training, one = training.split(fold[0] == fold[1])[0], one.split(fold[0] == fold[1])[1]

@@ -16,6 +16,7 @@ from rteframe._data.trial import Trial, load_training
 from rteframe._files.labels import FOLDED
 from rteframe._reports.predictions import ADDED_COLUMNS, Predictions
 from rteframe._runtime.runtime import Runtime
+from rteframe._systems.failures import failures_of, training_notes
 from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit, notes_of
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.retrieval import check_pair_count, select
@@ -44,7 +45,10 @@ def train_on(pipeline: Pipeline, side: Side | None, runtime: Runtime, saving: Sa
     if side.unlabelled:
         warn(f"{counted(side.unlabelled, 'unlabelled pair')} of {side.name} take no part in training.")
     announce_fits(pipeline)
-    return fit(pipeline, select(side, pipeline.retriever, runtime), runtime, saving=saving)
+    fitted = fit(pipeline, select(side, pipeline.retriever, runtime), runtime, saving=saving)
+    for note in training_notes(failures_of(runtime)):
+        warn(note)
+    return fitted
 
 
 def read_target(source: Any, data: Data, recorded: str | None, pipeline: Pipeline, seed: int) -> Side:

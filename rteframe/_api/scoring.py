@@ -4,7 +4,7 @@ from typing import Any
 
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
-from rteframe._base.messages import warn
+from rteframe._base.messages import counted, warn
 from rteframe._data.pairs import Features
 from rteframe._data.reading import read_source
 from rteframe._data.selection import Selection
@@ -13,6 +13,7 @@ from rteframe._data.splits import sample
 from rteframe._data.trial import load_training
 from rteframe._reports.scores import Scores
 from rteframe._runtime.runtime import Runtime
+from rteframe._systems.failures import failed_rows
 from rteframe._systems.fitting import FittedSystem, fit_scorers, tally_notes
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.retrieval import select
@@ -31,6 +32,8 @@ def features_of(fitted: FittedSystem, selection: Selection, runtime: Runtime) ->
     features, tallies = fitted.features(selection, runtime)
     for note in tally_notes(tallies):
         warn(note)
+    if runtime.skip_failed and (failed := len(failed_rows(features))):
+        warn(f"{counted(failed, 'pair')} could not be scored.")
     return features
 
 

@@ -87,6 +87,7 @@ def search(
     id_column: str | None = None,
     encoding: str | None = None,
     seed: int = 0,
+    skip_failed: bool = False,
     workspace: Workspace | None = None,
 ) -> Matches:
     """The `top` texts for each query. With no `queries`, the collection is matched against itself.
@@ -105,7 +106,7 @@ def search(
     side = side_of(Dataset.from_topics([Topic("collection", texts, asked)]))
     layout, itself = side.layout, queries is None
     pipeline = _pipeline(as_system(system), factory, side, top * (_MUTUAL_DEPTH if mutual else 1) + itself)
-    with context.runtime() as runtime:
+    with context.runtime(skip_failed) as runtime:
         selection = select(side, pipeline.retriever, runtime)
         fitted = scorers_for(pipeline, data, selection, runtime)
         text, query = layout.locate(selection.positions)
@@ -116,7 +117,7 @@ def search(
         if mutual:
             scores = np.minimum(scores, _one_column(fitted, _reversed(selection, text, query), runtime))
     # Where 0 is the lowest score, it means that nothing matched.
-    kept = scores > (0 if scores.min(initial=0) == 0 else -np.inf) if min_score is None else scores >= min_score
+    kept = scores > (-np.inf if (scores < 0).any() else 0) if min_score is None else scores >= min_score
     found = Found(query, text, scores).take(kept)
     inputs = input_paths(*factory.inputs, collection, None if isinstance(queries, str) else queries)
     return Matches(layout, _best(found, layout.texts, top, mutual and itself), Marker(pipeline.scorers[0].view), inputs)

@@ -129,7 +129,8 @@ class _Sweep:
 
     def _reuse(self, identifier: str, pipeline: Pipeline) -> bool:
         vouched = all(member.identity.vouched_for for member in pipeline.members)
-        if self.force or not vouched or (stored := self.store.stored(identifier)) is None or stored.record.failed:
+        stored = self.store.stored(identifier) if vouched and not self.force else None
+        if stored is None or not stored.record.is_complete:
             return False
         if stored.record.name != pipeline.name:
             stored = evolve(stored, record=evolve(stored.record, name=pipeline.name, created=now()))

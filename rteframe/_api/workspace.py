@@ -104,7 +104,7 @@ class Context:
     def cache(self) -> ScoreCache:
         return ScoreCache(self.store.path / CACHE_FILE)
 
-    def runtime(self, skip_failed: bool = False) -> AbstractContextManager[Runtime]:
+    def runtime(self, skip_failed: bool | None = None) -> AbstractContextManager[Runtime]:
         settings = self.settings
         cache = self.cache() if settings.cache else None
         return open_runtime(

@@ -27,8 +27,8 @@ class Decisions:
     tallies: Counter[str] = field(factory=Counter)
     # On a three-way side, the place in `CLASSES` of each decision.
     predicted_classes: Ints | None = None
-    # How many pairs are left out because a scorer could not score them.
-    failed: int = 0
+    # The pairs that are left out because a scorer could not score them; None where that would have stopped the job.
+    failed_positions: Ints | None = None
     # The names of the features that they were made from.
     columns: tuple[str, ...] = ()
 
@@ -38,6 +38,15 @@ class Decisions:
         if side.classes == 2:
             return cls(side, positions, confidences, answers == 1, **more)
         return cls(side, positions, confidences, answers == 0, predicted_classes=answers, **more)
+
+    @property
+    def failed(self) -> int:
+        return 0 if self.failed_positions is None else len(self.failed_positions)
+
+    @cached_property
+    def asked(self) -> Ints:
+        """The pairs that a retriever kept, scored or not."""
+        return self.positions if self.failed_positions is None else np.union1d(self.positions, self.failed_positions)
 
     @property
     def answers(self) -> Ints:

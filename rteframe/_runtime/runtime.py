@@ -30,8 +30,9 @@ class Runtime:
     cache: ScoreCache | None = None
     pool: Pool | None = None
     display: Progress | None = None
-    skip_failed: bool = False
-    # The run's account: its scorers' usage, and the `seconds` of the work that it was spared.
+    # None in a job that has no such option.
+    skip_failed: bool | None = None
+    # The run's account: its scorers' usage, the pairs that failed, and the `seconds` of the work that it was spared.
     owed: Counter[str] = field(factory=Counter)
     # Results kept for a sweep's later systems, each with what it cost.
     kept: dict[object, tuple[Any, Counter[str]]] = field(factory=dict)
@@ -50,12 +51,17 @@ class Runtime:
     def remember(self, key: object, compute: Callable[[], Value]) -> Value:
         """Compute once, and charge each run that uses the result."""
         if key not in self.kept:
-            started, before = time.perf_counter(), self.owed.copy()
-            result, cost = compute(), self.owed - before
+            started, account, cost = time.perf_counter(), self.owed, Counter[str]()
+            try:
+                self.owed = cost
+                result = compute()
+            finally:
+                self.owed = account
+            account.update(cost)
             cost.update({"seconds": time.perf_counter() - started})
             self.kept[key] = result, cost
         elif key not in self.charged:
-            self.owed += self.kept[key][1]
+            self.owed.update(self.kept[key][1])
         self.charged.add(key)
         value: Value = self.kept[key][0]
         return value
@@ -118,7 +124,7 @@ def open_runtime(
     scheduler: str | None,
     plugins: PluginSettings,
     progress: bool,
-    skip_failed: bool,
+    skip_failed: bool | None,
 ) -> Iterator[Runtime]:
     with ExitStack() as stack:
         runtime = Runtime(cache and stack.enter_context(closing(cache)), skip_failed=skip_failed)

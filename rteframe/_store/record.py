@@ -55,13 +55,19 @@ class Record:
     cache_is_timed: bool = False
     created: str = field(factory=now)
     notes: list[str] = field(factory=list)
-    # The sums of what its scorers reported, and how many test pairs they could not score.
+    # The sums of what its scorers reported, and how many test and training pairs they could not score.
     usage: dict[str, float] = field(factory=dict)
     failed: int = 0
+    failed_in_training: int = 0
     # The files that it was made from.
     inputs: list[str] = field(factory=list)
     # What is needed to fit the system again; None for imported predictions.
     recipe: dict[str, Any] | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every pair was scored. If not, the same run may do better another time."""
+        return not (self.failed or self.failed_in_training)
 
 
 @frozen(slots=False, eq=False)

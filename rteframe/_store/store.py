@@ -80,7 +80,8 @@ class Store:
 
     def _warn_of_other_decisions(self, run: Result) -> None:
         with suppress(UnreadableRunError):
-            if (stored := read_run(self._runs_folder / run.record.id)).record.failed or run.record.failed:
+            stored = read_run(self._runs_folder / run.record.id)
+            if not (stored.record.is_complete and run.record.is_complete):
                 return
             before, after = stored.decisions, run.decisions
             if changed := len(np.setxor1d(before.positions[before.predicted], after.positions[after.predicted])):

@@ -1,7 +1,7 @@
 """Calling a scorer or a decider on one batch, and checking what it returns."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from rteframe._base.messages import listing
 from rteframe._data.pairs import Features, Pairs
 from rteframe._parts.part import Part
 
+# Some rows, their scores, and the usage that the scorer reported for them.
+Batch: TypeAlias = tuple[Any, Features, Mapping[str, float]]
 # Float noise would otherwise split ties, and so move average precision.
 DECIMALS = 12
 # Rounding multiplies first, which would overflow far beyond this; and such numbers have no decimals.
@@ -32,18 +34,25 @@ def as_numbers(result: Any, part: Part) -> Floats:
         raise PluginError(f"{part} must return numbers, as many for each pair: {error}") from error
 
 
+def _not_finite(values: Floats, part: Part, pairs: Pairs) -> Iterator[str]:
+    """A message for each pair that has such a number."""
+    rows = values.reshape(len(pairs), -1)
+    for row in np.flatnonzero(~np.isfinite(rows).all(axis=1)).tolist():
+        value = rows[row][~np.isfinite(rows[row])][0]
+        shown = "NaN (or None)" if np.isnan(value) else value
+        yield f"{part} returned {shown} for pair {pairs.ids[row]!r}. Numbers must be finite."
+
+
 def check_finite(values: Floats, part: Part, pairs: Pairs) -> None:
-    if not (finite := np.isfinite(values)).all():
-        first = tuple(np.argwhere(~finite)[0])
-        shown = "NaN (or None)" if np.isnan(values[first]) else values[first]
-        raise PluginError(f"{part} returned {shown} for pair {pairs.ids[first[0]]!r}. Numbers must be finite.")
+    for message in _not_finite(values, part, pairs):
+        raise PluginError(message)
 
 
 def call_scorer(part: Part, instance: Any, pairs: Pairs) -> Any:
     """What the scorer returns, unchecked: an array, or a mapping of column names to arrays."""
     function = part.main(instance)
     if function is not instance:
-        with part.guard():
+        with part.guard(f"on pair {pairs.ids[0]!r}" if len(pairs) == 1 else ""):
             return function(pairs)
     results = []
     with part.guard():
@@ -54,11 +63,12 @@ def call_scorer(part: Part, instance: Any, pairs: Pairs) -> Any:
             raise
         except Exception as error:
             raise part.failure(error, f"on pair {pairs.ids[len(results)]!r}") from error
-    if not isinstance(results[0], Mapping):
+    if (named := next((result for result in results if isinstance(result, Mapping)), None)) is None:
         return results
-    if any(not isinstance(result, Mapping) or result.keys() != results[0].keys() for result in results):
+    results = [dict.fromkeys(named) if result is None else result for result in results]
+    if any(not isinstance(result, Mapping) or result.keys() != named.keys() for result in results):
         raise PluginError(f"{part} must return the same column names for every pair.")
-    return {name: [result[name] for result in results] for name in results[0]}
+    return {name: [result[name] for result in results] for name in named}
 
 
 def shape_batch(result: Any, part: Part, instance: Any, pairs: Pairs) -> Features:
@@ -82,41 +92,53 @@ def shape_batch(result: Any, part: Part, instance: Any, pairs: Pairs) -> Feature
     return Features(values, ("",) if width == 1 else columns or tuple(map(str, range(width))))
 
 
-def score_batch(part: Part, instance: Any, pairs: Pairs) -> Features:
+def score_batch(part: Part, instance: Any, pairs: Pairs, reasons: list[str]) -> Features:
+    """A pair whose numbers are not all finite has NaN, and adds to `reasons`. With no other, there are no columns."""
     batch = shape_batch(call_scorer(part, instance, pairs), part, instance, pairs)
-    check_finite(batch[:], part, pairs)
-    return Features(rounded(batch[:]), batch.columns)
+    if (finite := np.isfinite(batch[:]).all(axis=1, keepdims=True)).all():
+        return Features(rounded(batch[:]), batch.columns)
+    reasons += _not_finite(batch[:], part, pairs)
+    return Features(np.where(finite, rounded(batch[:]), np.nan), batch.columns) if finite.any() else _blank(len(pairs))
 
 
 def score_what_works(part: Part, instance: Any, pairs: Pairs, reasons: list[str]) -> Features:
-    """The same, but a pair that fails has NaN and adds to `reasons`. A batch that raises is tried in halves."""
+    """The same, also for a pair that raises. A batch that raises is tried in halves."""
     try:
-        batch = shape_batch(call_scorer(part, instance, pairs), part, instance, pairs)
+        return score_batch(part, instance, pairs, reasons)
     except (PluginError, InputError) as error:
         if len(pairs) == 1:
             reasons.append(str(error))
-            return Features(np.empty((1, 0)), ())
-        halves = np.array_split(np.arange(len(pairs)), 2)
-        return gather(
-            part, len(pairs), [(rows, score_what_works(part, instance, pairs.take(rows), reasons)) for rows in halves]
-        )
-    finite = np.isfinite(batch[:]).all(axis=1, keepdims=True)
-    if not finite.all() and not part.held:  # An inner scorer has given its own reason.
-        reasons.append(f"{part} returned NaN (or None) for pair {pairs.ids[int(finite.argmin())]!r}.")
-    return Features(np.where(finite, rounded(batch[:]), np.nan), batch.columns)
+            return _blank(1)
+    halves = np.array_split(np.arange(len(pairs)), 2)
+    return gather(
+        part, len(pairs), [(rows, score_what_works(part, instance, pairs.take(rows), reasons)) for rows in halves]
+    )
+
+
+def _blank(size: int) -> Features:
+    return Features(np.empty((size, 0)), ())
+
+
+class Gathering:
+    """Batches, each put at its rows. Rows that none has, or of a batch with no columns, are NaN."""
+
+    def __init__(self, part: Part, size: int) -> None:
+        self.part, self.whole = part, _blank(size)
+
+    def keep(self, batches: Iterable[Batch]) -> None:
+        for rows, batch, _ in batches:
+            if batch.columns and not self.whole.columns:
+                self.whole = Features(np.full((len(self.whole), len(batch.columns)), np.nan), batch.columns)
+            if batch.columns and batch.columns != self.whole.columns:
+                raise PluginError(f"{self.part} must return the same columns for every batch.")
+            if batch.columns:
+                self.whole[rows] = batch
 
 
 def gather(part: Part, size: int, batches: Iterable[tuple[Any, Features]]) -> Features:
-    """Batches, each put at its rows. Rows that none has, or of a batch with no columns, are NaN."""
-    whole = Features(np.empty((size, 0)), ())
-    for rows, batch in batches:
-        if batch.columns and not whole.columns:
-            whole = Features(np.full((size, len(batch.columns)), np.nan), batch.columns)
-        if batch.columns and batch.columns != whole.columns:
-            raise PluginError(f"{part} must return the same columns for every batch.")
-        if batch.columns:
-            whole[rows] = batch
-    return whole
+    gathering = Gathering(part, size)
+    gathering.keep((rows, batch, {}) for rows, batch in batches)
+    return gathering.whole
 
 
 def decide_checked(part: Part, decider: Any, features: Features, pairs: Pairs) -> tuple[Floats, Ints]:

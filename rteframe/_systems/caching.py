@@ -1,9 +1,8 @@
 """Costly scorers: each distinct pair of strings is paid for once, and every run that uses it is charged."""
 
+import math
 import time
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
-from typing import Any, TypeAlias
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,9 +13,8 @@ from rteframe._parts import first_release
 from rteframe._parts.part import Part
 from rteframe._runtime.cache import CachedRow, ScoreCache, cache_key
 from rteframe._runtime.runtime import Runtime
+from rteframe._systems.batches import Batch
 
-# Some rows, their scores, and the usage that the scorer reported for them.
-Batch: TypeAlias = tuple[Any, Features, Mapping[str, float]]
 _USAGE = "usage: "
 
 
@@ -24,13 +22,16 @@ def charge(part: Part, usage: Mapping[str, float], runtime: Runtime) -> None:
     """Add to the run's usage. A scorer's `price(usage)` gives the cost, so that cached scores have today's prices."""
     if usage and callable(price := getattr(part.instance, "price", None)):
         with part.guard("in price"):
-            usage = usage if (cost := price(dict(usage))) is None else {**usage, "cost": cost}
+            usage = usage if (cost := price(dict(usage))) is None else {**usage, "cost": float(cost)}
     runtime.owed.update({_USAGE + name: amount for name, amount in usage.items()})
 
 
 def usage_of(runtime: Runtime) -> dict[str, float]:
+    """A sum that has an unknown part, NaN, is left out."""
     sums = {
-        name.removeprefix(_USAGE): round(total, 9) for name, total in runtime.owed.items() if name.startswith(_USAGE)
+        name.removeprefix(_USAGE): round(total, 9)
+        for name, total in runtime.owed.items()
+        if name.startswith(_USAGE) and math.isfinite(total)
     }
     return {name: int(total) if total == int(total) and name != "cost" else total for name, total in sums.items()}
 
@@ -46,39 +47,47 @@ def _look_up(cache: ScoreCache, part: Part, pairs: Mapping[bytes, tuple[str, str
     return known
 
 
-def through_cache(
-    part: Part, learned: str | None, pairs: Pairs, runtime: Runtime, score: Callable[[Ints], Iterator[Batch]]
-) -> Features:
-    texts, hypotheses = pairs.texts.raw, pairs.hypotheses.raw
-    keys = list(map(partial(cache_key, f"{part.identity.key} {learned}"), texts, hypotheses))
-    if runtime.cache:
-        known = _look_up(runtime.cache, part, dict(zip(keys, zip(texts, hypotheses, strict=True), strict=True)))
-    else:
-        known = {key: runtime.scores[key] for key in keys if key in runtime.scores}
-    for key in known.keys() - runtime.charged:
-        usage = dict(known[key].cost)
-        runtime.owed.update(
-            {"cached": bool(runtime.cache), "seconds": usage.pop("seconds", 0), "untimed": not known[key].cost}
-        )
-        charge(part, usage, runtime)
-    runtime.charged.update(keys)
-    missing = list({key: row for row, key in enumerate(keys) if key not in known}.values())
-    # Pairs of like length go together, which spares a neural model most of its padding.
-    missing.sort(key=lambda row: len(texts[row]) + len(hypotheses[row]))
-    started = time.perf_counter()
-    for rows, batch, used in score(np.array(missing, dtype=np.int64)):
-        cost = {name: total / len(batch) for name, total in {**used, "seconds": time.perf_counter() - started}.items()}
-        started = time.perf_counter()
-        answered = [
-            (keys[row], values)
-            for row, values in zip(rows, batch.tolist(), strict=True)
-            if values and not np.isnan(values[0])
-        ]
-        fresh = {key: CachedRow(dict(zip(batch.columns, values, strict=True)), cost) for key, values in answered}
-        (runtime.cache.put if runtime.cache else runtime.scores.update)(fresh)
-        known |= fresh
-    if len(names := {tuple(held.columns) for held in known.values()}) > 1:
-        raise PluginError(f"{part} must return the same columns for every batch.")
-    columns = next(iter(names), ())
-    values = [list(known[key].columns.values()) if key in known else [np.nan] * len(columns) for key in keys]
-    return Features(np.array(values).reshape(len(keys), len(columns)), columns)
+class Ledger:
+    """Some pairs' scores: those that were paid for already, and each new one, kept as it comes."""
+
+    def __init__(self, part: Part, learned: str | None, pairs: Pairs, runtime: Runtime) -> None:
+        self._part, self._runtime = part, runtime
+        self._strings = list(zip(pairs.texts.raw, pairs.hypotheses.raw, strict=True))
+        self._keys = [cache_key(f"{part.identity.key} {learned}", *pair) for pair in self._strings]
+        if runtime.cache:
+            self.known = _look_up(runtime.cache, part, dict(zip(self._keys, self._strings, strict=True)))
+        else:
+            self.known = {key: runtime.scores[key] for key in self._keys if key in runtime.scores}
+        for key in self.known.keys() - runtime.charged:
+            usage = dict(self.known[key].cost)
+            runtime.owed.update(
+                {"cached": bool(runtime.cache), "untimed": not usage, "seconds": usage.pop("seconds", 0)}
+            )
+            charge(part, usage, runtime)
+        runtime.charged.update(self._keys)
+        self._since = time.perf_counter()
+
+    def missing(self) -> Ints:
+        """A row for each pair to be scored. Those of like length go together, which spares a model much padding."""
+        rows = {key: row for row, key in enumerate(self._keys) if key not in self.known}.values()
+        return np.array(sorted(rows, key=lambda row: sum(map(len, self._strings[row]))), dtype=np.int64)
+
+    def keep(self, batches: Sequence[Batch]) -> None:
+        if not (size := sum(len(batch) for _, batch, _ in batches)):
+            return
+        earlier, self._since, fresh = self._since, time.perf_counter(), {}
+        for rows, batch, usage in batches:
+            cost = {name: total / len(batch) for name, total in usage.items()}
+            cost["seconds"] = (self._since - earlier) / size
+            for row, values in zip(rows, batch.tolist(), strict=True):
+                if values and not math.isnan(values[0]):
+                    fresh[self._keys[row]] = CachedRow(dict(zip(batch.columns, values, strict=True)), cost)
+        (self._runtime.cache.put if self._runtime.cache else self._runtime.scores.update)(fresh)
+        self.known |= fresh
+
+    def scores(self) -> Features:
+        if len(names := {tuple(held.columns) for held in self.known.values()}) > 1:
+            raise PluginError(f"{self._part} must return the same columns for every batch.")
+        columns, known = next(iter(names), ()), self.known
+        values = [list(known[key].columns.values()) if key in known else [np.nan] * len(columns) for key in self._keys]
+        return Features(np.array(values).reshape(len(values), len(columns)), columns)

@@ -11,6 +11,7 @@ from rteframe._base.arrays import Floats, Ints
 from rteframe._data.decisions import Decisions
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
+from rteframe._systems.failures import left_out
 from rteframe._systems.fitting import fit
 from rteframe._systems.learning import fit_scorer
 from rteframe._systems.pipeline import Pipeline
@@ -54,6 +55,7 @@ def cross_validate(
     done = [finished[place] for place in range(count)]
     positions, confidences, answers = map(np.concatenate, zip(*(fold.arrays for fold in done), strict=True))
     order, tallies = np.argsort(positions), sum((fold.tallies for fold in done), Counter[str]())
-    more = {"tallies": tallies, "columns": max(fold.columns for fold in done), "failed": len(selection) - len(order)}
+    more: dict[str, Any] = {"tallies": tallies, "columns": max(fold.columns for fold in done)}
+    more["failed_positions"] = left_out(selection.positions, positions, runtime)
     decisions = Decisions.of(selection.side, positions[order], confidences[order], answers[order], **more)
     return decisions, [fold.summary for fold in done]

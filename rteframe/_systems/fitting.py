@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from attrs import evolve, field, frozen
 
-from rteframe._base.errors import InputError
+from rteframe._base.errors import InputError, PluginError
 from rteframe._base.hashing import digest
 from rteframe._base.messages import HIDDEN, NAME_THE_LABELS, counted, logger, redact
 from rteframe._data.building import CLASSES
@@ -21,6 +21,7 @@ from rteframe._files.writing import json_text
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.batches import decide_checked
+from rteframe._systems.failures import left_out
 from rteframe._systems.learning import fit_scorer, fitting, inner_folds, training_scores
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.scoring import FittedScorer
@@ -57,7 +58,7 @@ class FittedSystem:
         blocks, names, owners = [], [], []
         tallies: Counter[str] = Counter()
         for scorer, own in zip(self.scorers, scores, strict=True):
-            own = own if own.columns else Features(np.full((len(own), 1), np.nan), [""])
+            own = scorer.with_columns(own)
             label, (kept, classes, counting) = scorer.part.label, scorer.sorted_columns(own)
             named = dict(zip(kept, kept, strict=True))
             if self.pipeline.factory.classes == 3:
@@ -70,7 +71,7 @@ class FittedSystem:
         return Features(np.column_stack(blocks), names, owners), tallies
 
     def decide(self, selection: Selection, runtime: Runtime) -> Decisions:
-        confidences, answers, asked = np.empty(0), np.empty(0, dtype=np.int8), len(selection)
+        confidences, answers, asked = np.empty(0), np.empty(0, dtype=np.int8), selection.positions
         columns: tuple[str, ...] = ()
         tallies: Counter[str] = Counter()
         if len(selection):
@@ -79,7 +80,8 @@ class FittedSystem:
         if len(selection):
             part, columns = self.pipeline.decider, features.columns
             confidences, answers = decide_checked(part, self.decider, features, selection.pairs(part.view))
-        more = {"tallies": tallies, "columns": columns, "failed": asked - len(selection)}
+        more: dict[str, Any] = {"tallies": tallies, "columns": columns}
+        more["failed_positions"] = left_out(asked, selection.positions, runtime)
         return Decisions.of(selection.side, selection.positions, confidences, answers, **more)
 
     def summary(self) -> dict[str, Any]:
@@ -118,6 +120,8 @@ def fit(
         return fitted
     features = fitted.join([training_scores(scorer, training, runtime) for scorer in scorers])[0]
     features, scored = _complete(features, training)
+    if not len(scored):
+        raise PluginError(f"no pair of {name} could be scored, so there is nothing to learn from.")
     check_classes(scored, f"what could be scored of {name}")
 
     def learn() -> None:

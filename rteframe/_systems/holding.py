@@ -18,12 +18,7 @@ class Held:
     _scorer: FittedScorer
 
     def _scores(self, pairs: Pairs) -> Features:
-        scores = self._scorer.score(pairs.view(self._scorer.part.view), current_runtime()) if len(pairs) else None
-        if scores is not None and scores.columns:
-            return scores
-        # With no pair scored, only what the scorer declares says which columns there would be.
-        columns = getattr(self._scorer.instance, "class_columns", ("",))
-        return Features(np.full((len(pairs), len(columns)), np.nan), columns)
+        return self._scorer.with_columns(self._scorer.score(pairs.view(self._scorer.part.view), current_runtime()))
 
     def features(self, pairs: Pairs) -> Features:
         scores = self._scores(pairs)

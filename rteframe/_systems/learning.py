@@ -15,7 +15,9 @@ from rteframe._data.selection import Selection
 from rteframe._data.splits import assign_folds, fold_units
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
+from rteframe._runtime.usage import collecting_usage
 from rteframe._systems.batches import gather
+from rteframe._systems.caching import charge
 from rteframe._systems.scoring import FittedScorer, remember
 
 _USUAL_FOLDS = 5
@@ -37,8 +39,9 @@ def fit_scorer(part: Part, training: Selection | None, runtime: Runtime, keep_st
 
         def fit() -> None:
             if part.has_fit and selection is not None:
-                with runtime.serving():
+                with runtime.serving(), collecting_usage() as usage:
                     part.fit(scorer.instance, selection.pairs(part.view), selection.labels(part.classes))
+                charge(part, usage, runtime)
 
         return evolve(scorer, state=fitting(part, scorer.instance, fit, keep_state))
 

@@ -3,30 +3,39 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from functools import partial
-from typing import Any
+from numbers import Integral
+from typing import Any, TypeAlias
 
 import numpy as np
 from attrs import field, frozen
 
 from rteframe._base.arrays import Ints
 from rteframe._base.errors import PluginError
-from rteframe._base.messages import listing, warn
+from rteframe._base.messages import listing
 from rteframe._data.building import CLASSES
 from rteframe._data.pairs import Features, Pairs
 from rteframe._data.selection import Selection
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime, Value
 from rteframe._runtime.usage import collecting_usage
-from rteframe._systems.batches import gather, score_batch, score_what_works
-from rteframe._systems.caching import Batch, charge, through_cache
+from rteframe._systems.batches import Batch, Gathering, score_batch, score_what_works
+from rteframe._systems.caching import Ledger, charge
+from rteframe._systems.failures import SAMPLE, Watch, count_failures, naming_the_way_out, sample_first
 
 _LARGEST_BATCH = 65_536
 # An interruption loses the call in progress, so a costly scorer gets few pairs at a time.
 _COSTLY_BATCH = 16
 _TILE_TEXTS = 1024
+# A batch's scores, the usage that the scorer reported, and a reason for each pair that failed.
+_Outcome: TypeAlias = tuple[Features, Counter[str], list[str]]
+_Keep: TypeAlias = Callable[[Sequence[Batch]], None]
+
+
+def _cut(rows: Ints | None, total: int, size: int) -> list[Any]:
+    return [slice(at, at + size) if rows is None else rows[at : at + size] for at in range(0, total, size)]
 
 
 def _tiled_order(selection: Selection) -> Ints | None:
@@ -60,54 +69,78 @@ class FittedScorer:
         return remember(selection, runtime, ("scores", self.part.identity.key, self.learned), self._score_selection)
 
     def _score_selection(self, selection: Selection, runtime: Runtime) -> Features:
-        scores = self.score(selection.pairs(self.part.view), runtime, _tiled_order(selection))
-        if runtime.skip_failed and np.isnan(scores[:]).all() and not selection.is_fold:
-            raise PluginError(
-                f"{self.part} could score none of the {len(selection):,} pairs, so there is nothing to go on."
-            )
-        return scores
+        return self.score(selection.pairs(self.part.view), runtime, _tiled_order(selection), whole_side=True)
 
-    def score(self, pairs: Pairs, runtime: Runtime, order: Ints | None = None) -> Features:
+    def score(self, pairs: Pairs, runtime: Runtime, order: Ints | None = None, whole_side: bool = False) -> Features:
         """Every column that the scorer gives. `order` is the best one in which to score the rows."""
         if self.part.trait("cache"):
-            return through_cache(self.part, self.learned, pairs, runtime, partial(self._batches, pairs, runtime))
-        batches = self._batches(pairs, runtime, order)
-        return gather(self.part, len(pairs), ((rows, scores) for rows, scores, _ in batches))
+            ledger = Ledger(self.part, self.learned, pairs, runtime)
+            self._work_through(pairs, runtime, ledger.missing(), ledger.keep, whole_side and not ledger.known)
+            scores = ledger.scores()
+        else:
+            gathering = Gathering(self.part, len(pairs))
+            self._work_through(pairs, runtime, order, gathering.keep, whole_side)
+            scores = gathering.whole
+        if runtime.skip_failed:
+            count_failures(scores, pairs, runtime)
+        return scores
+
+    def _count(self, name: str, default: int) -> int:
+        if not isinstance(declared := getattr(self.instance, name, default), Integral) or declared < 1:
+            raise PluginError(f"the {name} of {self.part} must be a whole number from 1 up.")
+        return int(declared)
+
+    @property
+    def _width(self) -> int:
+        """A scorer that holds others stays in this thread, and their batches are spread instead."""
+        return 1 if self.held else self._count("concurrent_calls", 1)
 
     def _batch_size(self, pairs: int, runtime: Runtime) -> int:
-        size = _COSTLY_BATCH if self.part.trait("cache") else min(_LARGEST_BATCH, runtime.batch_size(pairs))
-        if not hasattr(self.instance, "score") and (self.part.trait("cache") or runtime.skip_failed):
+        costly = self.part.trait("cache") or self._width > 1
+        size = _COSTLY_BATCH if costly else min(_LARGEST_BATCH, runtime.batch_size(pairs))
+        if not hasattr(self.instance, "score") and (costly or runtime.skip_failed):
             size = 1
-        return max(1, int(getattr(self.instance, "pairs_per_call", size)))
+        return self._count("pairs_per_call", max(1, size))
 
-    def _batches(self, pairs: Pairs, runtime: Runtime, rows: Ints | None) -> Iterator[Batch]:
-        """Some rows, or all, batch by batch as each is done."""
-        total, reasons = len(pairs if rows is None else rows), list[str]()
-        size = self._batch_size(total, runtime)
-        cuts = [slice(at, at + size) if rows is None else rows[at : at + size] for at in range(0, total, size)]
+    def _work_through(self, pairs: Pairs, runtime: Runtime, rows: Ints | None, keep: _Keep, unproven: bool) -> None:
+        """Score some rows, or all, and `keep` each batch as it is done. `unproven` is where none may work."""
+        total = len(pairs if rows is None else rows)
+        size, sample = self._batch_size(total, runtime), list[Any]()
+        if unproven and runtime.skip_failed and total > SAMPLE:
+            first, rows = sample_first(np.arange(total) if rows is None else rows)
+            sample = _cut(first, SAMPLE, size)
+        cuts = sample + _cut(rows, total if rows is None else len(rows), size)
+        watch = Watch(self.part, runtime, SAMPLE if sample else None)
         work = partial(self._score_rows, pairs, runtime if self.held else Runtime(skip_failed=runtime.skip_failed))
-        if (width := int(getattr(self.instance, "concurrent_calls", 1))) > 1 and not self.held:
-            from rteframe._runtime.threads import in_threads
+        with runtime.progress(f"scoring with {self.part.name}", total) as advance, naming_the_way_out(runtime):
 
-            finished = in_threads(work, cuts, width)
-        else:
-            # A scorer that holds others stays here, and their batches are spread instead.
-            finished = runtime.map(work, cuts, needs_cache=bool(self.held))
-        with runtime.progress(f"scoring with {self.part.name}", total) as advance:
-            for place, (scores, usage, why) in finished:
-                charge(self.part, usage, runtime)
-                if why and not reasons:
-                    warn(f"{why[0]} That pair, and any other that fails, counts as a no.")
-                reasons += why
-                advance(len(scores))
-                yield cuts[place], scores, usage
+            def take(finished: Mapping[int, _Outcome]) -> None:
+                keep([(cuts[place], scores, usage) for place, (scores, usage, _) in finished.items()])
+                for place, (scores, usage, reasons) in finished.items():
+                    charge(self.part, usage, runtime)
+                    watch.hear(len(scores), reasons, sampled=place < len(sample))
+                    advance(len(scores))
 
-    def _score_rows(self, pairs: Pairs, runtime: Runtime, rows: Any) -> tuple[Features, Counter[str], list[str]]:
+            if self._width > 1:
+                from rteframe._runtime.threads import in_threads
+
+                in_threads(work, cuts, self._width, take)
+            else:
+                for place, outcome in runtime.map(work, cuts, needs_cache=bool(self.held)):
+                    take({place: outcome})
+
+    def _score_rows(self, pairs: Pairs, runtime: Runtime, rows: Any) -> _Outcome:
         reasons: list[str] = []
+        score = score_what_works if runtime.skip_failed else score_batch
         with collecting_usage() as usage, runtime.serving() if self.held else nullcontext():
-            if runtime.skip_failed:
-                return score_what_works(self.part, self.instance, pairs.take(rows), reasons), usage, reasons
-            return score_batch(self.part, self.instance, pairs.take(rows)), usage, reasons
+            return score(self.part, self.instance, pairs.take(rows), reasons), usage, reasons
+
+    def with_columns(self, scores: Features) -> Features:
+        """With no pair scored, only what the scorer declares says which columns there would be."""
+        if scores.columns:
+            return scores
+        columns = getattr(self.instance, "class_columns", ()) or ("",)
+        return Features(np.full((len(scores), len(columns)), np.nan), columns)
 
     def sorted_columns(self, scores: Features) -> tuple[list[str], list[str], dict[str, str]]:
         """Of its columns: those that are features; the three classes' probabilities; and tallies, with their words."""

@@ -55,7 +55,9 @@ Plot = Annotated[
 ]
 Tuned = Annotated[str | None, _option("--metric", "What the decider tunes, unless its spec says.", "System", "NAME")]
 FittedFolder = Annotated[Path | None, _option("--fitted", "Use this saved system.", "System", "FOLDER")]
-SkipFailed = Annotated[bool, _option("--skip-failed", "Count a pair that cannot be scored as a no.", "System")]
+SkipFailed = Annotated[
+    bool, _option("--skip-failed", "Go on where a pair cannot be scored; it counts as a no.", "System")
+]
 ScoredOnly = Annotated[bool, typer.Option("--scored-only", help="Leave out the pairs that a retriever dropped.")]
 
 

@@ -7,7 +7,7 @@ import typer
 
 import rteframe
 from rteframe._base.errors import InputError
-from rteframe.cli.options import Setup, SystemOptions, TrainingOptions, Work
+from rteframe.cli.options import Setup, SkipFailed, SystemOptions, TrainingOptions, Work
 from rteframe.cli.output import Output
 from rteframe.cli.shell import as_command
 
@@ -31,6 +31,7 @@ def command(
     column: Annotated[str | None, typer.Option(help="A table's column of texts.", metavar="NAME")] = None,
     id_column: Annotated[str | None, typer.Option(help="A table's column of ids.", metavar="NAME")] = None,
     encoding: Annotated[str | None, typer.Option(help="The files' encoding.", metavar="NAME")] = None,
+    skip_failed: SkipFailed = False,
 ) -> None:
     """Find the texts that best support a hypothesis."""
     if (hypothesis is not None) + (queries is not None) + itself != 1:
@@ -48,6 +49,7 @@ def command(
             id_column=id_column,
             encoding=encoding,
             seed=training.seed,
+            skip_failed=skip_failed,
             workspace=setup.workspace(work),
         ),
         [file, queries, training.train],

@@ -1,0 +1,83 @@
+"""Pairs that a scorer cannot score: saying so, counting them, and seeing early that none will work."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+from attrs import define
+
+from rteframe._base.arrays import Ints
+from rteframe._base.errors import InputError, PluginError
+from rteframe._base.messages import counted, warn
+from rteframe._data.pairs import Features, Pairs
+from rteframe._parts.part import Part
+from rteframe._runtime.runtime import Runtime
+
+# If so many pairs from all over the data fail, the fault is not theirs, and the rest are not paid for.
+SAMPLE = 20
+_FAILED = "failed: "
+_WAY_OUT = "If only some pairs fail, --skip-failed goes on without them."
+
+
+def sample_first(rows: Ints) -> list[Ints]:
+    """An evenly spread sample of the rows, and the rest."""
+    places = np.linspace(0, len(rows) - 1, SAMPLE).round().astype(int)
+    return [rows[places], np.delete(rows, places)]
+
+
+def _sentence(message: str) -> str:
+    return message if message.endswith((".", "?", "!")) else f"{message}."
+
+
+@define
+class Watch:
+    """Hears how each batch went, and stops the work where that is due."""
+
+    part: Part
+    runtime: Runtime
+    # How many pairs of the sample are still to fail; None once any pair has worked, or with no sample.
+    doubted: int | None
+
+    def hear(self, size: int, reasons: Sequence[str], sampled: bool) -> None:
+        if reasons and not self.runtime.skip_failed:
+            raise PluginError(reasons[0])
+        if reasons and _FAILED not in self.runtime.charged:
+            self.runtime.charged.add(_FAILED)
+            warn(f"{_sentence(reasons[0])} That pair is skipped, and so is any other that fails.")
+        self.doubted = None if self.doubted is None or len(reasons) < size else self.doubted - size * sampled
+        if self.doubted == 0:
+            raise PluginError(
+                f"{self.part} could score none of {SAMPLE} pairs from all over the data, so the rest were not tried. "
+                f"For example, {_sentence(reasons[0])}"
+            )
+
+
+@contextmanager
+def naming_the_way_out(runtime: Runtime) -> Iterator[None]:
+    try:
+        yield
+    except (PluginError, InputError) as error:
+        if runtime.skip_failed is False and not str(error).endswith(_WAY_OUT):
+            error.args = (f"{_sentence(str(error))} {_WAY_OUT}",)
+        raise
+
+
+def failed_rows(scores: Features) -> Ints:
+    return np.flatnonzero(np.isnan(scores[:]).any(axis=1)) if scores.columns else np.arange(len(scores))
+
+
+def left_out(asked: Ints, decided: Ints, runtime: Runtime) -> Ints | None:
+    return np.setdiff1d(asked, decided, assume_unique=True) if runtime.skip_failed else None
+
+
+def count_failures(scores: Features, pairs: Pairs, runtime: Runtime) -> None:
+    """By id, as several scorers, folds or claims may fail on one pair."""
+    runtime.owed.update(_FAILED + name for name in pairs.take(failed_rows(scores)).ids)
+
+
+def failures_of(runtime: Runtime) -> int:
+    return sum(name.startswith(_FAILED) for name in runtime.owed)
+
+
+def training_notes(failed: int) -> list[str]:
+    return [f"{counted(failed, 'training pair')} could not be scored, and took no part in training."] * bool(failed)
