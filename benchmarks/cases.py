@@ -99,6 +99,12 @@ def _nli(precision: str) -> Callable[[Path, int], Commands]:
     )
 
 
+def judge(folder: Path, scale: int) -> Commands | None:
+    """The peer is the same run with one request at a time, which mostly waits, so there is no larger size."""
+    many, one = (_module("benchmarks.judge", width, generated.rte3(folder, 1)[1]) for width in ("16", "1"))
+    return None if scale > 1 else Commands("800 pairs", many, one, one_core=False)
+
+
 CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "help": help_screen,
     "subvcos": _on_rte3("subvcos"),
@@ -117,6 +123,7 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
         f"{50_000 * scale:,} rows", "table", generated.table(folder, 50_000 * scale), peer=False
     ),
     "leaderboard": leaderboard,
+    "judge": judge,
     "nli": _nli("float32"),
     "nli-bfloat16": _nli("bfloat16"),
 }

@@ -1,0 +1,72 @@
+"""The scorer: one question for each pair."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
+
+from attrs import define, field, validators
+
+from rteframe import Sentence, Untracked
+from rteframe_llm.address import find_address
+from rteframe_llm.prompts import fill, read_template
+from rteframe_llm.replies import probability_of_yes
+from rteframe_llm.server import Server
+
+_TOKENS_PRICED = 1_000_000
+_PROBE = ("The ferry to Oslo left at noon.", "The ferry left.")
+_A_PRICE = validators.optional(validators.ge(0.0))
+
+
+@define
+class Llm:
+    """A language model's probability of yes, from any OpenAI-compatible server.
+
+    The server is at `base_url`, or else OPENAI_BASE_URL, or else OpenAI's own; the key is OPENAI_API_KEY.
+    `prompt` is a file with {text} and {hypothesis} in it. A model that reasons before it answers needs a larger
+    `max_tokens`. `timeout` is in seconds, and prices are for a million tokens.
+    """
+
+    version: ClassVar[str] = "1"
+    cache: ClassVar[bool] = True
+    reads_terms: ClassVar[bool] = False
+    # Few servers repeat a probability exactly, even at temperature 0.
+    deterministic: ClassVar[bool] = False
+
+    model: str = field(validator=validators.min_len(1))
+    base_url: str | None = None
+    prompt: Path | None = None
+    max_tokens: int = field(default=16, validator=validators.ge(1))
+    concurrency: Untracked[int] = field(default=8, validator=[validators.ge(1), validators.le(1000)])
+    timeout: Untracked[float] = field(default=60.0, validator=[validators.gt(0), validators.le(86_400)])
+    retries: Untracked[int] = field(default=4, validator=validators.ge(0))
+    input_price: Untracked[float | None] = field(default=None, validator=_A_PRICE)
+    output_price: Untracked[float | None] = field(default=None, validator=_A_PRICE)
+    _template: str = field(init=False, repr=False)
+    _server: Server = field(init=False, repr=False, eq=False)
+
+    def __attrs_post_init__(self) -> None:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("give both input_price= and output_price=, each for a million tokens.")
+        self._template = read_template(self.prompt)
+        probe = fill(self._template, *_PROBE)
+        self._server = Server(
+            find_address(self.base_url), self.model, self.max_tokens, self.timeout, self.retries, probe
+        )
+
+    @property
+    def concurrent_calls(self) -> int:
+        return self.concurrency
+
+    def identity(self) -> str:
+        """Two servers may give one name to different models."""
+        return str(self._server.address)
+
+    def __call__(self, text: Sentence, hypothesis: Sentence) -> float:
+        return probability_of_yes(self._server.ask(fill(self._template, text.raw, hypothesis.raw)))
+
+    def price(self, usage: Mapping[str, float]) -> float | None:
+        if self.input_price is None or self.output_price is None:
+            return None
+        given, written = (usage.get(name, math.nan) for name in ("input_tokens", "output_tokens"))
+        return (given * self.input_price + written * self.output_price) / _TOKENS_PRICED

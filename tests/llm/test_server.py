@@ -1,0 +1,137 @@
+"""The judge against a server that limits, stalls, fails and answers nonsense."""
+
+import threading
+from collections import Counter
+from math import isnan
+
+import pytest
+
+import rteframe
+from benchmarks.loopback import Response, completion
+
+NUMBERS = [number / 20 for number in range(1, 20) if number != 10]
+PAIRS = [rteframe.Pair(f"{number} text", "claim", number > 0.5) for number in NUMBERS]
+AT_ONCE = {"retry-after-ms": "1"}
+
+
+def error(status, message="", headers=AT_ONCE):
+    return Response({"error": {"message": message}}, status, headers)
+
+
+@pytest.fixture
+def stall():
+    ended = threading.Event()
+    yield lambda: ended.wait(30) and Response(None)
+    ended.set()
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+def test_limits_and_server_errors_are_retried_and_only_answers_are_counted(judge, status):
+    tries = Counter()
+
+    def twice(request):
+        tries[request.prompt] += 1
+        return tries[request.prompt] <= 2 and error(status)
+
+    judge.fault = twice
+    run = rteframe.run(judge.system(retries=2), rteframe.Data(test=PAIRS[7:11])).to_json()
+    assert (run["metrics"]["accuracy"], run["usage"]["calls"], len(judge.requests)) == (1, 4, 12)
+
+
+def test_a_request_that_stalls_is_made_again(judge, stall):
+    judge.fault = lambda request: len(judge.requests) == 1 and stall()
+    assert judge.scores(PAIRS[:1], timeout=0.5, retries=1) == [0.05]
+
+
+@pytest.mark.parametrize(
+    ("response", "shown"),
+    [
+        (completion("Banana"), "'Banana', which is neither yes nor no"),
+        (error(500, "it broke"), "status 500 .it broke"),
+        (error(400, "max_tokens and the prompt exceed the context"), "exceed the context"),
+        (error(403, "flagged"), "flagged"),
+        (Response(b"<html>"), "no chat completion"),
+        (Response({"choices": []}), "no chat completion"),
+        (Response(None), "could not be reached"),
+        ("stall", "within timeout=0.5 seconds"),
+    ],
+)
+def test_one_bad_pair_stops_the_run_or_is_skipped_and_no_other_is_paid_for_twice(judge, stall, response, shown):
+    judge.fault = lambda request: judge.number(request) == 0.15 and (stall() if response == "stall" else response)
+    options = {"concurrency": 2, "timeout": 0.5 if response == "stall" else 30}
+    with pytest.raises(rteframe.PluginError, match=f"on pair '3'.*{shown}.*--skip-failed"):
+        judge.scores(PAIRS[:6], **options)
+    scores = judge.scores(PAIRS[:6], skip_failed=True, **options)
+    assert isnan(scores.pop(2))
+    assert scores == [0.05, 0.1, 0.2, 0.25, 0.3]
+    judge.fault = lambda request: None
+    assert judge.scores(PAIRS[:6]) == NUMBERS[:6]
+    asked = Counter(filter(None, map(judge.number, judge.requests)))
+    assert asked == {**dict.fromkeys(NUMBERS[:6], 1), 0.15: 3}
+    assert all(request.body["logprobs"] and request.body["max_tokens"] for request in judge.requests)
+
+
+@pytest.mark.parametrize(
+    ("response", "shown"),
+    [
+        (error(401), "OPENAI_API_KEY"),
+        (error(404, "no such model"), "no such model.*model="),
+        (error(400, "invalid model name"), "invalid model name"),
+        (error(429, "out of credit"), "quota"),
+        (error(503), "server is up"),
+        (Response(b"<html>Welcome"), "no chat completion.*base_url="),
+        (Response(None), "could not be reached"),
+        ("stall", "within timeout"),
+    ],
+)
+def test_a_server_that_works_for_no_pair_stops_the_run_at_once_even_when_skipping(judge, stall, response, shown):
+    judge.fault = lambda request: stall() if response == "stall" else response
+    with pytest.raises(rteframe.ResourceError, match=shown):
+        judge.scores(PAIRS, skip_failed=True, concurrency=3, timeout=0.2 if response == "stall" else 30)
+    assert len(list(filter(judge.number, judge.requests))) <= 3
+
+
+def test_a_server_that_dies_midway_stops_the_run_and_a_fitted_system_recovers_with_it(judge):
+    fitted = rteframe.fit(judge.system(concurrency=1))
+    judge.fault = lambda request: len(judge.requests) > 5 and error(502)
+    with pytest.raises(rteframe.ResourceError):
+        fitted.predict(PAIRS, skip_failed=True)
+    assert (len(judge.requests), rteframe.Workspace().cached_scores()) == (7, 5)
+    judge.fault = lambda request: None
+    assert fitted.check("0.8 text", "claim").confidence == 0.8
+
+
+@pytest.mark.parametrize(
+    ("refused", "status", "named", "left"),
+    [
+        (["logprobs"], 400, True, {"temperature", "max_tokens"}),
+        (["logprobs"], 403, True, {"temperature", "max_tokens"}),
+        (["top_logprobs"], 422, False, {"temperature", "max_tokens"}),
+        (["temperature"], 400, True, {"logprobs", "top_logprobs", "max_tokens"}),
+        (["max_tokens"], 400, True, {"logprobs", "top_logprobs", "temperature", "max_completion_tokens"}),
+        (["max_tokens", "temperature", "logprobs"], 400, True, {"max_completion_tokens"}),
+        (["max_tokens", "max_completion_tokens"], 400, True, {"logprobs", "top_logprobs", "temperature"}),
+    ],
+)
+def test_a_refused_parameter_is_given_up_once_for_the_whole_run(judge, refused, status, named, left):
+    def refuse(request):
+        found = [name for name in refused if name in request.body]
+        return found and error(status, f"Unsupported parameter: '{found[0]}'" if named else "Bad request")
+
+    judge.fault = refuse
+    assert judge.scores(PAIRS, concurrency=4) == NUMBERS
+    assert judge.requests[-1].body.keys() - {"model", "messages"} == left
+    assert len(judge.requests) <= len(PAIRS) + 4 + len(refused) + 1
+
+
+def test_a_server_without_probabilities_or_usage_gives_verdicts_and_no_made_up_cost(judge, caplog):
+    judge.fault = lambda request: completion("yes" if judge.number(request) > 0.5 else "no", usage=False)
+    run = rteframe.run(judge.system(input_price=1, output_price=2), rteframe.Data(test=PAIRS)).to_json()
+    assert (run["metrics"]["accuracy"], run["usage"]) == (1, {"calls": 18})
+    assert (caplog.text.count("only 1 or 0"), caplog.text.count("does not count tokens")) == (1, 1)
+
+
+def test_as_many_requests_as_were_asked_for_are_in_flight_together(judge):
+    together = threading.Barrier(6, timeout=30)
+    judge.fault = lambda request: together.wait() and None
+    assert judge.scores(PAIRS, concurrency=6) == NUMBERS
