@@ -23,6 +23,7 @@ from rteframe._data.reading import is_path
 from rteframe._data.side import Side
 from rteframe._data.sources import Data, as_data
 from rteframe._data.trial import load_trial
+from rteframe._files.ids import distinct_ids
 from rteframe._metrics.answers import Answers
 from rteframe._reports.run import Run
 from rteframe._store.record import Result
@@ -30,10 +31,33 @@ from rteframe._systems.batches import rounded
 from rteframe._systems.system import several
 
 _PROBABILITY_CUT = 0.5
+# A cut for each group, or the likeliest of three classes, puts a few noes above a yes.
+_MOST_DISORDER = 0.1
+
+
+def _numbered_as_tested(ids: list[str], test: Side) -> list[str]:
+    """Where the test data repeats an id too, its uses are matched in order."""
+    distinct, repeated = distinct_ids(ids)
+    if not repeated:
+        return ids
+    known = test.layout.positions_by_id(distinct) >= 0
+    matched = [new if is_known else old for old, new, is_known in zip(ids, distinct, known, strict=True)]
+    if matched != ids:
+        warn("repeated ids were matched to the test data's in the order of the two files.")
+    return matched
+
+
+def _disorder(submitted: Submitted, classes: int) -> float:
+    """The chance that a pair called no has a higher score than one called yes."""
+    if submitted.answers is None or submitted.scores is None:
+        return 0
+    yes, scores = np.array(submitted.answers) == (0 if classes == 3 else 1), np.array(submitted.scores, dtype=float)
+    yeses, noes = (np.sort(scores[chosen & ~np.isnan(scores)]) for chosen in (yes, ~yes))
+    return float(np.searchsorted(yeses, noes).sum() / max(1, len(yeses) * len(noes)))
 
 
 def _positions(path: object, submitted: Submitted, test: Side, partial: bool) -> Ints:
-    layout, ids = test.layout, submitted.ids
+    layout, ids = test.layout, _numbered_as_tested(submitted.ids, test)
     positions = layout.positions_by_id(ids)
     unknown = np.flatnonzero(positions < 0)
     # Our own exports guard an id against spreadsheets with an apostrophe, and escape its spaces.
@@ -104,6 +128,12 @@ def import_run(
         threshold = _PROBABILITY_CUT
         notes.append(f"It has no labels, so its scores were cut at {threshold}; --threshold sets another cut.")
     decisions = _decisions(path, submitted, trial.test, positions, threshold)
+    if submitted.columns and (disorder := _disorder(submitted, trial.test.classes)) > _MOST_DISORDER:
+        notes.append(
+            f"The scores and the decisions disagree: a no outscores a yes {disorder:.0%} of the time. If a score is "
+            "that of the winning class, as in Hugging Face's pipeline, AP and AUC are wrong: add --score-column none."
+        )
+        warn(notes[-1])
     answers = Answers.of(decisions, confidences=False)
     if submitted.columns and threshold is None and label_column is None and (answers.gold == answers.predicted).all():
         notes.append("Every decision is right. If that label column is the gold, add --label-column none.")

@@ -81,6 +81,7 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
         train=trial.trained_on if trial.train is None else describe_side(trial.train),
         test=describe_side(test),
         metrics=recorded.overall(decisions),
+        scored_without_ranking=decisions.ranked and not decisions.has_ranking,
         baseline=baseline,
         majority=majority,
         groups=recorded.by_group(decisions),

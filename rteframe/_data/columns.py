@@ -7,7 +7,7 @@ import numpy as np
 
 from rteframe._base.errors import InputError
 from rteframe._data.side import Side
-from rteframe._files.cells import cell_text
+from rteframe._files.cells import cell_text, with_lists
 
 # A cell for each pair, which is a string or a list of them. None for a column that was not kept.
 Columns: TypeAlias = dict[str, list[Any] | None]
@@ -25,7 +25,8 @@ def _kept(rows: Sequence[Sequence[Any]], place: int, sentences: Sequence[list[st
     try:
         if [cell_text(_plain(row[place])) for row in rows[:_ROWS_TRIED]] in sentences:
             return None
-        cells = [cell if type(cell := row[place]) is str else _plain(cell) for row in rows]
+        cells = [row[place] for row in rows]
+        cells = [cell if type(cell) is str else _plain(cell) for cell in with_lists(cells) or cells]
     except (InputError, LookupError, TypeError):
         return None
     longest = max(len(cell) if type(cell) is str else sum(map(len, cell)) for cell in cells)

@@ -56,6 +56,11 @@ class Decisions:
     def gold(self) -> Ints:
         return self.side.gold.at(self.positions)
 
+    @property
+    def has_ranking(self) -> bool:
+        """Whether AP means anything. In search it is 1 whatever the scores, if no hypothesis has two texts."""
+        return self.ranked and (self.side.task == "pairs" or bool((self.side.layout.sizes > 1).any()))
+
     @cached_property
     def counts(self) -> Ints:
         """True positives, false positives, false negatives and true negatives, a row a hypothesis."""

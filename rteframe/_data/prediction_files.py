@@ -1,4 +1,4 @@
-"""Reading another system's predictions: an RTE run file, a TAC submission, or a table."""
+"""Reading another system's predictions: an RTE or TREC run file, a TAC submission, or a table."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -36,6 +37,7 @@ _RUN_FILE = re.compile(
     r"ranked\s*:|\S+ +(yes|no|true|false|entailment|unknown|neutral|contradiction)( +[\d.]+)?\s*$",
     re.IGNORECASE | re.MULTILINE,
 )
+_TREC_RUN = re.compile(r"\S+[ \t]+Q0[ \t]+\S+[ \t]+\d+[ \t]", re.IGNORECASE)
 
 
 class Submitted(NamedTuple):
@@ -106,9 +108,12 @@ def _score(cell: str, where: str) -> float | None:
     raise InputError(f"{where}: the score {shorten(cell)!r} is not a finite number.")
 
 
+def _lines(path: Path) -> list[tuple[int, str]]:
+    return [(number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()]
+
+
 def _run_file(path: Path, wording: Wording) -> Submitted:
-    lines = [(number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()]
-    ranked = False
+    lines, ranked = _lines(path), False
     if heading := re.fullmatch(r"ranked\s*:\s*(yes|no)", lines[0][1], re.IGNORECASE):
         ranked, lines = heading[1].lower() == "yes", lines[1:]
     ids, words = [], []
@@ -137,19 +142,35 @@ def _submission(path: Path, layout: Layout) -> Submitted:
                     said_yes.append((met[-1], text_ids.get((topic_id, *key), ":".join(key))))
     expected = map("/".join, zip(pick(layout.group_names, layout.hypotheses.group), layout.hypotheses.ids, strict=True))
     check_ids(path, "hypothesis", met, list(expected))
-    ids = list(map("/".join, said_yes))
-    if layout.listing and layout.listing.ids:
-        # The pairs of a table have ids of their own.
-        texts, hypotheses = pick(layout.texts.ids, layout.listing.text), layout.listing.hypothesis
-        keys = zip(
-            pick(layout.group_names, layout.hypotheses.group[hypotheses]),
-            pick(layout.hypotheses.ids, hypotheses),
-            texts,
-            strict=True,
-        )
-        own = dict(zip(map("/".join, keys), layout.listing.ids, strict=True))
-        ids = [own.get(each, each) for each in ids]
+    ids = _own_ids(list(map("/".join, said_yes)), layout)
     return Submitted(ids, [1] * len(ids), None, lists_only_yes=True)
+
+
+def _own_ids(ids: list[str], layout: Layout) -> list[str]:
+    """For each `TOPIC/HYPOTHESIS/TEXT`, the pair's id. The pairs of a table have ids of their own."""
+    if not (layout.listing and layout.listing.ids):
+        return ids
+    texts, hypotheses = pick(layout.texts.ids, layout.listing.text), layout.listing.hypothesis
+    topics = pick(layout.group_names, layout.hypotheses.group[hypotheses])
+    keys = zip(topics, pick(layout.hypotheses.ids, hypotheses), texts, strict=True)
+    own = dict(zip(map("/".join, keys), layout.listing.ids, strict=True))
+    return [own.get(each, own.get(unquote(each), each)) for each in ids]
+
+
+def _trec_run(path: Path, layout: Layout) -> Submitted:
+    """A query is `TOPIC/HYPOTHESIS`, or the hypothesis alone where there is one topic. What is not listed is a no."""
+    if layout.task != "search":
+        raise InputError(f"{path}: is a TREC run, but the test data is not search data.")
+    topic = f"{layout.group_names[0]}/" if len(layout.group_names) == 1 else ""
+    ids, scores = [], []
+    for number, line in _lines(path):
+        if len(fields := line.split()) < 5:
+            raise InputError(
+                f"{path}, line {number}: expected `QUERY Q0 TEXT RANK SCORE`, and found {shorten(line)!r}."
+            )
+        ids.append(f"{topic}{fields[0]}/{fields[2]}")
+        scores.append(_score(fields[4], f"{path}, line {number}"))
+    return Submitted(_own_ids(ids, layout), None, scores, lists_only_yes=True)
 
 
 def _place(table: Table, role: str, named: str | None, usual: Sequence[str], source: str) -> int | None:
@@ -209,6 +230,8 @@ def read_predictions(source: Any, layout: Layout, columns: dict[str, str | None]
         if layout.task != "search":
             raise InputError(f"{path}: is XML, as a TAC submission is, but the test data is not search data.")
         return _submission(path, layout)
+    if _TREC_RUN.match(head(path)):
+        return _trec_run(path, layout)
     if _RUN_FILE.match(head(path)):
         return _run_file(path, wording)
     known = [*filter(None, columns.values()), *(name for names in _NAMES.values() for name in names), *_GOLD_NAMES]

@@ -23,7 +23,7 @@ def _by_segment(decisions: Decisions, segments: Ints) -> list[Figures]:
         answers = Answers.of(decisions)
         right = np.bincount(segments[answers.hypothesis], answers.gold == answers.predicted, len(counts))
         columns["accuracy"] = ratio(right, counts.sum(axis=1)).tolist()
-    if not decisions.ranked:
+    if not decisions.has_ranking:
         columns["average_precision"] = [None] * len(counts)
     elif decisions.side.task == "pairs":
         columns["average_precision"] = _average_precisions(decisions, segments).tolist()

@@ -12,6 +12,7 @@ import numpy as np
 from attrs import evolve
 
 from rteframe._base.arrays import Bools, Floats, Ints, compact, ratio
+from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
 from rteframe._metrics.answers import YES, Answers
 from rteframe._metrics.estimates import Estimate, FromSums
@@ -113,6 +114,10 @@ class _Ranked(Whole):
 
     def test_name(self, task: Task) -> str:
         return super().test_name(task) if task == "pairs" else "paired permutation test"
+
+    def obstacle(self, decisions: Decisions) -> str | None:
+        lone = decisions.ranked and not decisions.has_ranking
+        return "each hypothesis has one text, so there is nothing to rank" if lone else super().obstacle(decisions)
 
     def _with_dropped_last(self, answers: Answers) -> Answers:
         return answers

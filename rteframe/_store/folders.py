@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from attrs import asdict
+from attrs import asdict, evolve
 
 from rteframe._base.errors import InputError
 from rteframe._data.columns import Columns
@@ -75,14 +75,14 @@ def read_run(folder: Path) -> Result:
 
     @_still_there(folder)
     def load() -> Decisions:
-        return extras.read(format1.read_decisions(record, folder), folder)
+        return extras.read(evolve(format1.read_decisions(record, folder), ranked=record.ranked), folder)
 
     @_still_there(folder)
     def load_on(side: Side) -> Decisions:
         with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
             answers = np.cumsum(arrays["position_steps"]), arrays["confidences"], arrays["decisions"]
         classes = extras.read_predicted_classes(folder) if side.classes == 3 else None
-        return Decisions(side, *answers, record.metrics["average_precision"] is not None, predicted_classes=classes)
+        return Decisions(side, *answers, record.ranked, predicted_classes=classes)
 
     @_still_there(folder)
     def load_columns() -> Columns:

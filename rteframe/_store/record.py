@@ -38,6 +38,8 @@ class Record:
     train: dict[str, Any] | None = None
     test: dict[str, Any]
     metrics: Figures
+    # True for a run that has confidences and yet no AP.
+    scored_without_ranking: bool = False
     baseline: float
     # The place in `CLASSES` of the answer that the baseline always gives.
     majority: int | None = None
@@ -68,6 +70,11 @@ class Record:
     def is_complete(self) -> bool:
         """Whether every pair was scored. If not, the same run may do better another time."""
         return not (self.failed or self.failed_in_training)
+
+    @property
+    def ranked(self) -> bool:
+        """Whether it has confidences, and not only decisions."""
+        return self.metrics["average_precision"] is not None or self.scored_without_ranking
 
 
 @frozen(slots=False, eq=False)

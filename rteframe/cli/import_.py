@@ -14,7 +14,7 @@ from rteframe.cli.shell import as_command
 
 @as_command
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An RTE run file, a TAC submission or a table.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An RTE or TREC run file, a TAC submission or a table.")],
     name: Annotated[str, typer.Option("--name", help="The system's name.", metavar="NAME")],
     training: TrainingOptions,
     out: Output,

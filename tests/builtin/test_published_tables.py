@@ -204,3 +204,19 @@ def test_where_all_test_files_are_blind_the_dev_files_are_offered():
     tsv("text hypothesis label", "t h e", name="MNLI/test_matched.tsv")
     with pytest.raises(rteframe.InputError, match="several test files"):
         rteframe.read("MNLI")
+
+
+def test_search_data_with_one_text_a_hypothesis_has_no_map(cli):
+    path = tsv("topic text hypothesis label", "a cats cats yes", "a rain snow no", "b dogs dogs yes", "b sun moon no")
+    assert cli.json("run", "--train", path, "--cv", 2)["metrics"]["average_precision"] is None
+    assert "nothing to rank" in cli("leaderboard", "--metric", "average_precision", status=2).err
+    assert [row["confidence"] for row in cli.json("export", "subvcos")] == [1, 0, 1, 0]
+    assert "1.000" in cli("leaderboard").out
+    cli("leaderboard", "--output", "board.html")
+
+
+def test_a_list_in_a_csv_cell_is_sliced_by_its_items(cli):
+    path = write("a.csv", "text,hypothesis,label,tags\na,a,yes,\"['x', 'y']\"\nb,c,no,['x']\n")
+    cli("run", "--data", "demo", "--test", path)
+    slices = cli.json("leaderboard", "--by", "tags")[0]["slices"]["tags"]
+    assert {tag: each["pairs"] for tag, each in slices.items()} == {"x": 2, "y": 1}
