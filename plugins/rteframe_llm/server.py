@@ -128,7 +128,7 @@ class Server:
         if not reply.usage:
             self._warn_once("does not count tokens, so the run has no cost")
         if not reply.tokens and "logprobs" in parameters:
-            self._warn_once(f"gives no log-probabilities, so {_WITHOUT['logprobs']}")
+            self._warn_once(f"gave an answer with no log-probabilities, and such {_WITHOUT['logprobs']}")
         return reply
 
     def _fault_since(self, started: float) -> str:

@@ -22,6 +22,7 @@ from rteframe._reports.comparison import Comparison
 from rteframe._reports.leaderboard import Breakdown, Leaderboard
 from rteframe._reports.ranking import Ranking, rank
 from rteframe._reports.run import Run
+from rteframe._reports.trade_off import EXPENSES
 from rteframe._store.record import Result
 from rteframe._systems.system import several
 
@@ -97,11 +98,13 @@ def board_of(
     sort: Any = None,
     published_for: Sequence[Result] = (),
     merge_seeds: bool = True,
+    against: str | None = None,
 ) -> Leaderboard:
     """`published_for` are the runs that say which dataset's published figures a table gets."""
     rankings = [
         evolve(
             each,
+            against=against,
             published=_published([r for r in published_for if r.record.table == each.reference.record.table], context),
         )
         for each in _rank_tables(runs, context, metric, sort, baselines)
@@ -122,13 +125,17 @@ def leaderboard(
     by: Breakdown | None = None,
     published: bool = False,
     history: bool = False,
+    against: str | None = None,
     workspace: Workspace | None = None,
 ) -> Leaderboard:
     """Rank the runs given, or else the stored ones. `name` and `data` are patterns that filter them.
 
     `metric` is a name, or a function, class or object. `by` is `group`, `data`, or columns to slice by.
     Of stored runs with one name, table, training set and seed, only the newest is shown unless `history` is set.
+    `against` is `time` or `cost`: the table then marks the systems that nothing beats on both, and `plot` draws that.
     """
+    if against not in (None, *EXPENSES):
+        raise InputError(f"--against takes {' or '.join(EXPENSES)}. To test against a run, use --baseline.")
     context = context_of(workspace)
     every = context.store.runs() if runs is None else list(map(context.find, runs))
     baselines = [run for run in every if run.record.name == baseline]
@@ -145,7 +152,7 @@ def leaderboard(
         run for run in every if run.record.table in tables and (not name or _matches(run.record.name, several(name)))
     ]
     choices = {"metric": metric, "sort": sort, "by": by, "published_for": every if published else ()}
-    return board_of(kept, context, **choices, baselines=baselines, merge_seeds=not history)
+    return board_of(kept, context, **choices, baselines=baselines, merge_seeds=not history, against=against)
 
 
 def compare(

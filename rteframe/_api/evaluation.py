@@ -16,8 +16,8 @@ from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
 from rteframe._systems.caching import usage_of
 from rteframe._systems.cross_fitting import cross_validate
-from rteframe._systems.failures import failures_of, training_notes
-from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit, notes_of
+from rteframe._systems.failures import failures_of
+from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit, tally_notes
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.retrieval import check_pair_count, select
 
@@ -65,7 +65,7 @@ def evaluate(
         "cache_is_timed": not runtime.owed["untimed"],
     }
     more["inputs"] = sorted(map(str, trial.factory.inputs))
-    notes = notes_of(decisions) + training_notes(more["failed_in_training"])
+    notes = tally_notes(decisions.tallies)
     if pipeline.retriever and test.task == "search":
         kept = test.gold.at(decisions.asked)
         more["retriever"] = {"recall": int((kept == 1).sum()) / max(test.positive, 1), "kept": len(kept) / len(test)}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Collection, Sequence
 from typing import Literal, TypeAlias
@@ -116,6 +117,17 @@ def number(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(map(number, value))
     return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def money(amount: float | None) -> str:
+    """In whichever currency the prices were. A small amount keeps two digits."""
+    if not amount or amount < 0:
+        return number(amount)
+    return f"{amount:,.{max(2, 1 - math.floor(math.log10(amount)))}f}"
+
+
+def with_failures(name: str, failed: int) -> str:
+    return f"{name} ({failed:,} failed)" if failed else name
 
 
 def duration(seconds: float | None) -> str:

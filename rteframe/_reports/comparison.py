@@ -24,7 +24,7 @@ from rteframe._reports import variants
 from rteframe._reports.blocks import Block, Sheet, fraction, number
 from rteframe._reports.ranking_view import slices_on_screen, test_words
 from rteframe._reports.report import Report, flat_slice
-from rteframe._reports.run_view import table_title
+from rteframe._reports.run_view import FAILED, table_title
 from rteframe._store.record import Result
 
 _GROUPS_ON_SCREEN = 12
@@ -132,7 +132,7 @@ class Comparison(Report):
 
     def _json(self) -> dict[str, Any]:
         first, second = (
-            {"id": run.record.id, "name": run.record.name, "value": value}
+            {"id": run.record.id, "name": run.record.name, "value": value, "failed": run.record.failed}
             for run, value in zip(self._runs, self._values, strict=True)
         )
         return {
@@ -156,10 +156,12 @@ class Comparison(Report):
         return {**figures, "fixed": self.fixed, "broken": self.broken}
 
     def _records(self) -> list[dict[str, Any]]:
+        first, second = (run.record.failed for run in self._runs)
+        failed = {"first_failed_in_all": first, "second_failed_in_all": second} if first or second else {}
         if self._slicing:
-            return [{"slice": value, **flat_slice(row)} for value, row in self._slices(self._slicing)]
-        groups = [{"group": name, **row} for name, row in self._recorded_groups().items()]
-        return [*(groups if len(groups) > 1 else []), {"group": "all", **self._total(*self._values)}]
+            return [{"slice": value, **flat_slice(row), **failed} for value, row in self._slices(self._slicing)]
+        groups = [{"group": name, **row, **failed} for name, row in self._recorded_groups().items()]
+        return [*(groups if len(groups) > 1 else []), {"group": "all", **self._total(*self._values), **failed}]
 
     def _sheet(self) -> Sheet:
         total = self._total(*(each.value for each in self._estimates))
@@ -181,6 +183,10 @@ class Comparison(Report):
             [name, *(show(row[key]) for key, show in columns.values())] for name, row in [*rows.items(), ("all", total)]
         ]
         records = [run.record for run in self._runs]
+        if any(record.failed for record in records):
+            failed = dict(zip("AB", (number(record.failed) for record in records), strict=True))
+            cells.append(["failed", *(failed.get(heading, "") for heading in columns)])
+            notes.append(FAILED)
         first, second = (variants.full_name(each.name, each, variants.training_labels(records)) for each in records)
         title = f"{self._measure.name} of A, {first}, and B, {second}, on {table_title(records[0])}"
         return Sheet(title, [slicing.name if slicing else "group", *columns], cells, rule_above=len(rows), notes=notes)

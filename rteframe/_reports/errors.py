@@ -14,7 +14,7 @@ from rteframe._metrics.answers import YES, Answers, confusion, units_of
 from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.released import MAIN_METRIC, RELEASED
 from rteframe._metrics.slices import Slicing
-from rteframe._reports.blocks import Block, Sheet, fraction, interval, number
+from rteframe._reports.blocks import Block, Sheet, fraction, interval, number, with_failures
 from rteframe._reports.predictions import class_columns
 from rteframe._reports.ranking_view import slices_on_screen
 from rteframe._reports.report import Report, flat_slice
@@ -83,6 +83,7 @@ class Errors(Report):
             "id": record.id,
             "name": record.name,
             "classes": record.classes,
+            "failed": record.failed,
             "confusion": self.confusion,
             **({"slices": {slicing.name: self._slices(slicing, self._metrics)}} if slicing else {}),
             "errors": self.errors,
@@ -96,7 +97,7 @@ class Errors(Report):
         ]
 
     def _matrix(self) -> Sheet:
-        title = f"{self._run.record.name} on {table_title(self._run.record)}"
+        title = f"{with_failures(self._run.record.name, self._run.record.failed)} on {table_title(self._run.record)}"
         if self._run.record.classes == 3:
             return confusion_sheet(title, self._run.decisions)
         hit, false_alarm, miss, rejection = map(number, self.confusion.values())

@@ -14,10 +14,11 @@ from rteframe._reports import plots, suite, variants
 from rteframe._reports.blocks import Block
 from rteframe._reports.page import curves, leaderboard_page
 from rteframe._reports.ranking import Ranking
-from rteframe._reports.ranking_view import groups_sheet, metrics_sheet, slices_sheet
+from rteframe._reports.ranking_view import groups_sheet, metrics_sheet, points_of, slices_sheet, trade_off_panel
 from rteframe._reports.report import Report, flat_slice, flatten
 from rteframe._reports.run import Run, run_json
 from rteframe._reports.suite_view import datasets_sheet, learning_sheet
+from rteframe._reports.trade_off import EXPENSES
 
 # `group`, `data`, or columns to slice by.
 Breakdown: TypeAlias = str | Sequence[str]
@@ -48,10 +49,18 @@ class Leaderboard(Report):
         return sum(len(ranking.standings) for ranking in self._rankings)
 
     def plot(self, path: str | Path) -> None:
-        """Save each table's learning curves, or else its precision-recall curves, as PNG, SVG or PDF."""
+        """Save each table's learning curves, or else its precision-recall curves, as PNG, SVG or PDF.
+
+        On a board that is set `against` time or cost, the plot is of that.
+        """
         if not self._rankings:
             raise InputError("there are no runs to plot.")
         refuse_overwrite(Path(path), self._inputs)
+        if trades := [
+            trade_off_panel(each, each.against, self._merge_seeds) for each in self._rankings if each.against
+        ]:
+            plots.save_figure(plots.trade_off_figure(trades), Path(path))
+            return
         learning = suite.learning_curves(self._rankings)
         drawn = {table for each in learning for table in each.tables}
         panels = [(each.title, curves(each)) for each in self._rankings if each.reference.record.table not in drawn]
@@ -80,7 +89,12 @@ class Leaderboard(Report):
         blocks: list[Block] = []
         for ranking in self._rankings:
             whole = groups_sheet if self._by_group else None if self._by_data else metrics_sheet
-            blocks += self._sliced(ranking) or ([whole(ranking, self._merge_seeds)] if whole else [])
+            own = self._sliced(ranking) or ([whole(ranking, self._merge_seeds)] if whole else [])
+            # Only the plain table has time and cost.
+            plain = ranking.against and (
+                self._by_data or self._by_group or ranking.reference.record.table in self._slicings
+            )
+            blocks += [*([metrics_sheet(ranking, self._merge_seeds)] if plain else []), *own]
         return blocks + self._across_tables()
 
     def _page(self) -> str:
@@ -103,10 +117,20 @@ class Leaderboard(Report):
                     found[record.id] = {"seed": variants.seed_of(record), **seeds, **over_data}
         return found
 
+    def _unbeaten(self, ranking: Ranking) -> dict[str, dict[str, bool | None]]:
+        """By run's id, and then by expense."""
+        found: dict[str, dict[str, bool | None]] = {}
+        for expense in EXPENSES:
+            for point in points_of(ranking, expense, self._merge_seeds):
+                for standing in point.entrant.standings:
+                    found.setdefault(standing.run.record.id, {})[expense] = point.unbeaten
+        return found
+
     def _json(self) -> Iterator[dict[str, Any]]:
         summaries = self._summaries()
         for ranking in self._rankings:
             slicing, rows = self._slicings.get(ranking.reference.record.table), []
+            unbeaten = self._unbeaten(ranking)
             for standing in ranking.standings:
                 record, decisions = standing.run.record, standing.run.on(ranking.side)
                 asked = [ranking.measure, ranking.ranked_by]
@@ -124,6 +148,7 @@ class Leaderboard(Report):
                     "reference": ranking.reference.record.id,
                     "p_value": standing.p_value,
                     "significant": standing.significant,
+                    "unbeaten": unbeaten[record.id],
                     "published": False,
                 }
             for figure in ranking.published:
@@ -139,8 +164,11 @@ class Leaderboard(Report):
                 }
 
     def _records(self) -> list[dict[str, Any]]:
-        records = []
-        for row in self._json():
+        records, rows = [], list(self._json())
+        failures = [key for key in ("failed", "failed_in_training") if any(row.get(key) for row in rows)]
+        used = dict.fromkeys(name for row in rows for name in row.get("usage", ()))
+        against = next((ranking.against for ranking in self._rankings), None)
+        for row in rows:
             low, high = row["interval"] or (None, None)
             record = {
                 "data": row["test"]["name"],
@@ -148,10 +176,12 @@ class Leaderboard(Report):
                 "rank": row["rank"],
                 "name": row["name"],
             }
-            record |= {**row["metrics"], "low": low, "high": high}
+            record |= {**row["metrics"], "low": low, "high": high} | {key: row.get(key) for key in failures}
             record |= {key: row.get(key) for key in ("p_value", "significant", "seconds", "id", "table", "source")}
             train = row.get("train") or {}
             record |= {"train": train.get("name"), "train_pairs": train.get("pairs"), "seed": row.get("seed")}
+            record |= {f"usage.{name}": row.get("usage", {}).get(name) for name in used}
+            record |= {"unbeaten": row.get("unbeaten", {}).get(against)} if against else {}
             record |= {"mean": row.get("mean")} if self._by_data else {}
             slices = {value: flat_slice(each) for own in row.get("slices", {}).values() for value, each in own.items()}
             records.append(record | flatten(row["groups"] if self._by_group else slices))

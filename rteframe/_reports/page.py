@@ -9,7 +9,7 @@ from rteframe._base.messages import shorten
 from rteframe._data.decisions import Decisions
 from rteframe._metrics.precision_curve import precision_recall
 from rteframe._reports import plots, variants
-from rteframe._reports.blocks import Block, Sheet, number
+from rteframe._reports.blocks import Block, Sheet, number, with_failures
 from rteframe._reports.errors import worst_errors
 from rteframe._reports.html import render_template
 from rteframe._reports.ranking import Ranking
@@ -24,7 +24,7 @@ def curves(ranking: Ranking) -> list[plots.Curve]:
     labels = variants.training_labels(standing.run.record for standing in ranking.standings)
     return [
         plots.Curve(
-            variants.full_name(run.record.name, run.record, labels),
+            with_failures(variants.full_name(run.record.name, run.record, labels), run.record.failed),
             *precision_recall(decisions),
             (run.record.metrics["recall"] or 0, run.record.metrics["precision"] or 0),
         )

@@ -1,4 +1,4 @@
-"""Precision-recall curves and score distributions. Figures are made without pyplot, so no window opens."""
+"""Curves, score distributions, and figures against their expense. They are made without pyplot, so no window opens."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from rteframe._base.arrays import Floats
 from rteframe._base.errors import InputError
-from rteframe._base.messages import printable, shorten
+from rteframe._base.messages import printable
 from rteframe._files.writing import replacing
 
 if TYPE_CHECKING:
@@ -35,9 +35,29 @@ class Curve(NamedTuple):
     operating_point: tuple[float, float]
 
 
+class Dot(NamedTuple):
+    rank: int
+    name: str
+    expense: float
+    value: float
+    interval: Sequence[float] | None
+    unbeaten: bool
+
+
+class TradeOffPanel(NamedTuple):
+    title: str
+    metric: str
+    expense: str
+    dots: Sequence[Dot]
+    # How many systems lack a figure or an expense.
+    left_out: int
+
+
 def _label(text: str) -> str:
     # A dollar sign would start mathematics, and a leading underscore would hide the legend's entry.
-    return " " + shorten(" ".join(printable(text).split()), 48).replace("$", r"\$")
+    text = " ".join(printable(text).split())
+    # Long names differ, and count their failures, at the end.
+    return " " + (f"{text[:27]}…{text[-20:]}" if len(text) > 48 else text).replace("$", r"\$")
 
 
 def _figure(width: float, height: float) -> Figure:
@@ -89,6 +109,48 @@ def curves_figure(panels: Sequence[tuple[str, Sequence[Curve]]], learning: Seque
         _draw_precision(axes, *panel)
     for axes in every:
         if axes.lines:
+            axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+        _tidy(axes)
+    return figure
+
+
+def _scale_expenses(axes: Any, expenses: Sequence[float]) -> None:
+    """Expenses differ by orders of magnitude, and some are nothing."""
+    from matplotlib.ticker import LogLocator, NullFormatter
+
+    least, most = min(filter(None, expenses), default=1), max(expenses, default=1)
+    if 0 in expenses:
+        axes.set_xscale("symlog", linthresh=(edge := 10 ** np.floor(np.log10(least))), linscale=0.5)
+        axes.set_xlim(-edge / 4, max(most, edge) * 3)
+    else:
+        axes.set(xscale="log", xlim=(least / 2, most * 2))
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if most < 100 * least else (1,)))
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter(NullFormatter())
+
+
+def _draw_trade_off(axes: Any, panel: TradeOffPanel) -> None:
+    front = sorted((dot.expense, dot.value) for dot in panel.dots if dot.unbeaten)
+    axes.step(*np.reshape(front, (-1, 2)).T, where="post", color="grey", linewidth=1)
+    for place, dot in enumerate(panel.dots):
+        colour, at = _style(place)["color"], (dot.expense, dot.value)
+        axes.plot([dot.expense] * len(bounds := dot.interval or ()), bounds, color=colour, alpha=0.35)
+        fill, label = colour if dot.unbeaten else "white", _label(f"{dot.rank}. {dot.name}")
+        axes.plot(*at, "o", color=colour, markerfacecolor=fill, markersize=8, zorder=3, label=label)
+        axes.annotate(str(dot.rank), at, xytext=(6, 3), textcoords="offset points", color=colour, fontsize="small")
+    _scale_expenses(axes, [dot.expense for dot in panel.dots])
+    words = "seconds" if panel.expense == "time" else panel.expense
+    words += " (a filled dot is unbeaten on both; a bar is the 95% interval)"
+    words += f"\n{panel.left_out} not shown, for lack of a figure or a {panel.expense}" * bool(panel.left_out)
+    axes.set(title=_label(panel.title), xlabel=words, ylabel=_label(panel.metric))
+
+
+def trade_off_figure(panels: Sequence[TradeOffPanel]) -> Figure:
+    heights = [max(4.2, 0.2 * len(panel.dots) + 0.8) for panel in panels]
+    figure = _figure(9.5, sum(heights))
+    for (axes,), panel in zip(figure.subplots(len(panels), squeeze=False, height_ratios=heights), panels, strict=True):
+        _draw_trade_off(axes, panel)
+        if panel.dots:
             axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
         _tidy(axes)
     return figure

@@ -46,6 +46,13 @@ def class_columns(decisions: Decisions, positions: Ints) -> list[dict[str, str |
     ]
 
 
+def _failed_column(decisions: Decisions, positions: Ints) -> list[dict[str, bool]]:
+    """Rows have it wherever failures were skipped, so that a file's columns do not depend on luck."""
+    if decisions.failed_positions is None:
+        return [{}] * len(positions)
+    return [{"failed": failed} for failed in find_sorted(decisions.failed_positions, positions)[1].tolist()]
+
+
 class Predictions(Report):
     """Iterating gives a dict a pair, in the data's order. A pair that a retriever dropped has no confidence."""
 
@@ -56,17 +63,17 @@ class Predictions(Report):
         self._inputs, self._scored_only = inputs, scored_only
 
     def __len__(self) -> int:
-        return len(self._decisions.positions) if self._scored_only else len(self._side)
+        return len(self._decisions.asked) if self._scored_only else len(self._side)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         decisions = self._decisions
         for start in range(0, len(self), _BLOCK):
             block = np.arange(start, min(start + _BLOCK, len(self)))
-            positions = decisions.positions[block] if self._scored_only else block
+            positions = decisions.asked[block] if self._scored_only else block
             places, found = find_sorted(decisions.positions, positions)
             answers = zip(decisions.confidences[places].tolist(), decisions.predicted[places].tolist(), strict=True)
             rows = self._side.pairs_at(positions), found.tolist(), class_columns(decisions, positions)
-            for pair, scored, classes in zip(*rows, strict=True):
+            for pair, scored, classes, failed in zip(*rows, _failed_column(decisions, positions), strict=True):
                 confidence, predicted = next(answers) if scored else (None, False)
                 yield {
                     "id": pair.id,
@@ -77,6 +84,7 @@ class Predictions(Report):
                     "predicted": predicted,
                     "gold": pair.label,
                     **classes,
+                    **failed,
                 }
 
     def _json(self) -> Iterator[dict[str, Any]]:
@@ -90,8 +98,9 @@ class Predictions(Report):
             return self._json()
         header, rows = self._side.source_rows
         added = [*ADDED_COLUMNS, *["predicted_class"] * (self._side.classes == 3)]
+        added += ["failed"] * (self._decisions.failed_positions is not None)
         names = _unique([*header, *added])
-        kept = [rows[at] for at in self._decisions.positions.tolist()] if self._scored_only else rows
+        kept = [rows[at] for at in self._decisions.asked.tolist()] if self._scored_only else rows
         return (
             dict(zip(names, [*row, *map(answer.get, added)], strict=True))
             for row, answer in zip(kept, self, strict=True)
@@ -102,7 +111,7 @@ class Predictions(Report):
             [
                 pair["id"],
                 shorten(pair["hypothesis"], 70),
-                number(pair["confidence"]),
+                "failed" if pair.get("failed") else number(pair["confidence"]),
                 *(number(pair.get(f"{key}_class") or pair[key]) for key in ("predicted", "gold")),
             ]
             for pair in islice(self, SCREEN_ROWS)

@@ -68,6 +68,8 @@ class Ranking:
     # What was resampled, as in `80 texts`.
     units: str
     published: Sequence[Published] = ()
+    # `time` or `cost`, where the figures are set against one.
+    against: str | None = None
 
     @property
     def task(self) -> Task:
@@ -83,8 +85,9 @@ class Ranking:
 
     @property
     def columns(self) -> list[Measure]:
-        """The metrics to show, the tested one first."""
+        """The metrics to show, the tested one first. Against an expense, the others make room for that."""
         usual = [each for key, each in RELEASED.items() if (key, self.task) != ("accuracy", "search")]
+        usual = [] if self.against else usual
         return list({each.key: each for each in [self.measure, *usual, self.ranked_by]}.values())
 
 

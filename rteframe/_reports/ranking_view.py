@@ -9,10 +9,13 @@ from rteframe._metrics.measure import Measure
 from rteframe._metrics.metrics import values_by_group
 from rteframe._metrics.slices import Slicing
 from rteframe._reports import variants
-from rteframe._reports.blocks import Cell, Sheet, duration, figure_column, fraction, interval, number
+from rteframe._reports.accounts import failed_cells, failure_notes, usage_columns
+from rteframe._reports.blocks import Cell, Sheet, duration, figure_column, fraction, interval, number, with_failures
+from rteframe._reports.plots import Dot, TradeOffPanel
 from rteframe._reports.ranking import Ranking
 from rteframe._reports.run_view import THREE_WAY
 from rteframe._reports.suite import Entrant, Mean, entrants
+from rteframe._reports.trade_off import Point, mean_of, time_of, trade_off
 
 _GROUPS_ACROSS = 6
 _SLICES_ON_SCREEN = 30
@@ -58,6 +61,7 @@ def notes_on(rankings: Sequence[Ranking], shown: Sequence[Entrant]) -> list[str]
     notes += [
         f"The baseline has no run on {r.title}, so nothing is marked there." for r in rankings if r.lacks_baseline
     ]
+    notes += failure_notes(shown)
     notes += [f"Lower {each.measure.name} is better." for each in rankings if each.measure.sign < 0]
     barred: dict[tuple[str, str], list[str]] = {}
     for standing in (standing for ranking in rankings for standing in ranking.standings):
@@ -84,16 +88,52 @@ def _in_order(ranking: Ranking, merge_seeds: bool) -> list[tuple[int, Entrant]]:
 
 
 def _time(entrant: Entrant) -> str:
-    records = [standing.run.record for standing in entrant.standings]
-    if any(record.from_cache and not record.cache_is_timed for record in records):
-        return "cache"
-    return duration(Mean.of(record.seconds for record in records).value)
+    seconds = mean_of(entrant, time_of)
+    return "cache" if seconds is None and entrant.record.seconds is not None else duration(seconds)
+
+
+def points_of(ranking: Ranking, expense: str, merge_seeds: bool = True) -> list[Point]:
+    """In the order of the table's rows."""
+    return trade_off([each for _, each in _in_order(ranking, merge_seeds)], ranking.measure, expense)
+
+
+def trade_off_panel(ranking: Ranking, expense: str, merge_seeds: bool = True) -> TradeOffPanel:
+    points = points_of(ranking, expense, merge_seeds)
+    names = _full_names(ranking, [point.entrant for point in points])
+    ranks = [rank for rank, _ in _in_order(ranking, merge_seeds)]
+    dots = [
+        Dot(
+            rank,
+            with_failures(name, entrant.failed),
+            spent,
+            value,
+            _bounds(each.interval for each in entrant.standings),
+            bool(unbeaten),
+        )
+        for rank, name, (entrant, value, spent, unbeaten) in zip(ranks, names, points, strict=True)
+        if value is not None and spent is not None
+    ]
+    return TradeOffPanel(ranking.title, ranking.measure.name, expense, dots, len(points) - len(dots))
+
+
+def _unbeaten(ranking: Ranking, merge_seeds: bool) -> tuple[list[str], list[str]]:
+    """Where the board is set against an expense, a cell for each entrant, and a note."""
+    if not (expense := ranking.against):
+        return [], []
+    words = {True: "yes", False: "", None: "-"}
+    note = f"Unbeaten: no system is as good in both {ranking.measure.name} and {expense}, and better in one."
+    note += " A system that reports no usage counts as free." * (expense == "cost")
+    return [words[point.unbeaten] for point in points_of(ranking, expense, merge_seeds)], [note]
+
+
+def _bounds(intervals: Iterable[Sequence[float] | None]) -> list[float] | None:
+    every = list(intervals)
+    known = list(filter(None, every))
+    return [sum(ends) / len(ends) for ends in zip(*known, strict=True)] if known == every else None
 
 
 def _mean_interval(intervals: Iterable[Sequence[float] | None]) -> str:
-    every = list(intervals)
-    known = list(filter(None, every))
-    return interval([sum(ends) / len(ends) for ends in zip(*known, strict=True)] if known == every else None)
+    return interval(_bounds(intervals))
 
 
 def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
@@ -124,11 +164,20 @@ def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
             [*bounds, *(interval(each.interval) for each in ranking.majorities), *"-" * len(ranking.published)]
         )
         header += [f"{measure.title(ranking.task)} ", "95%"]
-    columns.append([*map(_time, shown), *"-" * len(below)])
+        if failed := failed_cells(shown):
+            columns.append(failed + blank)
+            header.append("failed")
+    spent = {"time": list(map(_time, shown)), **usage_columns(shown, with_cost=ranking.against == "cost")}
+    columns += [[*cells, *"-" * len(below)] for cells in spent.values()]
+    header += spent
+    unbeaten, key = _unbeaten(ranking, merge_seeds)
+    if unbeaten:
+        columns.append(unbeaten + blank)
+        header.append("unbeaten")
     averaged = ", averaged over seeds" * (len(shown) < len(ranking.standings))
-    notes = [f"Intervals are by bootstrap over {ranking.units}{averaged}.", *notes_on([ranking], shown)]
+    notes = [f"Intervals are by bootstrap over {ranking.units}{averaged}.", *notes_on([ranking], shown), *key]
     notes += [THREE_WAY] * (ranking.side.classes == 3)
-    return Sheet(_long_title(ranking), [*header, "time"], list(zip(*columns, strict=True)), prose, len(shown), notes)
+    return Sheet(_long_title(ranking), header, list(zip(*columns, strict=True)), prose, len(shown), notes)
 
 
 def _headings(names: Sequence[str], longest: int) -> tuple[Sequence[str], list[str]]:
@@ -159,11 +208,14 @@ def groups_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
     marks = [each.marked for each in shown]
     columns.append(figure_column([each.mean(measure) for each in shown], measure.sign, published, marks))
     title, notes = f"{_long_title(ranking)}: {measure.name} by group", notes_on([ranking], shown)
+    failed = failed_cells(shown)
+    columns += [failed + [""] * len(published)] * bool(failed)
+    more = ["failed"] * bool(failed)
     if len(groups) <= _GROUPS_ACROSS:
         rows = list(zip(names, *columns, strict=True))
-        return Sheet(title, ["system", *groups, "all "], rows, rule_above=len(shown), notes=notes)
+        return Sheet(title, ["system", *groups, "all ", *more], rows, rule_above=len(shown), notes=notes)
     headings, key = _headings(names, 0)
-    turned = [[group, *cells] for group, cells in zip([*groups, "all"], columns, strict=True)]
+    turned = [[group, *cells] for group, cells in zip([*groups, "all", *more], columns, strict=True)]
     return Sheet(title, ["group", *headings], turned, rule_above=len(groups), notes=[*key, *notes])
 
 
@@ -203,6 +255,8 @@ def slices_sheet(
         figure_column(means, measure.sign, marks=marks, align=False),
         bounds,
     )
+    if failed := failed_cells(shown):
+        rows.append(["failed", "", *(cell for count in failed for cell in (count, ""))])
     headings, key = _headings(_full_names(ranking, shown), _LONGEST_HEADING)
     header = [slicing.name, "pairs", *(title for heading in headings for title in (f"{heading} ", "95%"))]
     notes = [*key, *notes, f"Intervals are by bootstrap over {ranking.units.split()[-1]}.", *notes_on([ranking], shown)]

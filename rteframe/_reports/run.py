@@ -16,7 +16,7 @@ from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.released import Figures
 from rteframe._reports.blocks import Block
 from rteframe._reports.report import Report
-from rteframe._reports.run_view import run_blocks
+from rteframe._reports.run_view import failed_by_group, run_blocks
 from rteframe._store.folders import UnreadableRunError
 from rteframe._store.record import Record, Result
 
@@ -106,7 +106,12 @@ class Run(Report):
         rows = [(name, self._record.group_sizes[name], each) for name, each in self.groups.items()]
         rows = [*(rows if len(rows) > 1 else []), ("all", sizes, self.metrics)]
         keys = ("pairs", "positive", "baseline")
-        return [{"group": name, **{key: size[key] for key in keys}, **each} for name, size, each in rows]
+        records = [{"group": name, **{key: size[key] for key in keys}, **each} for name, size, each in rows]
+        if self._record.failed:
+            by_group = failed_by_group(self._decisions)
+            records = [record | {"failed": by_group.get(record["group"])} for record in records]
+            records[-1]["failed"] = self._record.failed
+        return records
 
 
 def result_of(run: Run) -> Result:

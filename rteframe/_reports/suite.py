@@ -10,6 +10,7 @@ from attrs import frozen
 
 from rteframe._metrics.measure import Measure
 from rteframe._reports import variants
+from rteframe._reports.blocks import with_failures
 from rteframe._reports.ranking import Ranking, Standing
 from rteframe._reports.run_view import table_title
 from rteframe._store.record import Record
@@ -49,6 +50,10 @@ class Entrant:
     @property
     def marked(self) -> bool:
         return all(standing.significant and standing.markable for standing in self.standings)
+
+    @property
+    def failed(self) -> int:
+        return sum(standing.run.record.failed for standing in self.standings)
 
     def mean(self, measure: Measure) -> Mean:
         return Mean.of(standing.figures[measure.key] for standing in self.standings)
@@ -165,9 +170,9 @@ def learning_curves(rankings: Sequence[Ranking]) -> list[LearningCurves]:
         series = {key: points for key, points in sorted(series.items()) if len(points) > 1}
         one_source = len({source for _, source in series}) == 1
         curves = {
-            name if one_source else f"{name}, trained on {source}": dict(
-                sorted(((_size(each), each.mean(measure)) for each in points.values()), key=lambda point: point[0])
-            )
+            with_failures(
+                name if one_source else f"{name}, trained on {source}", sum(each.failed for each in points.values())
+            ): dict(sorted(((_size(each), each.mean(measure)) for each in points.values()), key=lambda point: point[0]))
             for (name, source), points in series.items()
         }
         if curves:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rteframe._reports.accounts import failed_cells
 from rteframe._reports.blocks import Cell, Sheet, figure_column, number
 from rteframe._reports.ranking_view import notes_on
 from rteframe._reports.suite import Column, LearningCurves, Mean, suite_rows
@@ -40,6 +41,9 @@ def datasets_sheet(columns: Sequence[Column]) -> Sheet:
         marks = [bool(cell and cell.marked) for cell in own_cells]
         cells.append(figure_column(means, measure.sign, [each[place] for each in below.values()], marks))
         header.append(f"{title} " if one_metric else f"{title}: {measure.title(column.rankings[0].task)} ")
+        if failed := failed_cells(own_cells):
+            cells.append(failed + [""] * len(below))
+            header.append("failed")
     notes = notes_on(rankings, [cell for row in rows for cell in row.cells if cell])
     if len(columns) > 1:
         others = [Mean.of(each).value for each in below.values()]
@@ -47,7 +51,8 @@ def datasets_sheet(columns: Sequence[Column]) -> Sheet:
         header.append("mean")
         notes += ["Only a system that has every dataset has a mean."] * any(None in row.cells for row in rows)
     title = "Systems by dataset" + (f": {columns[0].measure.name}" if one_metric else "")
-    return Sheet(title, header, list(zip(*cells, strict=True)), prose, len(rows), notes)
+    joined = [place for place, heading in enumerate(header) if heading == "failed"]
+    return Sheet(title, header, list(zip(*cells, strict=True)), prose, len(rows), notes, joined)
 
 
 def learning_sheet(learning: LearningCurves) -> Sheet:

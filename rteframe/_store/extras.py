@@ -13,7 +13,8 @@ from rteframe._data.decisions import Decisions
 from rteframe._data.sentences import Documents
 
 _CLASSES, _DOCUMENTS, _COLUMNS = "classes.npz", "documents.json", "columns.json.gz"
-FILES = {_CLASSES, _DOCUMENTS, _COLUMNS}
+_FAILED = "failed.npy"
+FILES = {_CLASSES, _DOCUMENTS, _COLUMNS, _FAILED}
 
 
 def write(decisions: Decisions, columns: Columns, folder: Path) -> None:
@@ -22,6 +23,8 @@ def write(decisions: Decisions, columns: Columns, folder: Path) -> None:
         np.savez_compressed(
             folder / _CLASSES, contradiction=side.gold.contradiction, predicted=decisions.predicted_classes
         )
+    if decisions.failed_positions is not None:
+        np.save(folder / _FAILED, decisions.failed_positions)
     if documents := side.documents:
         (folder / _DOCUMENTS).write_text(json.dumps(documents))
     if columns:
@@ -45,6 +48,8 @@ def read(decisions: Decisions, folder: Path) -> Decisions:
         for row, lengths in json.loads((folder / _DOCUMENTS).read_bytes()).items():
             ends = (np.cumsum(np.add(lengths, 1), dtype=int) - 1).tolist()
             raws[int(row)] = Documents.of([raws[int(row)][end - n : end] for end, n in zip(ends, lengths, strict=True)])
+    if (folder / _FAILED).exists():
+        decisions = evolve(decisions, failed_positions=np.load(folder / _FAILED, allow_pickle=False))
     if (folder / _CLASSES).exists():
         with np.load(folder / _CLASSES, allow_pickle=False) as arrays:
             side = evolve(side, gold=side.gold._replace(contradiction=arrays["contradiction"]), classes=3)

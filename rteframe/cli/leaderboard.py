@@ -23,6 +23,9 @@ def command(
     by: options.Breakdown = None,
     published: Annotated[bool, typer.Option("--published", help="Add the dataset's published figures.")] = False,
     history: Annotated[bool, typer.Option("--history", help="Also show older runs with the same name.")] = False,
+    against: Annotated[
+        str | None, typer.Option(help="Mark and plot the metric against this.", metavar="time|cost")
+    ] = None,
     plot: options.Plot = None,
 ) -> None:
     """Rank the stored runs, with intervals and tests."""
@@ -33,6 +36,7 @@ def command(
         "metric": metric,
         "sort": sort,
         "by": by,
+        "against": against,
     }
     out.show(
         lambda: rteframe.leaderboard(**choices, published=published, history=history, workspace=setup.workspace()),
