@@ -35,6 +35,9 @@ class Need(NamedTuple):
         longest_word = min(max(map(cell_len, header.split()), default=0), _READABLE)
         return cls(whole, max(body, cell_len(header)), max(body, longest_word, widest_figure(header)))
 
+    def with_room(self, width: int) -> Need:
+        return Need(*(max(each, width) for each in self))
+
 
 def arrange(needs: Sequence[Need], naming: int, screen: int, joined: Collection[int] = ()) -> list[Widths] | None:
     """One table if it fits, or else several that each repeat the first `naming` columns. None if that fails too."""

@@ -7,8 +7,8 @@ from rteframe._base.messages import printable
 from rteframe._reports.blocks import Cell, Figure, Sheet
 from rteframe._reports.columns import Need, Widths, arrange
 
-# In \small type, whose digits are half an em wide, so many characters fill a line.
-_LINE = 72
+# Sizes of type, each with the points on either side of a cell, and the characters that then fill a line.
+_SIZES = [("small", 4, 74), ("footnotesize", 3, 86), ("scriptsize", 2.5, 94)]
 _SPECIAL = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {
@@ -30,7 +30,7 @@ _SPECIAL = str.maketrans(
     }
 )
 _MINUS = re.compile(r"(?<![^\s–])-(?=[\d.])")
-_PIECE = re.compile(r".+?(?:[/+ ]+|$)")
+_PIECE = re.compile(r".+?(?:[-/+_ ]+|$)")
 _AFTER_A_JOINT = re.compile(r"(?<=[/+,:=])(?=[^\s\d])")
 
 
@@ -87,22 +87,33 @@ def _tabular(sheet: Sheet, widths: Widths) -> Iterator[str]:
     yield from (r"\bottomrule", r"\end{tabular}")
 
 
-def table(sheet: Sheet) -> Iterator[str]:
-    """Columns that do not fit continue in a tabular below."""
-    needs = [
-        Need.of(_flat(title), [_flat(row[place]) for row in sheet.rows], place in sheet.prose)
-        for place, title in enumerate(sheet.header)
+def _layout(sheet: Sheet) -> tuple[str, list[Widths]]:
+    """The largest type in which the table fits, if possible with every name on one line; or else several tabulars."""
+    cells = [[_flat(row[place]) for row in sheet.rows] for place in range(len(sheet.header))]
+    needs = [Need.of(_flat(title), cells[place], place in sheet.prose) for place, title in enumerate(sheet.header)]
+    unwrapped = [need.with_room(max(map(len, own), default=0)) for need, own in zip(needs, cells, strict=True)]
+    layouts = [
+        # Letters are wider than digits, on average, so each column is allowed half a character more.
+        (
+            rf"\{size}\setlength{{\tabcolsep}}{{{gap}pt}}",
+            arrange(each, sheet.naming, line - len(needs) // 2, sheet.joined),
+        )
+        for each, sizes in ((unwrapped, _SIZES[:2]), (needs, _SIZES[1:]))
+        for size, gap, line in sizes
     ]
-    # Letters are wider than digits, on average.
-    line = _LINE - len(needs) // 2
-    whole = {place: need.whole for place, need in enumerate(needs)}
-    yield from (r"\begin{table}", r"\centering\small\setlength{\tabcolsep}{4pt}")
+    style, tabulars = next((each for each in layouts if len(each[1] or ()) == 1), layouts[2])
+    return style, tabulars or [{place: need.whole for place, need in enumerate(needs)}]
+
+
+def table(sheet: Sheet) -> Iterator[str]:
+    style, tabulars = _layout(sheet)
+    yield from (r"\begin{table}", rf"\centering{style}")
     notes = list(sheet.notes)
     if any(isinstance(cell, Figure) and cell.best for row in sheet.rows for cell in row):
         # The usual bold is wider, which would shift the decimal point.
         yield r"\renewcommand{\bfdefault}{b}"
         notes.insert(0, "The best is in bold.")
-    for place, widths in enumerate(arrange(needs, sheet.naming, line, sheet.joined) or [whole]):
+    for place, widths in enumerate(tabulars):
         yield from [r"\par\medskip"] * bool(place)
         yield from _tabular(sheet, widths)
     caption = " ".join([f"{sheet.title}." if sheet.title else "", *notes])

@@ -1,6 +1,5 @@
 """Systems by datasets, and learning curves, as tables."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from rteframe._reports.accounts import failed_cells
@@ -14,6 +13,17 @@ def _majority(column: Column) -> float | None:
     key, sign = column.measure.key, column.measure.sign
     each = ([v for m in ranking.majorities if (v := m.figures[key]) is not None] for ranking in column.rankings)
     return Mean.of(max(values, key=lambda value: value * sign, default=None) for values in each).value
+
+
+def _three_way(columns: Sequence[Column]) -> bool:
+    return all(column.rankings[0].side.classes == 3 for column in columns)
+
+
+def _titles(columns: Sequence[Column]) -> list[str]:
+    """Without what the sheet's own title says, and with the table's id where two would be the same."""
+    titles = [column.title.replace(", three-way", "") if _three_way(columns) else column.title for column in columns]
+    tables = (column.rankings[0].reference.record.table for column in columns)
+    return [title + f" ({table[:6]})" * (titles.count(title) > 1) for title, table in zip(titles, tables, strict=True)]
 
 
 def datasets_sheet(columns: Sequence[Column]) -> Sheet:
@@ -32,10 +42,7 @@ def datasets_sheet(columns: Sequence[Column]) -> Sheet:
     prose = range(len(header))
     cells: list[Sequence[Cell]] = [[*(row.name for row in rows), *below]]
     cells += [[row.training for row in rows] + [""] * len(below)] * trained
-    titles = Counter(column.title for column in columns)
-    for place, column in enumerate(columns):
-        table = column.rankings[0].reference.record.table
-        title = column.title + f" ({table[:6]})" * (titles[column.title] > 1)
+    for place, (column, title) in enumerate(zip(columns, _titles(columns), strict=True)):
         measure, own_cells = column.measure, [row.cells[place] for row in rows]
         means = [cell.mean(measure) if cell else Mean(None) for cell in own_cells]
         marks = [bool(cell and cell.marked) for cell in own_cells]
@@ -50,7 +57,11 @@ def datasets_sheet(columns: Sequence[Column]) -> Sheet:
         cells.append(figure_column([row.mean for row in rows], columns[0].measure.sign, others))
         header.append("mean")
         notes += ["Only a system that has every dataset has a mean."] * any(None in row.cells for row in rows)
-    title = "Systems by dataset" + (f": {columns[0].measure.name}" if one_metric else "")
+    title = (
+        "Systems by dataset"
+        + ", three-way" * _three_way(columns)
+        + (f": {columns[0].measure.name}" if one_metric else "")
+    )
     joined = [place for place, heading in enumerate(header) if heading == "failed"]
     return Sheet(title, header, list(zip(*cells, strict=True)), prose, len(rows), notes, joined)
 
