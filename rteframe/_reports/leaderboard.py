@@ -168,6 +168,7 @@ class Leaderboard(Report):
         failures = [key for key in ("failed", "failed_in_training") if any(row.get(key) for row in rows)]
         used = dict.fromkeys(name for row in rows for name in row.get("usage", ()))
         against = next((ranking.against for ranking in self._rankings), None)
+        recorded = {each.reference.record.table: list(each.reference.record.metrics) for each in self._rankings}
         for row in rows:
             low, high = row["interval"] or (None, None)
             record = {
@@ -176,8 +177,10 @@ class Leaderboard(Report):
                 "rank": row["rank"],
                 "name": row["name"],
             }
-            record |= {**row["metrics"], "low": low, "high": high} | {key: row.get(key) for key in failures}
+            # Later metrics go last, so that the released columns keep their places.
+            record |= {key: row["metrics"][key] for key in recorded[row["table"]]} | {"low": low, "high": high}
             record |= {key: row.get(key) for key in ("p_value", "significant", "seconds", "id", "table", "source")}
+            record |= row["metrics"] | {key: row.get(key) for key in failures}
             train = row.get("train") or {}
             record |= {"train": train.get("name"), "train_pairs": train.get("pairs"), "seed": row.get("seed")}
             record |= {f"usage.{name}": row.get("usage", {}).get(name) for name in used}
