@@ -15,10 +15,13 @@ from rteframe_builtin.arrays import Floats, Ints
 
 # Bounds are compared with sums taken in another order.
 _SLACK = 1e-9
+# Fewer texts than this cost less to probe than to weed.
+_WORTH_WEEDING = 60
 
 
 def _kth_largest(values: Floats, k: int) -> float:
-    return float(np.partition(values, -k)[-k]) if len(values) >= k else 0.0
+    # Sums often tie, and np.partition is then several times as slow as a whole sort.
+    return float(np.sort(values)[-k]) if len(values) >= k else 0.0
 
 
 class InvertedIndex:
@@ -47,16 +50,19 @@ class InvertedIndex:
         if k >= len(self._sums):
             return np.arange(len(self._sums))
         terms = [(w * self._highest[c], w, c) for c, w in zip(columns.tolist(), weights.tolist(), strict=True) if w > 0]
-        terms.sort(reverse=True)
-        texts, sums, floor = self._gather(terms, k)
+        terms.sort()
+        # What the first so many terms could add together.
+        bounds = [0, *itertools.accumulate(term[0] for term in terms)]
+        texts, sums, floor = self._gather(terms, bounds, k)
         while terms:
-            hopeful = sums >= floor - sum(term[0] for term in terms) - _SLACK
-            texts, sums = texts[hopeful], sums[hopeful]
-            _, weight, column = terms.pop(0)
+            if len(texts) > _WORTH_WEEDING:
+                floor = floor or _kth_largest(sums, k)
+                (hopeful,) = (sums >= floor - bounds[len(terms)] - _SLACK).nonzero()
+                texts, sums, floor = texts.take(hopeful), sums.take(hopeful), 0.0
+            _, weight, column = terms.pop()
             holders, values = self._postings(column)
-            places = np.minimum(holders.searchsorted(texts), len(holders) - 1)
-            sums += weight * values[places] * (holders[places] == texts)
-            floor = _kth_largest(sums, k)
+            places = holders.searchsorted(texts)
+            sums += weight * values.take(places, mode="clip") * (holders.take(places, mode="clip") == texts)
         if len(texts) < k:
             spare = self._by_preference[:k]
             return np.concatenate([texts, spare[~np.isin(spare, texts)]])[:k]
@@ -68,16 +74,21 @@ class InvertedIndex:
         where = slice(self._bounds[column], self._bounds[column + 1])
         return self._texts[where], self._values[where]
 
-    def _gather(self, terms: list[tuple[float, float, int]], k: int) -> tuple[Ints, Floats, float]:
+    def _gather(self, terms: list[tuple[float, float, int]], bounds: list[float], k: int) -> tuple[Ints, Floats, float]:
         """Use up the terms that an unseen text could win by. Gives the texts met, their sums, and the kth sum."""
-        texts, sums, floor = self._texts[:0], np.empty(0), 0.0
-        while terms and sum(term[0] for term in terms) >= floor - _SLACK:
-            _, weight, column = terms.pop(0)
+        met, floor = [self._texts[:0]], 0.0
+        while terms and bounds[len(terms)] >= floor - _SLACK:
+            _, weight, column = terms.pop()
             holders, values = self._postings(column)
             so_far = self._sums.take(holders)
-            texts = np.concatenate([texts, holders[so_far == 0]])
-            self._sums[holders] = so_far + weight * values
-            sums = self._sums.take(texts)
-            floor = _kth_largest(sums[sums >= floor], k)
-        self._sums[texts] = 0
+            met.append(holders[so_far == 0])
+            self._sums.put(holders, so_far + weight * values)
+            # No sum can be above what the rest could add, until half of all is used.
+            if 2 * bounds[len(terms)] < bounds[-1]:
+                met = [np.concatenate(met)]
+                sums = self._sums.take(met[0])
+                floor = _kth_largest(sums[sums >= floor], k)
+        texts = np.concatenate(met)
+        sums = self._sums.take(texts)
+        self._sums.put(texts, 0)
         return texts, sums, floor
