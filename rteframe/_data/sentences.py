@@ -52,6 +52,10 @@ class _Vocabulary(dict[str, int]):
         return number
 
 
+def _sorting(terms: list[str]) -> Ints:
+    return np.array(sorted(range(len(terms)), key=terms.__getitem__), dtype=np.int64)
+
+
 class _TermStore:
     """The terms of a table's sentences under one normaliser, filled in as they are asked for."""
 
@@ -60,6 +64,8 @@ class _TermStore:
         self.numbers = array("i")
         self.starts = np.full(size, -1, dtype=np.int64)
         self.lengths = np.zeros(size, dtype=np.int64)
+        # Each term's place in the sorted vocabulary, as that was when it was last sorted.
+        self._ranks: Ints = np.empty(0, dtype=np.int64)
         # Threads may share a dataset, and `numbers` cannot grow while NumPy looks at it.
         self._lock = threading.RLock()
 
@@ -79,6 +85,15 @@ class _TermStore:
         term_of, numbers = self.vocabulary.terms.__getitem__, self.numbers
         stretches = zip(self.starts[rows].tolist(), self.lengths[rows].tolist(), strict=True)
         return [tuple(map(term_of, numbers[start : start + length])) for start, length in stretches]
+
+    def sorting(self, used: Ints) -> Ints:
+        """The order that sorts some terms. Folds and batches ask again and again for much of the vocabulary."""
+        terms, ranks = self.vocabulary.terms, self._ranks
+        if used.max(initial=-1) >= len(ranks):
+            if 2 * len(used) < len(terms):
+                return _sorting([terms[number] for number in used.tolist()])
+            self._ranks = ranks = np.argsort(_sorting(terms))
+        return np.argsort(ranks[used])
 
     def gather(self, rows: Ints) -> Ints:
         with self._lock:
@@ -211,15 +226,15 @@ class Sentences(Sequence[Sentence]):
         store = self._table.normalised(self._view, self._rows)
         blocks = [self._rows[at : at + _COUNTING_BLOCK] for at in range(0, max(len(self), 1), _COUNTING_BLOCK)]
         used, places = compact(np.concatenate(list(map(store.gather, blocks))))
-        terms = list(map(store.vocabulary.terms.__getitem__, used.tolist()))
-        order = sorted(range(len(terms)), key=terms.__getitem__)
-        columns = np.argsort(order).astype(np.int32)[places]
+        order, column_of = store.sorting(used), np.empty(len(used), dtype=np.int32)
+        column_of[order] = np.arange(len(used))
+        terms, columns = list(map(store.vocabulary.terms.__getitem__, used[order].tolist())), column_of[places]
         counted = []
         for rows in blocks:
             own, columns = np.split(columns, [store.lengths[rows].sum()])
             counted.append(_count(own, store.lengths[rows]))
         data, indices, sizes = map(np.concatenate, zip(*counted, strict=True))
-        return CountArrays(data, indices, offsets(sizes).astype(np.int32), [terms[place] for place in order])
+        return CountArrays(data, indices, offsets(sizes).astype(np.int32), terms)
 
 
 def _count(columns: Ints, lengths: Ints) -> tuple[Floats, Ints, Ints]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -25,8 +25,10 @@ _BLOCK = 10_000
 def _unique(names: Iterable[str]) -> list[str]:
     """Column names, with a number added to any that is already taken."""
     taken: dict[str, None] = {}
+    numbered: dict[str, Iterator[str]] = {}
     for name in names:
-        taken[next(n for n in (name, *(f"{name}_{k}" for k in range(2, len(taken) + 3))) if n not in taken)] = None
+        offers = numbered.setdefault(name, chain([name], map(f"{name}_".__add__, map(str, count(2)))))
+        taken[next(offer for offer in offers if offer not in taken)] = None
     return list(taken)
 
 

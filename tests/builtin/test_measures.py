@@ -91,3 +91,12 @@ def test_negation_length_ratio_and_text_length():
 @pytest.mark.parametrize(("preset", "columns"), [("aueb", 128), ("aueb-selected", 128), ("aueb-improved", 137)])
 def test_the_presets_have_the_papers_number_of_features(preset, columns):
     assert len(rteframe.score([("A cat sat.", "Cats sit.")], rteframe.System(preset=preset)).columns) == columns
+
+
+@given(st.lists(st.tuples(TOKENS, TOKENS), min_size=1, max_size=5))
+def test_cutting_a_long_text_into_pieces_changes_nothing(rows):
+    pairs = make_pairs([(" ".join(text * 3) or "a", " ".join(hypothesis) or "b") for text, hypothesis in rows], "words")
+    whole = Partial().score(pairs)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(measure, "_WINDOWS_A_PIECE", 1)
+        assert np.array_equal(Partial().score(pairs), whole)

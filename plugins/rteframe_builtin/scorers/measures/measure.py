@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from rteframe import InputError, Pairs
-from rteframe_builtin.arrays import Floats, Ints, chunks
+from rteframe_builtin.arrays import Floats, Ints, chunks, spans
 from rteframe_builtin.scorers.measures.windows import Windows
 
 # Edit distances cost the product of the strings' lengths; a pair at this limit takes some seconds.
 MOST_COMPARISONS = 10**11
 _CHARACTERS_AT_ONCE = 400_000
 _PAIR_OVERHEAD = 200
+_WINDOWS_A_PIECE = 1_000
 
 
 class Measure:
@@ -29,6 +30,17 @@ def _best_of_each_pair(values: Floats, pair: Ints) -> Floats:
     best = np.flatnonzero(sums == highest[pair])
     chosen: Floats = values[best[np.flatnonzero(np.diff(pair[best], prepend=-1))]]
     return chosen
+
+
+def _pieces(sizes: Ints, widths: Ints) -> tuple[Ints, Ints, Ints]:
+    """Overlapping stretches that hold each window once, so that a long text's arrays stay as small as a short one's.
+
+    Gives each one's pair, start and end.
+    """
+    steps = np.maximum(widths, _WINDOWS_A_PIECE)
+    pair, number = spans(np.zeros_like(sizes), (sizes - widths) // steps + 1)
+    starts = number * steps[pair]
+    return pair, starts, np.minimum(starts + (steps + widths - 1)[pair], sizes[pair])
 
 
 def apply(measures: Sequence[Measure], pairs: Pairs, slide: bool) -> Floats:
@@ -51,9 +63,16 @@ def apply(measures: Sequence[Measure], pairs: Pairs, slide: bool) -> Floats:
             "which is the limit. Split its text, or use a scorer such as subvcos."
         )
     scores = np.zeros((len(pairs), len(measures)))
-    for chunk in chunks(written + characters[shorter] + _PAIR_OVERHEAD, _CHARACTERS_AT_ONCE) if len(rows) else ():
-        sides = ([terms[row] for row in side[chunk].tolist()] for side in (longer, shorter))
-        windows = Windows(next(sides), next(sides), slide)
+    if not len(rows):
+        return scores
+    pair, starts, ends = _pieces(sizes[longer], sizes[shorter if slide else longer])
+    costs = written[pair] * (ends - starts) // sizes[longer][pair] + characters[shorter][pair] + _PAIR_OVERHEAD
+    best = []
+    for chunk in chunks(costs, _CHARACTERS_AT_ONCE):
+        stretches = zip(longer[pair[chunk]].tolist(), starts[chunk].tolist(), ends[chunk].tolist(), strict=True)
+        others = [terms[row] for row in shorter[pair[chunk]].tolist()]
+        windows = Windows([terms[row][start:end] for row, start, end in stretches], others, slide)
         values = np.column_stack([measure.of(windows) for measure in measures])
-        scores[rows[chunk]] = _best_of_each_pair(values, windows.pair) if slide else values
+        best.append(_best_of_each_pair(values, windows.pair) if slide else values)
+    scores[rows] = _best_of_each_pair(np.concatenate(best), pair)
     return scores
