@@ -3,12 +3,13 @@
 Units with equal counts are drawn together, so the cost does not grow with the number of pairs.
 """
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from rteframe._base.arrays import Floats, Ints
+from rteframe._base.arrays import Floats, Ints, ranges
 
 Interval: TypeAlias = tuple[float, float]
 # A metric's value for each row of sums; NaN where it is undefined.
@@ -21,6 +22,8 @@ TOLERANCE = 1e-12
 _CELLS_AT_ONCE = 2_000_000
 _ENUMERATED_UNITS = 13
 _POOLS = 500
+# NumPy draws a binomial of up to this many coins from one uniform number.
+_INVERTED = 60
 
 
 def _blocks(kinds: int) -> Iterator[int]:
@@ -37,11 +40,27 @@ def _kinds(sums: Any) -> tuple[Floats, Ints]:
     return kinds.astype(float), sizes
 
 
+def _are_few(sizes: Ints) -> bool:
+    """Whether the draws of so many units are small enough to keep for the next run."""
+    return bool(sizes.sum() * DRAWS <= _CELLS_AT_ONCE)
+
+
+def _resamplings(sizes: Sequence[int]) -> Iterator[Ints]:
+    """How often each kind of unit is drawn, a row a draw."""
+    random, units = np.random.default_rng(SEED), sum(sizes)
+    return (random.multinomial(units, np.divide(sizes, units), block) for block in _blocks(len(sizes)))
+
+
+@functools.lru_cache(32)
+def _kept_resamplings(sizes: tuple[int, ...]) -> list[Any]:
+    """Topics seldom have equal counts, so many runs of a table have the same sizes, and so the same draws."""
+    return [block.astype(np.uint8) for block in _resamplings(sizes)]
+
+
 def bootstrap(sums: Any, statistic: Statistic) -> Floats:
     """The statistic in each draw of the units, with replacement."""
     kinds, sizes = _kinds(sums)
-    random, units = np.random.default_rng(SEED), sizes.sum()
-    weights = (random.multinomial(units, sizes / units, block) for block in _blocks(len(kinds)))
+    weights = (_kept_resamplings if _are_few(sizes) else _resamplings)(tuple(sizes.tolist()))
     return np.concatenate([statistic(block @ kinds) for block in weights])
 
 
@@ -105,10 +124,26 @@ def permutation_p_value(first: Any, second: Any, statistic: Statistic) -> float:
     if len(gaps) <= _ENUMERATED_UNITS:
         swaps = (np.arange(2 ** len(gaps))[:, None] >> np.arange(len(gaps))) & 1
         return as_large(swaps @ gaps) / len(swaps)
-    kinds, sizes = _kinds(gaps)
-    random = np.random.default_rng(SEED)
-    draws = (random.binomial(sizes, 0.5, (block, len(kinds))) for block in _blocks(len(kinds)))
-    return (1 + sum(as_large(swapped @ kinds) for swapped in draws)) / (1 + DRAWS)
+    return (1 + sum(map(as_large, _swapped_sums(*_kinds(gaps))))) / (1 + DRAWS)
+
+
+@functools.cache
+def _uniforms() -> Floats:
+    return np.random.default_rng(SEED).random(_CELLS_AT_ONCE)
+
+
+def _swapped_sums(kinds: Floats, sizes: Ints) -> Iterator[Floats]:
+    """In each draw, the sum of the units that a coin chooses."""
+    if sizes.max() > _INVERTED or not _are_few(sizes):
+        random = np.random.default_rng(SEED)
+        return (random.binomial(sizes, 0.5, (block, len(kinds))) @ kinds for block in _blocks(len(kinds)))
+    from scipy.special import bdtr
+
+    # The same draws from uniforms that all tests share: a kind's nth unit is chosen above the nth step of its CDF.
+    kind = np.repeat(np.arange(len(kinds)), sizes)
+    steps = bdtr(ranges(np.zeros_like(sizes), sizes), sizes[kind], 0.5)
+    uniforms = _uniforms()[: DRAWS * len(kinds)].reshape(20, -1, len(kinds))
+    return iter([np.concatenate([(block.take(kind, axis=1) > steps) @ kinds[kind] for block in uniforms])])
 
 
 def bootstrap_p_value(difference: float, draws: Floats, units: int) -> float:

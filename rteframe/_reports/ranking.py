@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
@@ -141,7 +142,8 @@ def _majorities(runs: Sequence[Result], decisions: Decisions, tested: Measure, r
 def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | None) -> Ranking:
     """`sort` is a measure, `time`, `name` or None."""
     ranked_by, side = sort if isinstance(sort, Measure) else tested, runs[0].decisions.side
-    measured = [_measured(run, run.on(side), tested, ranked_by) for run in runs]
+    ranked = tested.reads_confidences or ranked_by.reads_confidences
+    measured = [_measured(run, run.on(side, ranked), tested, ranked_by) for run in runs]
     measured.sort(key=lambda each: (-each.merit(ranked_by), each.run.record.name))
     best = max(measured, key=lambda each: each.merit(tested))
     reference = next((each for each in measured if baseline and each.run.record.id == baseline.record.id), best)
@@ -151,10 +153,11 @@ def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | 
         if each is not reference and each.estimate and reference.estimate
     }
     p_values = dict(zip(raw, significance.holm(list(raw.values())), strict=True))
+    demerits = [-each.merit(ranked_by) for each in measured]
     standings = [
         Standing(
             each.run,
-            1 + sum(other.merit(ranked_by) > each.merit(ranked_by) for other in measured),
+            1 + bisect_left(demerits, -each.merit(ranked_by)),
             each.figures,
             each.estimate.interval if each.estimate else None,
             p_values.get(each.run.record.id),

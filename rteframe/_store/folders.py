@@ -78,11 +78,13 @@ def read_run(folder: Path) -> Result:
         return extras.read(evolve(format1.read_decisions(record, folder), ranked=record.ranked), folder)
 
     @_still_there(folder)
-    def load_on(side: Side) -> Decisions:
+    def load_on(side: Side, ranked: bool) -> Decisions:
         with np.load(folder / ARRAYS, allow_pickle=False) as arrays:
-            answers = np.cumsum(arrays["position_steps"]), arrays["confidences"], arrays["decisions"]
+            predicted = arrays["decisions"]
+            positions = np.arange(len(side)) if len(predicted) == len(side) else np.cumsum(arrays["position_steps"])
+            confidences = arrays["confidences"] if ranked else predicted.astype(float)
         classes = extras.read_predicted_classes(folder) if side.classes == 3 else None
-        return Decisions(side, *answers, record.ranked, predicted_classes=classes)
+        return Decisions(side, positions, confidences, predicted, ranked and record.ranked, predicted_classes=classes)
 
     @_still_there(folder)
     def load_columns() -> Columns:

@@ -84,16 +84,19 @@ class Result:
     # The files that it was made from, the first being its folder if it was read from a store.
     inputs: Sequence[str | Path] = ()
     # A stored run can be read in part.
-    load_on: Callable[[Side], Decisions] | None = None
+    load_on: Callable[[Side, bool], Decisions] | None = None
     load_columns: Callable[[], Columns] | None = None
 
     @cached_property
     def decisions(self) -> Decisions:
         return self.load()
 
-    def on(self, side: Side) -> Decisions:
-        """Its decisions, given the side of any run of its table. A stored run's are read anew, and not kept."""
-        return self.load_on(side) if self.load_on and "decisions" not in vars(self) else self.decisions
+    def on(self, side: Side, ranked: bool = True) -> Decisions:
+        """Its decisions, given the side of any run of its table. A stored run's are read anew, and not kept.
+
+        Unless they are to be `ranked`, the confidences may be left unread.
+        """
+        return self.load_on(side, ranked) if self.load_on and "decisions" not in vars(self) else self.decisions
 
     def columns(self) -> Columns:
         """Those of the table that its test side was read from."""

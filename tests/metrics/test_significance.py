@@ -128,3 +128,10 @@ def test_the_exact_interval_is_scipys(successes):
     assert significance.exact_interval(successes, 20) == pytest.approx(
         tuple(stats.binomtest(successes, 20).proportion_ci())
     )
+
+
+@pytest.mark.parametrize("sizes", [[1] * 20, [1, 7, 2, 60, 1, 33], [61, 2]])
+def test_shared_uniforms_give_numpys_own_binomial_draws(sizes):
+    kinds = np.arange(len(sizes) * 2.0).reshape(-1, 2) ** 2
+    expected = np.random.default_rng(significance.SEED).binomial(sizes, 0.5, (significance.DRAWS, len(sizes))) @ kinds
+    assert np.array_equal(np.concatenate(list(significance._swapped_sums(kinds, np.array(sizes)))), expected)
