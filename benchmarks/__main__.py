@@ -7,11 +7,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from benchmarks.cases import CASES, Commands
+from benchmarks.cases import CASES, LONG, Commands
 
 
 class Measurement(NamedTuple):
@@ -30,7 +31,7 @@ def measure(command: list[str], one_core: bool) -> Measurement:
 
 
 def agreement(ours: Any, peer: Any) -> str:
-    if ours is None:
+    if ours is None or peer is None:
         return ""
     if isinstance(ours, list):
         return f"{sum(a == b for a, b in zip(ours, peer, strict=True))} of {len(ours)} same"
@@ -60,6 +61,7 @@ def main() -> None:
     parser.add_argument("--scale", type=int, action="append", help="times the usual size; 1 and 10 by default")
     parser.add_argument("--rounds", type=int, default=7, help="the most rounds of a case")
     parser.add_argument("--patience", type=float, default=60, help="seconds after which a case starts no new round")
+    parser.add_argument("--quick", action="store_true", help="leave out the larger sizes that take minutes")
     arguments = parser.parse_args()
     if unknown := set(arguments.cases) - CASES.keys():
         parser.error(f"there is no case {min(unknown)}")
@@ -73,10 +75,16 @@ def main() -> None:
         os.environ["RTEFRAME_STORE"] = str(Path(folder, "store"))
         # WordNet's index is built once, and the runs after that are the ones measured.
         measure([sys.executable, "-m", "rteframe", "run", "--scorer", "wordnet"], one_core=False)
-        for name in arguments.cases or CASES:
-            for scale in arguments.scale or (1, 10):
+        failed = []
+        for name, scale in product(arguments.cases or CASES, arguments.scale or (1, 10)):
+            if arguments.quick and scale > 1 and name in LONG:
+                continue
+            try:
                 if commands := CASES[name](Path(folder), scale):
                     print(f"| {' | '.join([name, *row(commands, arguments.rounds, arguments.patience)])} |", flush=True)
+            except subprocess.CalledProcessError:
+                failed.append(f"{name} at scale {scale}")
+    sys.exit(f"These failed: {', '.join(failed)}." if failed else 0)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,13 @@
 """What is measured. Each case gives the commands for a scale: 1 is the usual size."""
 
+import functools
 import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import generated
+from benchmarks import generated, released
 
 
 class Commands(NamedTuple):
@@ -78,7 +79,42 @@ def many_pairs(folder: Path, scale: int) -> Commands:
 def self_search(folder: Path, scale: int) -> Commands:
     questions = generated.lines(folder, 20_000 * scale, 4, 5, 15)
     options = ["--self", "--mutual", "--top", "5", "--min-score", "0.5", "--output", str(folder / "found.csv")]
-    return Commands(f"{20_000 * scale:,} questions", _module("rteframe", "search", questions, *options))
+    peer = _module("benchmarks.peers.topn", questions, str(folder / "found-by-peer.csv"))
+    return Commands(f"{20_000 * scale:,} questions", _module("rteframe", "search", questions, *options), peer)
+
+
+@functools.cache
+def _saved_lexical(folder: Path) -> str:
+    run = _module("rteframe", "run", "--data", "rte3", "--preset", "lexical", "--save-fitted", str(folder / "lexical"))
+    subprocess.run(run, check=True, capture_output=True)
+    return run[-1]
+
+
+def check(folder: Path, scale: int) -> Commands | None:
+    ours = _module("benchmarks.checking", "check", _saved_lexical(folder), "50")
+    return (
+        None
+        if scale > 1
+        else Commands("50 calls", ours, released.command(folder, "benchmarks.checking", "refit", "50"))
+    )
+
+
+def check_memory(folder: Path, scale: int) -> Commands:
+    ours = _module("benchmarks.checking", "novel", _saved_lexical(folder), str(10_000 * scale))
+    return Commands(f"{10_000 * scale:,} calls", ours)
+
+
+def many_columns(folder: Path, scale: int) -> Commands:
+    table = generated.table(folder, 20, more_columns=5_000 * scale)
+    options = ["--fitted", _saved_lexical(folder), "--output", str(folder / "labelled.csv")]
+    return Commands(f"{5_000 * scale:,} columns", _module("rteframe", "predict", table, *options))
+
+
+def many_groups(folder: Path, scale: int) -> Commands:
+    # Only the groups grow: each fold learns again from nearly all rows, so the job is groups times rows.
+    table = generated.table(folder, 2_000, groups=50 * scale)
+    options = ["--cv", "group", "--scorer", "subvcos"]
+    return Commands(f"{50 * scale} groups", _module("rteframe", "run", "--train", table, *options))
 
 
 def leaderboard(folder: Path, scale: int) -> Commands:
@@ -90,7 +126,8 @@ def leaderboard(folder: Path, scale: int) -> Commands:
         check=True,
         capture_output=True,
     )
-    return Commands(f"{20 * scale} runs", _module("rteframe", "leaderboard", *store))
+    ranking = "rteframe", "leaderboard", *store
+    return Commands(f"{20 * scale} runs", _module(*ranking), released.command(folder, *ranking))
 
 
 def _nli(precision: str) -> Callable[[Path, int], Commands]:
@@ -105,6 +142,8 @@ def judge(folder: Path, scale: int) -> Commands | None:
     return None if scale > 1 else Commands("800 pairs", many, one, one_core=False)
 
 
+# At ten times the size, each of these takes minutes.
+LONG = {"aueb", "features", "grid", "learned-search", "check-memory", "nli", "nli-bfloat16"}
 CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "help": help_screen,
     "subvcos": _on_rte3("subvcos"),
@@ -122,6 +161,10 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "table": lambda folder, scale: _job(
         f"{50_000 * scale:,} rows", "table", generated.table(folder, 50_000 * scale), peer=False
     ),
+    "many-columns": many_columns,
+    "many-groups": many_groups,
+    "check": check,
+    "check-memory": check_memory,
     "leaderboard": leaderboard,
     "judge": judge,
     "nli": _nli("float32"),

@@ -39,12 +39,13 @@ def lines(folder: Path, count: int, seed: int, shortest: int = 8, longest: int =
     return str(path)
 
 
-def table(folder: Path, rows: int) -> str:
-    with (path := folder / f"table-{rows}.csv").open("w", newline="") as stream:
-        labels = (("yes", "no")[number % 2] for number in range(rows))
-        csv.writer(stream).writerows(
-            [("text", "hypothesis", "label"), *zip(sentences(rows, 1), sentences(rows, 2, 4, 10), labels, strict=True)]
-        )
+def table(folder: Path, rows: int, groups: int = 0, more_columns: int = 0) -> str:
+    header = ["text", "hypothesis", "label", *["group"] * bool(groups), *(f"c{n}" for n in range(more_columns))]
+    with (path := folder / f"table-{rows}-{groups}-{more_columns}.csv").open("w", newline="") as stream:
+        (writer := csv.writer(stream)).writerow(header)
+        for number, pair in enumerate(zip(sentences(rows, 1), sentences(rows, 2, 4, 10), strict=True)):
+            group = [f"g{number * groups // rows}"] * bool(groups)
+            writer.writerow([*pair, ("yes", "no")[number % 2], *group, *range(more_columns)])
     return str(path)
 
 
@@ -54,6 +55,7 @@ def _variant(sentence: str, number: int) -> str:
     return " ".join([*words[number:], *words[:number], str(number)]) if number else sentence
 
 
+@functools.cache
 def rte3(folder: Path, scale: int) -> list[str]:
     paths = []
     for side in ("dev", "test"):
@@ -68,6 +70,7 @@ def rte3(folder: Path, scale: int) -> list[str]:
     return paths
 
 
+@functools.cache
 def contractnli(folder: Path, scale: int) -> list[str]:
     originals = [Path(os.environ["RTEFRAME_SAMPLES"], "contractnli", f"{side}.json") for side in ("dev", "test")]
     if scale == 1:

@@ -98,7 +98,7 @@ def nli(ours: bool, path: str, count: str, precision: str) -> Work:
         return lambda: (rteframe.score(pairs, scorer, workspace=workspace).values[:, 0] > 0.5).tolist()
     from sentence_transformers import CrossEncoder
 
-    model = CrossEncoder(NLI_MODEL)
+    model = CrossEncoder(NLI_MODEL, model_kwargs={"dtype": precision})
     model.predict(pairs[:1])
     column = model.config.label2id["entailment"]
     return lambda: (model.predict(pairs, apply_softmax=True)[:, column] > 0.5).tolist()
