@@ -15,7 +15,6 @@ from rteframe._parts.factory import Factory
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
 from rteframe._systems.caching import usage_of
-from rteframe._systems.cross_fitting import cross_validate
 from rteframe._systems.failures import failures_of
 from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit, tally_notes
 from rteframe._systems.pipeline import Pipeline
@@ -53,6 +52,8 @@ def evaluate(
     in_training = runtime.owed["cached"]
     more["failed_in_training"] = failures_of(runtime) if folds is None else 0
     if training is not None and folds is not None:
+        from rteframe._systems.cross_fitting import cross_validate
+
         decisions, more["fold_deciders"] = cross_validate(pipeline, training, runtime, folds, name)
     else:
         decisions = fitted.decide(select(test, pipeline.retriever, runtime), runtime)

@@ -22,6 +22,8 @@ TOLERANCE = 1e-12
 _CELLS_AT_ONCE = 2_000_000
 _ENUMERATED_UNITS = 13
 _POOLS = 500
+# Kept draws are used in this many pieces, each of which fits the processor's cache.
+_PIECES = 50
 # NumPy draws a binomial of up to this many coins from one uniform number.
 _INVERTED = 60
 
@@ -52,16 +54,17 @@ def _resamplings(sizes: Sequence[int]) -> Iterator[Ints]:
 
 
 @functools.lru_cache(32)
-def _kept_resamplings(sizes: tuple[int, ...]) -> list[Any]:
+def _kept_resamplings(sizes: tuple[int, ...]) -> Any:
     """Topics seldom have equal counts, so many runs of a table have the same sizes, and so the same draws."""
-    return [block.astype(np.uint8) for block in _resamplings(sizes)]
+    return np.concatenate(list(_resamplings(sizes))).astype(np.uint8).reshape(_PIECES, -1, len(sizes))
 
 
 def bootstrap(sums: Any, statistic: Statistic) -> Floats:
     """The statistic in each draw of the units, with replacement."""
     kinds, sizes = _kinds(sums)
-    weights = (_kept_resamplings if _are_few(sizes) else _resamplings)(tuple(sizes.tolist()))
-    return np.concatenate([statistic(block @ kinds) for block in weights])
+    if _are_few(sizes):
+        return statistic(np.concatenate([piece @ kinds for piece in _kept_resamplings(tuple(sizes.tolist()))]))
+    return np.concatenate([statistic(block @ kinds) for block in _resamplings(sizes.tolist())])
 
 
 def percentile_interval(draws: Floats, units: int) -> Interval | None:
@@ -142,8 +145,9 @@ def _swapped_sums(kinds: Floats, sizes: Ints) -> Iterator[Floats]:
     # The same draws from uniforms that all tests share: a kind's nth unit is chosen above the nth step of its CDF.
     kind = np.repeat(np.arange(len(kinds)), sizes)
     steps = bdtr(ranges(np.zeros_like(sizes), sizes), sizes[kind], 0.5)
-    uniforms = _uniforms()[: DRAWS * len(kinds)].reshape(20, -1, len(kinds))
-    return iter([np.concatenate([(block.take(kind, axis=1) > steps) @ kinds[kind] for block in uniforms])])
+    uniforms = _uniforms()[: DRAWS * len(kinds)].reshape(_PIECES, -1, len(kinds))
+    units = kinds[kind]
+    return iter([np.concatenate([(piece.take(kind, axis=1) > steps) @ units for piece in uniforms])])
 
 
 def bootstrap_p_value(difference: float, draws: Floats, units: int) -> float:
