@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import field, frozen
 
-from rteframe._api.labelling import label, read_target, train
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.memos import count_check
 from rteframe._data.building import CLASSES, Pair, lay_out_pairs
@@ -70,6 +69,8 @@ class Fitted:
         self, source: Any, reader: Any = None, *, scored_only: bool = False, skip_failed: bool = False
     ) -> Predictions:
         """Label the pairs of a path, a `Dataset` or records."""
+        from rteframe._api.labelling import label, read_target
+
         with self._context.runtime(skip_failed) as runtime:
             system = self._system
             target = read_target(source, Data(reader=reader), system.origin.get("reader"), system.pipeline, 0)
@@ -102,6 +103,8 @@ def fit(
     workspace: Workspace | None = None,
 ) -> Fitted:
     """Train a system on `data`'s training side. One with nothing to learn needs no data."""
+    from rteframe._api.labelling import train
+
     context, data = context_of(workspace), as_data(data)
     pipeline = assemble(system, context.factory(seed, data, metric=metric))
     with context.runtime(skip_failed) as runtime:

@@ -22,8 +22,8 @@ TOLERANCE = 1e-12
 _CELLS_AT_ONCE = 2_000_000
 _ENUMERATED_UNITS = 13
 _POOLS = 500
-# Kept draws are used in this many pieces, each of which fits the processor's cache.
-_PIECES = 50
+# The draws of so few units are kept for the next run, a byte each, in pieces that fit the processor's cache.
+_FEW_UNITS, _PIECES = 200, 50
 # NumPy draws a binomial of up to this many coins from one uniform number.
 _INVERTED = 60
 
@@ -42,11 +42,6 @@ def _kinds(sums: Any) -> tuple[Floats, Ints]:
     return kinds.astype(float), sizes
 
 
-def _are_few(sizes: Ints) -> bool:
-    """Whether the draws of so many units are small enough to keep for the next run."""
-    return bool(sizes.sum() * DRAWS <= _CELLS_AT_ONCE)
-
-
 def _resamplings(sizes: Sequence[int]) -> Iterator[Ints]:
     """How often each kind of unit is drawn, a row a draw."""
     random, units = np.random.default_rng(SEED), sum(sizes)
@@ -54,16 +49,16 @@ def _resamplings(sizes: Sequence[int]) -> Iterator[Ints]:
 
 
 @functools.lru_cache(32)
-def _kept_resamplings(sizes: tuple[int, ...]) -> Any:
+def _kept_resamplings(sizes: tuple[int, ...], draws: int) -> Any:
     """Topics seldom have equal counts, so many runs of a table have the same sizes, and so the same draws."""
-    return np.concatenate(list(_resamplings(sizes))).astype(np.uint8).reshape(_PIECES, -1, len(sizes))
+    return np.concatenate(list(_resamplings(sizes))).astype(np.uint8).reshape(_PIECES, draws // _PIECES, -1)
 
 
 def bootstrap(sums: Any, statistic: Statistic) -> Floats:
     """The statistic in each draw of the units, with replacement."""
     kinds, sizes = _kinds(sums)
-    if _are_few(sizes):
-        return statistic(np.concatenate([piece @ kinds for piece in _kept_resamplings(tuple(sizes.tolist()))]))
+    if sizes.sum() <= _FEW_UNITS:
+        return statistic(np.concatenate([piece @ kinds for piece in _kept_resamplings(tuple(sizes.tolist()), DRAWS)]))
     return np.concatenate([statistic(block @ kinds) for block in _resamplings(sizes.tolist())])
 
 
@@ -130,14 +125,14 @@ def permutation_p_value(first: Any, second: Any, statistic: Statistic) -> float:
     return (1 + sum(map(as_large, _swapped_sums(*_kinds(gaps))))) / (1 + DRAWS)
 
 
-@functools.cache
-def _uniforms() -> Floats:
-    return np.random.default_rng(SEED).random(_CELLS_AT_ONCE)
+@functools.lru_cache(1)
+def _uniforms(draws: int) -> Floats:
+    return np.random.default_rng(SEED).random(_FEW_UNITS * draws)
 
 
 def _swapped_sums(kinds: Floats, sizes: Ints) -> Iterator[Floats]:
     """In each draw, the sum of the units that a coin chooses."""
-    if sizes.max() > _INVERTED or not _are_few(sizes):
+    if sizes.max() > _INVERTED or sizes.sum() > _FEW_UNITS:
         random = np.random.default_rng(SEED)
         return (random.binomial(sizes, 0.5, (block, len(kinds))) @ kinds for block in _blocks(len(kinds)))
     from scipy.special import bdtr
@@ -145,7 +140,7 @@ def _swapped_sums(kinds: Floats, sizes: Ints) -> Iterator[Floats]:
     # The same draws from uniforms that all tests share: a kind's nth unit is chosen above the nth step of its CDF.
     kind = np.repeat(np.arange(len(kinds)), sizes)
     steps = bdtr(ranges(np.zeros_like(sizes), sizes), sizes[kind], 0.5)
-    uniforms = _uniforms()[: DRAWS * len(kinds)].reshape(_PIECES, -1, len(kinds))
+    uniforms = _uniforms(DRAWS)[: DRAWS * len(kinds)].reshape(_PIECES, -1, len(kinds))
     units = kinds[kind]
     return iter([np.concatenate([(piece.take(kind, axis=1) > steps) @ units for piece in uniforms])])
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from rteframe._base.errors import InputError
 from rteframe._base.messages import suggestion
 from rteframe._files.writing import delimited_lines, json_array, json_text, refuse_overwrite, write_text
-from rteframe._reports import markup
 from rteframe._reports.blocks import Block
 from rteframe._reports.html import render_template
 
@@ -107,6 +106,8 @@ class Report:
             Console(file=(buffer := io.StringIO()), width=80, color_system=None, force_jupyter=False).print(self)
             yield "".join(line.rstrip() + "\n" for line in buffer.getvalue().splitlines())
         else:
+            from rteframe._reports import markup
+
             yield (markup.markdown if format == "markdown" else markup.latex)(self._blocks())
 
     def _delimited(self, delimiter: str) -> Iterator[str]:

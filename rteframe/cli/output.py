@@ -40,7 +40,6 @@ class Output(NamedTuple):
     ) -> _Result:
         """Check that the result can be written, and only then do the work and write it."""
         from rteframe._files.writing import refuse_overwrite
-        from rteframe._reports.plots import plot_format
         from rteframe._reports.report import choose_format
         from rteframe.cli.reads import files_read
 
@@ -54,6 +53,8 @@ class Output(NamedTuple):
         for target in targets:
             refuse_overwrite(target, sources)
         if plot:
+            from rteframe._reports.plots import plot_format
+
             plot_format(plot)
         with streams.prints_diverted() as stdout:
             with files_read(targets) as read:

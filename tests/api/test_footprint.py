@@ -15,7 +15,7 @@ def test_a_plain_run_imports_no_heavy_library():
     program = "import rteframe, sys; rteframe.run('subvcos', save=False); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "rteframe_builtin.scorers.subvcos" in imported
-    assert not {"scipy", "sklearn", "nltk", "matplotlib", "rteframe._api.saving"} & set(imported)
+    assert not {"scipy", "sklearn", "nltk", "matplotlib", "rich", "rteframe._api.saving"} & set(imported)
 
 
 def test_a_memo_calls_its_function_once_a_key_until_it_is_full():
