@@ -20,6 +20,7 @@ from rteframe._metrics.slices import Slicing
 from rteframe._reports import variants
 from rteframe._reports.comparison import Comparison
 from rteframe._reports.leaderboard import Breakdown, Leaderboard
+from rteframe._reports.public import made_public
 from rteframe._reports.ranking import Ranking, rank
 from rteframe._reports.run import Run
 from rteframe._reports.trade_off import EXPENSES
@@ -99,6 +100,7 @@ def board_of(
     published_for: Sequence[Result] = (),
     merge_seeds: bool = True,
     against: str | None = None,
+    public: bool = False,
 ) -> Leaderboard:
     """`published_for` are the runs that say which dataset's published figures a table gets."""
     rankings = [
@@ -111,6 +113,14 @@ def board_of(
     ]
     asked = breakdown(by)
     slicings = _slicings(rankings, [name for name in asked if name != "data"], context)
+    if public:
+        tables = {
+            table: made_public(each, slicings.get(table))
+            for each in rankings
+            for table in [each.reference.record.table]
+        }
+        rankings = [ranking for ranking, _ in tables.values()]
+        slicings = {table: slicing for table, (_, slicing) in tables.items() if slicing}
     return Leaderboard(rankings, context.metrics, asked, slicings, merge_seeds)
 
 
@@ -126,6 +136,7 @@ def leaderboard(
     published: bool = False,
     history: bool = False,
     against: str | None = None,
+    public: bool = False,
     workspace: Workspace | None = None,
 ) -> Leaderboard:
     """Rank the runs given, or else the stored ones. `name` and `data` are patterns that filter them.
@@ -133,6 +144,7 @@ def leaderboard(
     `metric` is a name, or a function, class or object. `by` is `group`, `data`, or columns to slice by.
     Of stored runs with one name, table, training set and seed, only the newest is shown unless `history` is set.
     `against` is `time` or `cost`: the table then marks the systems that nothing beats on both, and `plot` draws that.
+    With `public`, every format has figures only: no sentence, pair id or label, and no slice that betrays labels.
     """
     if against not in (None, *EXPENSES):
         raise InputError(f"--against takes {' or '.join(EXPENSES)}. To test against a run, use --baseline.")
@@ -152,7 +164,9 @@ def leaderboard(
         run for run in every if run.record.table in tables and (not name or _matches(run.record.name, several(name)))
     ]
     choices = {"metric": metric, "sort": sort, "by": by, "published_for": every if published else ()}
-    return board_of(kept, context, **choices, baselines=baselines, merge_seeds=not history, against=against)
+    return board_of(
+        kept, context, **choices, baselines=baselines, merge_seeds=not history, against=against, public=public
+    )
 
 
 def compare(

@@ -9,8 +9,13 @@ from typing import Literal, TypeAlias
 
 from attrs import field, frozen
 
-Role: TypeAlias = Literal["plain", "matched", "expanded"]
-BRACKETS: dict[Role, tuple[str, str]] = {"plain": ("", ""), "matched": ("[", "]"), "expanded": ("{", "}")}
+Role: TypeAlias = Literal["plain", "matched", "expanded", "name"]
+BRACKETS: dict[Role, tuple[str, str]] = {
+    "plain": ("", ""),
+    "matched": ("[", "]"),
+    "expanded": ("{", "}"),
+    "name": ("", ""),
+}
 
 
 @frozen
@@ -42,7 +47,18 @@ class Figure:
         return self.value + self.mark + (" " * len(spread) if self.spread_is_blank else spread)
 
 
-Cell: TypeAlias = str | Marked | Figure
+@frozen
+class Bar:
+    """An interval in words. A page draws it too: `places` has its figure and its two ends, from 0 to 1."""
+
+    text: str
+    places: Sequence[float]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Cell: TypeAlias = str | Marked | Figure | Bar
 
 
 @frozen
@@ -67,6 +83,11 @@ class Sheet:
         figures = [place for place in range(1, len(self.header)) if place not in self.prose]
         ranked = any(isinstance(cell, Figure) for row in self.rows[:1] for cell in row)
         return figures[0] if ranked else 1 + (0 not in self.prose)
+
+    @property
+    def order_is_free(self) -> bool:
+        """Whether sorting helps. A row without a first cell continues the one above; three may be a matrix."""
+        return len(self.rows) > 3 and any(self.header) and all(row[0] for row in self.rows[: self.rule_above])
 
 
 Block: TypeAlias = Sheet | Marked | str

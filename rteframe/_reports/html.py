@@ -4,7 +4,8 @@ import functools
 from typing import Any
 
 from rteframe._base.messages import printable
-from rteframe._reports.blocks import Marked, Sheet
+from rteframe._files.writing import json_text
+from rteframe._reports.blocks import Bar, Figure, Marked, Sheet
 
 
 @functools.cache
@@ -18,8 +19,10 @@ def _environment() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.tests["sheet"] = lambda block: isinstance(block, Sheet)
-    environment.tests["marked"] = lambda cell: isinstance(cell, Marked)
+    for kind in (Bar, Figure, Marked, Sheet):
+        environment.tests[kind.__name__.lower()] = lambda value, kind=kind: isinstance(value, kind)
+    environment.filters["percent"] = "{:.1%}".format
+    environment.policies |= {"json.dumps_function": json_text, "json.dumps_kwargs": {}}
     return environment
 
 

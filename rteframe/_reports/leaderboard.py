@@ -11,10 +11,12 @@ from rteframe._files.writing import refuse_overwrite
 from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.slices import Slicing
 from rteframe._reports import plots, suite, variants
-from rteframe._reports.blocks import Block
-from rteframe._reports.page import curves, leaderboard_page
+from rteframe._reports.blocks import Block, Sheet
+from rteframe._reports.page.board import Table, leaderboard_page
+from rteframe._reports.page.verdict import suite_verdict
+from rteframe._reports.public import public_row
 from rteframe._reports.ranking import Ranking
-from rteframe._reports.ranking_view import groups_sheet, metrics_sheet, points_of, slices_sheet, trade_off_panel
+from rteframe._reports.ranking_view import curves, groups_sheet, metrics_sheet, points_of, slices_sheet, trade_off_panel
 from rteframe._reports.report import Report, flat_slice, flatten
 from rteframe._reports.run import Run, run_json
 from rteframe._reports.suite_view import datasets_sheet, learning_sheet
@@ -63,7 +65,13 @@ class Leaderboard(Report):
             return
         learning = suite.learning_curves(self._rankings)
         drawn = {table for each in learning for table in each.tables}
-        panels = [(each.title, curves(each)) for each in self._rankings if each.reference.record.table not in drawn]
+        left = [each for each in self._rankings if each.reference.record.table not in drawn and not each.public]
+        if not left and not learning:
+            raise InputError(
+                "a precision-recall curve gives test labels away, so a public board has none. "
+                "It can plot --against time or cost."
+            )
+        panels = [(each.title, curves(each)) for each in left]
         plots.save_figure(plots.curves_figure(panels, learning), Path(path))
 
     def _across_tables(self) -> list[Block]:
@@ -74,14 +82,14 @@ class Leaderboard(Report):
         learning = suite.learning_curves(self._rankings)
         return [*([datasets_sheet(columns)] if columns else []), *map(learning_sheet, learning)]
 
-    def _sliced(self, ranking: Ranking) -> list[Block]:
+    def _sliced(self, ranking: Ranking, named: bool = False) -> list[Sheet]:
         if self._by_group or not (slicing := self._slicings.get(ranking.reference.record.table)):
             return []
         figures = {
             each.run.record.id: slicing.figures(each.run.on(ranking.side), ranking.measure)
             for each in ranking.standings
         }
-        return [slices_sheet(ranking, slicing, figures, self._merge_seeds)]
+        return [slices_sheet(ranking, slicing, figures, self._merge_seeds, named)]
 
     def _blocks(self) -> Sequence[Block]:
         if not self._rankings:
@@ -99,9 +107,16 @@ class Leaderboard(Report):
 
     def _page(self) -> str:
         if not self._rankings:
-            return leaderboard_page([], self._blocks())
-        sliced = [sheet for ranking in self._rankings for sheet in self._sliced(ranking)]
-        return leaderboard_page(self._rankings, self._across_tables() + sliced, self._merge_seeds)
+            return super()._page()
+        tables = [
+            Table(
+                each, self._slicings.get(each.reference.record.table), next(iter(self._sliced(each, named=True)), None)
+            )
+            for each in self._rankings
+        ]
+        lead = suite_verdict(suite.columns_of(self._rankings)) if self._by_data else None
+        learning = suite.learning_curves(self._rankings)
+        return leaderboard_page(tables, lead, self._across_tables(), learning, self._merge_seeds)
 
     def _summaries(self) -> dict[str, dict[str, Any]]:
         """For each run's id: its figure's mean over seeds and, by data, its system's mean over datasets."""
@@ -139,8 +154,7 @@ class Leaderboard(Report):
                 row = run_json(record, figures, groups, decisions) | summaries[record.id]
                 if slicing:
                     row["slices"] = {slicing.name: slicing.figures(decisions, ranking.measure, self._metrics)}
-                rows.append(row)
-                yield row | {
+                row |= {
                     "rank": standing.rank,
                     "metric": ranking.measure.key,
                     "interval": standing.interval and list(standing.interval),
@@ -151,6 +165,8 @@ class Leaderboard(Report):
                     "unbeaten": unbeaten[record.id],
                     "published": False,
                 }
+                rows.append(public_row(row, ranking) if ranking.public else row)
+                yield rows[-1]
             for figure in ranking.published:
                 yield {
                     **dict.fromkeys(["id", "signature", "rank", "interval", "p_value"]),

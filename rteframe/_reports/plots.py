@@ -1,9 +1,8 @@
-"""Curves, score distributions, and figures against their expense. They are made without pyplot, so no window opens."""
+"""Curves, and figures against their expense. They are made without pyplot, so no window opens."""
 
 from __future__ import annotations
 
-import base64
-import io
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -14,6 +13,7 @@ from rteframe._base.arrays import Floats
 from rteframe._base.errors import InputError
 from rteframe._base.messages import printable
 from rteframe._files.writing import replacing
+from rteframe._reports.fonts import cover_every_script
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,7 +24,6 @@ _FORMATS = ("png", "svg", "pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 _DASHES = ["-", "--", ":", "-."]
-_BINS = 30
 
 
 class Curve(NamedTuple):
@@ -156,28 +155,6 @@ def trade_off_figure(panels: Sequence[TradeOffPanel]) -> Figure:
     return figure
 
 
-def distribution_figure(positive: Floats, negative: Floats, threshold: float | None) -> Figure:
-    figure = _figure(6.5, 2.6)
-    axes = figure.add_subplot()
-    bins = np.histogram_bin_edges(np.concatenate([positive, negative]), _BINS).tolist()
-    for values, name, colour in ((positive, "entailed", _COLOURS[0]), (negative, "not entailed", _COLOURS[1])):
-        axes.stairs(
-            np.histogram(values, bins)[0] / max(len(values), 1), bins, fill=True, alpha=0.5, color=colour, label=name
-        )
-    if threshold is not None:
-        axes.axvline(threshold, color="black", linestyle="--", label=f"threshold {threshold:.3g}")
-    axes.set(xlabel="confidence", ylabel="share of the class")
-    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
-    _tidy(axes)
-    return figure
-
-
-def data_uri(figure: Figure) -> str:
-    image = io.BytesIO()
-    figure.savefig(image, format="svg", metadata={"Date": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
-
-
 def plot_format(path: Path) -> str:
     if (suffix := path.suffix.lower().lstrip(".")) not in _FORMATS:
         raise InputError(f"{path}: a plot's name must end in .png, .svg or .pdf.")
@@ -185,5 +162,8 @@ def plot_format(path: Path) -> str:
 
 
 def save_figure(figure: Figure, path: Path) -> None:
-    with replacing(path) as temporary:
+    cover_every_script(figure)
+    with replacing(path) as temporary, warnings.catch_warnings():
+        # What no font has was reported just now, in one line.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure.savefig(temporary, format=plot_format(path), dpi=150)

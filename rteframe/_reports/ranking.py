@@ -68,7 +68,13 @@ class Ranking:
     side: Side
     # What was resampled, as in `80 texts`.
     units: str
+    # Those to give figures for; none where the side has only one.
+    groups: Sequence[str]
+    # What every run says of the data.
+    notes: Sequence[str]
     published: Sequence[Published] = ()
+    # Whether it may show figures only.
+    public: bool = False
     # `time` or `cost`, where the figures are set against one.
     against: str | None = None
 
@@ -169,6 +175,8 @@ def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | 
         standings.sort(key=lambda standing: standing.run.record.name)
     elif sort == "time":
         standings.sort(key=lambda standing: standing.run.record.seconds or float("inf"))
+    record = reference.run.record
+    groups = sorted(record.groups) if side.task == "pairs" else list(record.groups)
     return Ranking(
         measure=tested,
         ranked_by=ranked_by,
@@ -179,4 +187,6 @@ def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | 
         majorities=_majorities(runs, runs[0].decisions, tested, ranked_by),
         side=side,
         units=units_of(runs[0].decisions),
+        groups=groups if len(groups) > 1 else [],
+        notes=[note for note in record.notes if all(note in run.record.notes for run in runs)],
     )

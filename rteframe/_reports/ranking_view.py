@@ -7,11 +7,12 @@ from rteframe._base.messages import counted, listing
 from rteframe._data.layout import Task
 from rteframe._metrics.measure import Measure
 from rteframe._metrics.metrics import values_by_group
+from rteframe._metrics.precision_curve import precision_recall
 from rteframe._metrics.slices import Slicing
 from rteframe._reports import variants
 from rteframe._reports.accounts import failed_cells, failure_notes, usage_columns
 from rteframe._reports.blocks import Cell, Sheet, duration, figure_column, fraction, interval, number, with_failures
-from rteframe._reports.plots import Dot, TradeOffPanel
+from rteframe._reports.plots import Curve, Dot, TradeOffPanel
 from rteframe._reports.ranking import Ranking
 from rteframe._reports.run_view import THREE_WAY
 from rteframe._reports.suite import Entrant, Mean, entrants
@@ -70,9 +71,7 @@ def notes_on(rankings: Sequence[Ranking], shown: Sequence[Entrant]) -> list[str]
     notes += [f"{name} does not apply to {listing(set(runs))}: {why}." for (name, why), runs in barred.items()]
     if sources := dict.fromkeys(figure.source for ranking in rankings for figure in ranking.published):
         notes.append(f"† as published, not run or tested here. Sources: {'; '.join(sources)}.")
-    for ranking in rankings:
-        shared = ranking.reference.record.notes
-        notes += [note for note in shared if all(note in s.run.record.notes for s in ranking.standings)]
+    notes += [note for ranking in rankings for note in ranking.notes]
     return list(dict.fromkeys(notes))
 
 
@@ -85,6 +84,35 @@ def _in_order(ranking: Ranking, merge_seeds: bool) -> list[tuple[int, Entrant]]:
     merits = [float("-inf") if (value := each.mean(by).value) is None else value * by.sign for each in found]
     ranked = [(1 + sum(other > merit for other in merits), each) for merit, each in zip(merits, found, strict=True)]
     return sorted(ranked, key=lambda each: each[0]) if ranking.order == by.key else ranked
+
+
+def named_entrants(ranking: Ranking, merge_seeds: bool = True) -> dict[Entrant, str]:
+    """In the order of the table's rows."""
+    shown = [each for _, each in _in_order(ranking, merge_seeds)]
+    return dict(zip(shown, _full_names(ranking, shown), strict=True))
+
+
+def _order_note(ranking: Ranking) -> list[str]:
+    """Where the rows, the ranks and the test do not all follow one metric, which follows what."""
+    tested, by = ranking.measure.name, ranking.ranked_by.name
+    if by != tested:
+        return [f"Order and ranks follow {by}; the interval and the test follow {tested}. --metric {by} changes all."]
+    if ranking.order != ranking.measure.key:
+        return [f"The order follows {ranking.order}; ranks, the interval and the test follow {tested}."]
+    return []
+
+
+def curves(ranking: Ranking, most_points: int = 400) -> list[Curve]:
+    labels = _labels(ranking)
+    return [
+        Curve(
+            with_failures(variants.full_name(run.record.name, run.record, labels), run.record.failed),
+            *precision_recall(decisions, most_points),
+            (run.record.metrics["recall"] or 0, run.record.metrics["precision"] or 0),
+        )
+        for run in (standing.run for standing in ranking.standings)
+        if (decisions := run.on(ranking.side)).ranked
+    ]
 
 
 def _time(entrant: Entrant) -> str:
@@ -107,7 +135,7 @@ def trade_off_panel(ranking: Ranking, expense: str, merge_seeds: bool = True) ->
             with_failures(name, entrant.failed),
             spent,
             value,
-            _bounds(each.interval for each in entrant.standings),
+            mean_bounds(each.interval for each in entrant.standings),
             bool(unbeaten),
         )
         for rank, name, (entrant, value, spent, unbeaten) in zip(ranks, names, points, strict=True)
@@ -126,14 +154,14 @@ def _unbeaten(ranking: Ranking, merge_seeds: bool) -> tuple[list[str], list[str]
     return [words[point.unbeaten] for point in points_of(ranking, expense, merge_seeds)], [note]
 
 
-def _bounds(intervals: Iterable[Sequence[float] | None]) -> list[float] | None:
+def mean_bounds(intervals: Iterable[Sequence[float] | None]) -> list[float] | None:
     every = list(intervals)
     known = list(filter(None, every))
     return [sum(ends) / len(ends) for ends in zip(*known, strict=True)] if known == every else None
 
 
 def _mean_interval(intervals: Iterable[Sequence[float] | None]) -> str:
-    return interval(_bounds(intervals))
+    return interval(mean_bounds(intervals))
 
 
 def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
@@ -147,7 +175,12 @@ def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
         [each.name for each in [*shown, *ranking.majorities]] + [each.system for each in ranking.published],
         *([[labels.get(each.training, "-") for each in shown] + blank] if labels else []),
     ]
-    header = ["#", "system", *["trained on"] * bool(labels)]
+    order = _order_note(ranking)
+    header = [
+        f"# by {ranking.ranked_by.title(ranking.task)}" if order else "#",
+        "system",
+        *["trained on"] * bool(labels),
+    ]
     prose = range(1, len(header))
     for measure in ranking.columns:
         means, others = [each.mean(measure) for each in shown], [each.get(measure.key) for each in below]
@@ -175,7 +208,7 @@ def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
         columns.append(unbeaten + blank)
         header.append("unbeaten")
     averaged = ", averaged over seeds" * (len(shown) < len(ranking.standings))
-    notes = [f"Intervals are by bootstrap over {ranking.units}{averaged}.", *notes_on([ranking], shown), *key]
+    notes = [*order, f"Intervals are by bootstrap over {ranking.units}{averaged}.", *notes_on([ranking], shown), *key]
     notes += [THREE_WAY] * (ranking.side.classes == 3)
     return Sheet(_long_title(ranking), header, list(zip(*columns, strict=True)), prose, len(shown), notes)
 
@@ -188,12 +221,10 @@ def _headings(names: Sequence[str], longest: int) -> tuple[Sequence[str], list[s
     return [f"({place})" for place in range(1, len(names) + 1)], [f"{key}."]
 
 
-def groups_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
-    """Groups go across the page where they are few, and down it where they are many."""
+def groups_sheet(ranking: Ranking, merge_seeds: bool = True, named: bool = False) -> Sheet:
+    """Groups go across the page where they are few, and down it where they are many. `named` has room for any name."""
     measure, shown = ranking.measure, [each for _, each in _in_order(ranking, merge_seeds)]
-    groups = list(ranking.reference.record.groups) if len(ranking.reference.record.groups) > 1 else []
-    if ranking.task == "pairs":
-        groups.sort()
+    groups = ranking.groups
     values = [[values_by_group(measure, s.run.on(ranking.side)) for s in each.standings] for each in shown]
     names = _full_names(ranking, shown) + [f"† {each.system}" for each in ranking.published]
     columns: list[Sequence[Cell]] = [
@@ -214,7 +245,7 @@ def groups_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
     if len(groups) <= _GROUPS_ACROSS:
         rows = list(zip(names, *columns, strict=True))
         return Sheet(title, ["system", *groups, "all ", *more], rows, rule_above=len(shown), notes=notes)
-    headings, key = _headings(names, 0)
+    headings, key = (names, []) if named else _headings(names, 0)
     turned = [[group, *cells] for group, cells in zip([*groups, "all", *more], columns, strict=True)]
     return Sheet(title, ["group", *headings], turned, rule_above=len(groups), notes=[*key, *notes])
 
@@ -229,7 +260,11 @@ def slices_on_screen(slicing: Slicing) -> tuple[list[str], list[str]]:
 
 
 def slices_sheet(
-    ranking: Ranking, slicing: Slicing, figures: Mapping[str, Mapping[str, Mapping[str, Any]]], merge_seeds: bool = True
+    ranking: Ranking,
+    slicing: Slicing,
+    figures: Mapping[str, Mapping[str, Mapping[str, Any]]],
+    merge_seeds: bool = True,
+    named: bool = False,
 ) -> Sheet:
     """`figures` has each run's slices, by the run's id."""
     measure, shown = ranking.measure, [each for _, each in _in_order(ranking, merge_seeds)]
@@ -257,7 +292,8 @@ def slices_sheet(
     )
     if failed := failed_cells(shown):
         rows.append(["failed", "", *(cell for count in failed for cell in (count, ""))])
-    headings, key = _headings(_full_names(ranking, shown), _LONGEST_HEADING)
+    names = _full_names(ranking, shown)
+    headings, key = (names, []) if named else _headings(names, _LONGEST_HEADING)
     header = [slicing.name, "pairs", *(title for heading in headings for title in (f"{heading} ", "95%"))]
     notes = [*key, *notes, f"Intervals are by bootstrap over {ranking.units.split()[-1]}.", *notes_on([ranking], shown)]
     title = f"{_long_title(ranking)}: {measure.name} by {slicing.name}"

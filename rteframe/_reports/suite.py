@@ -55,6 +55,12 @@ class Entrant:
     def failed(self) -> int:
         return sum(standing.run.record.failed for standing in self.standings)
 
+    @property
+    def p_value(self) -> float | None:
+        """The largest of its seeds', as a mark needs them all."""
+        known = [each.p_value for each in self.standings if each.p_value is not None]
+        return max(known) if len(known) == len(self.standings) else None
+
     def mean(self, measure: Measure) -> Mean:
         return Mean.of(standing.figures[measure.key] for standing in self.standings)
 

@@ -26,6 +26,7 @@ def command(
     against: Annotated[
         str | None, typer.Option(help="Mark and plot the metric against this.", metavar="time|cost")
     ] = None,
+    public: Annotated[bool, typer.Option("--public", help="Figures only, with no test data, to publish.")] = False,
     plot: options.Plot = None,
 ) -> None:
     """Rank the stored runs, with intervals and tests."""
@@ -37,6 +38,7 @@ def command(
         "sort": sort,
         "by": by,
         "against": against,
+        "public": public,
     }
     out.show(
         lambda: rteframe.leaderboard(**choices, published=published, history=history, workspace=setup.workspace()),

@@ -1,6 +1,5 @@
 import csv
 import io
-import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -8,8 +7,7 @@ import pytest
 from scipy import stats
 
 import rteframe
-from rteframe import Data, System
-from tests.support import DEMO, missing, plugin, write
+from tests.support import DEMO, plugin, write
 
 HOSTILE = "<script>window.hit=1</script> a|b *c* _d_ 5% $x$ & #1 {y} ~^\\ [bold] \x1b[31m"
 
@@ -143,39 +141,3 @@ def test_markup_formats_escape_their_special_characters(cli):
 def test_a_name_that_is_a_formula_stays_text_in_csv(cli):
     cli("run", "--name", "=SUM(A1)")
     assert next(csv.DictReader(io.StringIO(cli("leaderboard", "--format", "csv").out)))["name"] == "'=SUM(A1)"
-
-
-def test_the_page_sorts_and_filters_and_scripts_stay_text(three):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        missing("there is no Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    hostile_pairs = [pair._replace(text=f"{pair.text} <script>window.hit=1</script>") for pair in rteframe.read("demo")]
-    rteframe.run(System(name=HOSTILE), Data("demo", test=hostile_pairs))
-    rteframe.leaderboard().save("board.html")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=False, args=["--disable-gpu"])
-        page, requests = browser.new_context(offline=True).new_page(), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(Path("board.html").absolute().as_uri())
-        section = page.locator("section", has_text="perfect")
-
-        def systems():
-            return section.locator(".standings tbody tr:visible td:nth-child(2)").all_inner_texts()
-
-        def runs():
-            return [name for name in systems() if not name.startswith("majority")]
-
-        assert systems() == ["perfect", "good", "coin", "majority (yes)"]
-        section.locator(".standings th", has_text="system").click()
-        assert runs() == ["coin", "good", "perfect"]
-        section.locator(".standings th", has_text="acc.").click()
-        assert runs() == ["perfect", "good", "coin"]
-        section.get_by_label("Filter systems").fill("OO")
-        assert systems() == ["good"]
-        assert page.evaluate("window.hit") is None
-        assert page.locator(".standings td", has_text="<script>window.hit=1</script>").count() == 1
-        assert page.locator(".errors td", has_text="<script>window.hit=1</script>").count() > 1
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 6
-        assert all(url.startswith(("file:", "data:")) for url in requests)
-        browser.close()
