@@ -21,6 +21,7 @@ from ._base.errors import ResourceError as ResourceError
 from ._base.errors import RteframeError as RteframeError
 from ._base.memos import memoised as memoised
 from ._base.messages import warn as warn
+from ._contracts import Claim as Claim
 from ._contracts import Decider as Decider
 from ._contracts import Expander as Expander
 from ._contracts import Explanation as Explanation

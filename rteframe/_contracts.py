@@ -51,6 +51,18 @@ class Explanation(NamedTuple):
     expanded: Sequence[tuple[str, str]] = ()
 
 
+class Claim(NamedTuple):
+    """One thing that a hypothesis says, as a scorer's optional `score_claims(pairs)` lists them for each pair.
+
+    `score` is what the scorer would give a pair with only this claim: a number, or its columns by name. `evidence`
+    holds, best first, a place in the text's `documents` and words of that document as written.
+    """
+
+    claim: str
+    score: float | Mapping[str, float]
+    evidence: Sequence[tuple[int, str]] = ()
+
+
 class Decider(Protocol):
     """Turns features into confidences and yes-or-no decisions."""
 

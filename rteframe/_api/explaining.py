@@ -16,6 +16,7 @@ from rteframe._data.sentences import View
 from rteframe._data.splits import assign_folds
 from rteframe._data.trial import table_of
 from rteframe._reports.blocks import Block, Marked, Sheet, number
+from rteframe._reports.claims import claim_sheet
 from rteframe._reports.errors import Errors
 from rteframe._reports.leaderboard import Breakdown
 from rteframe._reports.marking import Marker
@@ -75,7 +76,10 @@ def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
         raise InputError(f"run {record.id} has no pair {shorten(pair_id)!r}. Its ids are like {examples}.")
     pair, notes = side.pairs_at(position)[0], []
     try:
-        view, features, explanations = _workings(run, position, context)
+        # Stored evidence is the explanation, and fitting again could pay a judge twice.
+        view, features, explanations = (
+            _workings(run, position, context) if decisions.findings is None else (context.factory().view(), {}, {})
+        )
     except (InputError, ResourceError) as error:
         notes.append(f"No features are shown, and the marks are by stems, as {error}")
         view, features, explanations = context.factory().view(), {}, {}
@@ -100,13 +104,16 @@ def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
         Sheet(title, ["", ""], [["text", text], ["hypothesis", hypothesis], *facts], prose=(0, 1)),
         _LEGEND,
     ]
+    claims = {} if decisions.findings is None else {"claims": decisions.claims_at(int(position[0]))}
+    if claims and len(places):
+        blocks.append(claim_sheet("Claims, each with its evidence, best first", claims["claims"], marker))
     if features:
         blocks.append(Sheet("", ["feature", "value"], [[name, f"{value:.4f}"] for name, value in features.items()]))
     blocks += [*(f"{label}: {note}" for label, note in said.items()), *notes]
     unmatched = [word for word in hypothesis.words("plain") if any(map(str.isalnum, word))]
     words = {"matched": hypothesis.words("matched"), "expanded": hypothesis.words("expanded"), "unmatched": unmatched}
     described = {"id": pair.id, "group": pair.group, "text": pair.text, "hypothesis": pair.hypothesis}
-    extra = {"features": features, "explanations": said, "notes": notes}
+    extra = {"features": features, "explanations": said, "notes": notes, **claims}
     return Overview(blocks, {**described, **answer, **words, **extra}, run.inputs)
 
 

@@ -32,6 +32,7 @@ class Verdict:
     confidence: float
     # With three classes: entailment, neutral or contradiction.
     predicted_class: str | None = None
+    # Where a scorer gives evidence: each `claim`, with its `confidence`, `verdict` and `evidence`.
     claims: list[dict[str, Any]] = field(factory=list)
 
     def __bool__(self) -> bool:
@@ -63,7 +64,7 @@ class Fitted:
         with self._turn:
             decisions = self._system.decide(Selection.of(side), Runtime())
         three_way = None if decisions.predicted_classes is None else CLASSES[decisions.predicted_classes[0]]
-        return Verdict(bool(decisions.predicted[0]), float(decisions.confidences[0]), three_way)
+        return Verdict(bool(decisions.predicted[0]), float(decisions.confidences[0]), three_way, decisions.claims_at(0))
 
     def predict(
         self, source: Any, reader: Any = None, *, scored_only: bool = False, skip_failed: bool = False

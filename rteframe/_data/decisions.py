@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from attrs import field, frozen
 
 from rteframe._base.arrays import Bools, Floats, Ints
 from rteframe._data.side import Side
+
+
+class Finding(NamedTuple):
+    """What a system made of one claim. Its evidence is a document's number and words, best first."""
+
+    claim: str
+    confidence: float
+    verdict: Literal["supported", "contradicted", "unverified"]
+    evidence: Sequence[tuple[int, str]]
+
+
+# Each scored pair's, by its position.
+Findings: TypeAlias = Mapping[int, Sequence[Finding]]
 
 
 @frozen(slots=False, eq=False)
@@ -31,6 +45,8 @@ class Decisions:
     failed_positions: Ints | None = None
     # The names of the features that they were made from.
     columns: tuple[str, ...] = ()
+    # None where no scorer gives evidence.
+    findings: Findings | None = None
 
     @classmethod
     def of(cls, side: Side, positions: Ints, confidences: Floats, answers: Ints, **more: Any) -> Decisions:
@@ -38,6 +54,13 @@ class Decisions:
         if side.classes == 2:
             return cls(side, positions, confidences, answers == 1, **more)
         return cls(side, positions, confidences, answers == 0, predicted_classes=answers, **more)
+
+    def claims_at(self, position: int) -> list[dict[str, Any]]:
+        """A pair's claims, as JSON shows them."""
+        return [
+            each._asdict() | {"evidence": [{"document": n, "sentence": words} for n, words in each.evidence]}
+            for each in (self.findings or {}).get(position, ())
+        ]
 
     @property
     def failed(self) -> int:

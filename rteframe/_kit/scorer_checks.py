@@ -15,9 +15,12 @@ from rteframe._kit.suite import BrokenError, DoubtfulError, Suite
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.batches import call_scorer, shape_batch
+from rteframe._systems.evidence import claim_scores, claims_of, gives_claims, owners
 from rteframe._systems.learning import assembled, fit_scorer
+from rteframe._systems.scoring import FittedScorer
 
 _TOLERANCE = 1e-9
+_LISTED: Any = (["The port is old.", "The ferry left at noon. It was full."], "The ferry left. It was full.")
 
 
 def _pair(selection: Selection, row: int) -> str:
@@ -144,6 +147,18 @@ class ScorerChecks(Suite):
             self.needs_repeatability()
             loaded = self.saved_and_loaded(self._new, lambda instance: self._fit(instance, self._ordinary))
             self._expect_usual(self._scores(self._ordinary, loaded), "after being saved and loaded")
+
+    def check_claims(self) -> None:
+        if not gives_claims(self._instance):
+            return
+        self.needs("shape", "finite", "empty-text")
+        scorer = FittedScorer(self.part, self._instance)
+        for selection in (self._ordinary, *(samples.selection_of([pair]) for pair in (*samples.EMPTY, _LISTED))):
+            pairs = selection.pairs(self.part.view)
+            like = shape_batch(call_scorer(self.part, self._instance, pairs), self.part, self._instance, pairs)
+            by_pair = claims_of(scorer, pairs, Runtime())
+            if claims := [claim for each in by_pair for claim in each]:
+                claim_scores(scorer, claims, like, pairs.take(owners(by_pair)))
 
     def check_direction(self) -> None:
         self.needs("shape", "finite", "repeatable")

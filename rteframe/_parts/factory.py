@@ -65,6 +65,8 @@ class Factory:
         for name, value in written.items():
             if name not in accepted:
                 hint = suggestion(name, accepted) if accepted else "It takes none."
+                if holding := [key for key in written if key in options and options[key].takes_scorer]:
+                    hint += f" An inner scorer's options go inside quotes: {holding[0]}='NAME:a=1,b=2'."
                 raise InputError(f"{kind} {entry.name} has no option {name!r}. {hint}")
             if name in options and name != "expander":
                 values[name] = self._convert(entry, options[name], value)

@@ -16,6 +16,8 @@ from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._data.exchange import TASK_OF_FORMAT, exchange_lines
 from rteframe._reports.blocks import Block, Sheet, number
+from rteframe._reports.claims import claims_on_page, claims_on_screen
+from rteframe._reports.html import render_template
 from rteframe._reports.report import FORMATS, SCREEN_ROWS, Report, screen_note
 
 ADDED_COLUMNS = ("predicted", "confidence")
@@ -55,6 +57,12 @@ def _failed_column(decisions: Decisions, positions: Ints) -> list[dict[str, bool
     return [{"failed": failed} for failed in find_sorted(decisions.failed_positions, positions)[1].tolist()]
 
 
+def _claims_column(decisions: Decisions, positions: Ints) -> Iterable[dict[str, Any]]:
+    if decisions.findings is None:
+        return [{}] * len(positions)
+    return ({"claims": decisions.claims_at(position)} for position in positions.tolist())
+
+
 class Predictions(Report):
     """Iterating gives a dict a pair, in the data's order. A pair that a retriever dropped has no confidence."""
 
@@ -75,7 +83,8 @@ class Predictions(Report):
             places, found = find_sorted(decisions.positions, positions)
             answers = zip(decisions.confidences[places].tolist(), decisions.predicted[places].tolist(), strict=True)
             rows = self._side.pairs_at(positions), found.tolist(), class_columns(decisions, positions)
-            for pair, scored, classes, failed in zip(*rows, _failed_column(decisions, positions), strict=True):
+            more = _failed_column(decisions, positions), _claims_column(decisions, positions)
+            for pair, scored, classes, failed, claims in zip(*rows, *more, strict=True):
                 confidence, predicted = next(answers) if scored else (None, False)
                 yield {
                     "id": pair.id,
@@ -87,6 +96,7 @@ class Predictions(Report):
                     "gold": pair.label,
                     **classes,
                     **failed,
+                    **claims,
                 }
 
     def _json(self) -> Iterator[dict[str, Any]]:
@@ -101,6 +111,7 @@ class Predictions(Report):
         header, rows = self._side.source_rows
         added = [*ADDED_COLUMNS, *["predicted_class"] * (self._side.classes == 3)]
         added += ["failed"] * (self._decisions.failed_positions is not None)
+        added += ["claims"] * (self._decisions.findings is not None)
         names = _unique([*header, *added])
         kept = [rows[at] for at in self._decisions.asked.tolist()] if self._scored_only else rows
         return (
@@ -119,8 +130,22 @@ class Predictions(Report):
             for pair in islice(self, SCREEN_ROWS)
         ]
         header = ["id", "hypothesis", "confidence", "predicted", "gold"]
-        title = f"{self._name} on {self._side.name}"
-        return [Sheet(title, header, rows, prose=(0, 1), notes=screen_note(len(self), "pairs"))]
+        sheet = Sheet(self._title, header, rows, prose=(0, 1), notes=screen_note(len(self), "pairs"))
+        return [sheet] if self._decisions.findings is None else [sheet, *claims_on_screen(self._with_claims())]
+
+    @property
+    def _title(self) -> str:
+        return f"{self._name} on {self._side.name}"
+
+    def _with_claims(self) -> Predictions:
+        """In search, most pairs may never have been scored."""
+        return Predictions(self._decisions, self._name, (), self._scored_only or self._side.task == "search")
+
+    def _page(self) -> str:
+        if self._decisions.findings is None:
+            return super()._page()
+        passed = f"{self._title}: yes for {int(self._decisions.predicted.sum()):,} of {len(self._side):,} pairs."
+        return render_template("page.html", title=self._title, blocks=[passed, *claims_on_page(self._with_claims())])
 
     def _pieces(self, format: str) -> Iterator[str]:
         if format in TASK_OF_FORMAT:

@@ -11,10 +11,11 @@ from rteframe._base.arrays import Ints
 from rteframe._data.columns import Columns
 from rteframe._data.decisions import Decisions
 from rteframe._data.sentences import Documents
+from rteframe._store import findings
 
 _CLASSES, _DOCUMENTS, _COLUMNS = "classes.npz", "documents.json", "columns.json.gz"
-_FAILED = "failed.npy"
-FILES = {_CLASSES, _DOCUMENTS, _COLUMNS, _FAILED}
+_FAILED, _CLAIMS = "failed.npy", "claims.json.gz"
+FILES = {_CLASSES, _DOCUMENTS, _COLUMNS, _FAILED, _CLAIMS}
 
 
 def write(decisions: Decisions, columns: Columns, folder: Path) -> None:
@@ -29,6 +30,8 @@ def write(decisions: Decisions, columns: Columns, folder: Path) -> None:
         (folder / _DOCUMENTS).write_text(json.dumps(documents))
     if columns:
         (folder / _COLUMNS).write_bytes(gzip.compress(json.dumps(columns).encode(), 1, mtime=0))
+    if decisions.findings is not None:
+        (folder / _CLAIMS).write_bytes(findings.pack(decisions.findings))
 
 
 def read_columns(folder: Path) -> Columns:
@@ -54,4 +57,6 @@ def read(decisions: Decisions, folder: Path) -> Decisions:
         with np.load(folder / _CLASSES, allow_pickle=False) as arrays:
             side = evolve(side, gold=side.gold._replace(contradiction=arrays["contradiction"]), classes=3)
             decisions = evolve(decisions, side=side, predicted_classes=arrays["predicted"])
+    if (folder / _CLAIMS).exists():
+        decisions = evolve(decisions, findings=findings.unpack((folder / _CLAIMS).read_bytes()))
     return decisions

@@ -8,9 +8,10 @@ import numpy as np
 from attrs import evolve
 
 from rteframe._base.arrays import Floats, Ints
-from rteframe._data.decisions import Decisions
+from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
+from rteframe._systems.evidence import gives_claims
 from rteframe._systems.failures import left_out
 from rteframe._systems.fitting import fit
 from rteframe._systems.learning import fit_scorer
@@ -25,6 +26,7 @@ class _Fold(NamedTuple):
     columns: tuple[str, ...]
     summary: dict[str, Any]
     owed: Counter[str]
+    findings: Findings | None
 
 
 def _run_fold(pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str, fold: int) -> _Fold:
@@ -32,9 +34,8 @@ def _run_fold(pipeline: Pipeline, selection: Selection, runtime: Runtime, folds:
     runtime = evolve(runtime, owed=Counter())
     fitted = fit(pipeline, training, runtime, f"{name} without fold {fold + 1}")
     made = fitted.decide(held_out, runtime)
-    return _Fold(
-        (made.positions, made.confidences, made.answers), made.tallies, made.columns, fitted.summary(), runtime.owed
-    )
+    arrays = made.positions, made.confidences, made.answers
+    return _Fold(arrays, made.tallies, made.columns, fitted.summary(), runtime.owed, made.findings)
 
 
 def cross_validate(
@@ -45,7 +46,7 @@ def cross_validate(
         if not part.learns:  # Before the folds are sent out, so that they share it.
             fit_scorer(part, selection, runtime).scores(selection, runtime)
     work, count = partial(_run_fold, pipeline, selection, runtime, folds, name), int(folds.max()) + 1
-    needs_cache = any(part.learns and part.is_costly for part in pipeline.scorers)
+    needs_cache = any(part.is_costly and (part.learns or gives_claims(part.instance)) for part in pipeline.scorers)
     finished: dict[int, _Fold] = {}
     with runtime.progress("folds", count) as advance:
         for place, fold in runtime.map(work, range(count), needs_cache):
@@ -57,5 +58,7 @@ def cross_validate(
     order, tallies = np.argsort(positions), sum((fold.tallies for fold in done), Counter[str]())
     more: dict[str, Any] = {"tallies": tallies, "columns": max(fold.columns for fold in done)}
     more["failed_positions"] = left_out(selection.positions, positions, runtime)
+    if any(fold.findings for fold in done):
+        more["findings"] = {position: each for fold in done for position, each in (fold.findings or {}).items()}
     decisions = Decisions.of(selection.side, positions[order], confidences[order], answers[order], **more)
     return decisions, [fold.summary for fold in done]

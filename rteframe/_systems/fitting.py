@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 
 import numpy as np
 from attrs import evolve, field, frozen
@@ -14,20 +14,23 @@ from rteframe._base.errors import InputError, PluginError
 from rteframe._base.hashing import digest
 from rteframe._base.messages import HIDDEN, NAME_THE_LABELS, counted, logger, redact
 from rteframe._data.building import CLASSES
-from rteframe._data.decisions import Decisions
+from rteframe._data.decisions import Decisions, Finding, Findings
 from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
 from rteframe._files.writing import json_text
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.batches import decide_checked
+from rteframe._systems.evidence import claim_scores, claims_of, gives_claims, owners
 from rteframe._systems.failures import left_out
 from rteframe._systems.learning import fit_scorer, fitting, inner_folds, training_scores
 from rteframe._systems.pipeline import Pipeline
-from rteframe._systems.scoring import FittedScorer
+from rteframe._systems.scoring import FittedScorer, remember
 
 # Whether to keep what is learned, and whether a part that cannot be saved stops the work.
 Saving: TypeAlias = Literal["no", "perhaps", "surely"]
+# What each of `CLASSES` means for a claim.
+_VERDICTS: Final = ("supported", "unverified", "contradicted")
 
 
 @frozen(eq=False)
@@ -55,7 +58,7 @@ class FittedSystem:
 
     def join(self, scores: Sequence[Features]) -> tuple[Features, Counter[str]]:
         """The scorers' columns side by side, and the number of pairs that have each thing that they count."""
-        blocks, names, owners = [], [], []
+        blocks, names, labels = [], [], []
         tallies: Counter[str] = Counter()
         for scorer, own in zip(self.scorers, scores, strict=True):
             own = scorer.with_columns(own)
@@ -65,32 +68,60 @@ class FittedSystem:
                 named = dict(zip(classes, CLASSES, strict=False)) | {c: c for c in kept if c not in classes}
             blocks += [own[column] for column in named]
             names += [label] if len(named) == 1 else [f"{label}/{name}" for name in named.values()]
-            owners += [label] * len(named)
+            labels += [label] * len(named)
             for column, words in counting.items():
                 tallies[f"{scorer.part.name}: {{}} {words}"] += int(np.count_nonzero(np.nan_to_num(own[column])))
-        return Features(np.column_stack(blocks), names, owners), tallies
+        return Features(np.column_stack(blocks), names, labels), tallies
 
     def decide(self, selection: Selection, runtime: Runtime) -> Decisions:
         confidences, answers, asked = np.empty(0), np.empty(0, dtype=np.int8), selection.positions
-        columns: tuple[str, ...] = ()
-        tallies: Counter[str] = Counter()
+        more: dict[str, Any] = {}
         if len(selection):
-            features, tallies = self.features(selection, runtime)
-            features, selection = _complete(features, selection)
+            scores = [scorer.scores(selection, runtime) for scorer in self.scorers]
+            features, more["tallies"] = self.join(scores)
+            features, selection = _complete(whole := features, selection)
         if len(selection):
-            part, columns = self.pipeline.decider, features.columns
+            part, more["columns"] = self.pipeline.decider, features.columns
             confidences, answers = decide_checked(part, self.decider, features, selection.pairs(part.view))
-        more: dict[str, Any] = {"tallies": tallies, "columns": columns}
+            if any(gives_claims(scorer.instance) for scorer in self.scorers):
+                scores = [Features(own[_scored(whole)], own.columns) for own in scores]
+                more["findings"] = self._findings(selection, scores, runtime)
         more["failed_positions"] = left_out(asked, selection.positions, runtime)
         return Decisions.of(selection.side, selection.positions, confidences, answers, **more)
+
+    def _findings(self, selection: Selection, scores: Sequence[Features], runtime: Runtime) -> Findings:
+        """A claim is decided as its pair would be, with the claim's score in place of its scorer's."""
+        place, scorer = next(each for each in enumerate(self.scorers) if gives_claims(each[1].instance))
+        pairs, key = selection.pairs(scorer.part.view), ("claims", scorer.part.identity.key, scorer.learned)
+        by_pair = remember(selection, runtime, key, lambda _, runtime: claims_of(scorer, pairs, runtime))
+        findings: dict[int, list[Finding]] = {position: [] for position in selection.positions.tolist()}
+        if not (claims := [claim for each in by_pair for claim in each]):
+            return findings
+        rows, part = owners(by_pair), self.pipeline.decider
+        own = claim_scores(scorer, claims, scores[place], pairs.take(rows))
+        each_claims = [own if at == place else Features(each[rows], each.columns) for at, each in enumerate(scores)]
+        features = self.join(each_claims)[0]
+        confidences, answers = decide_checked(part, self.decider, features, selection.pairs(part.view).take(rows))
+        if part.classes == 2:
+            classes = scorer.sorted_columns(own)[1]
+            likeliest = np.argmax([own[name] for name in classes], axis=0) if classes else 1
+            answers = np.where(answers == 1, 0, np.maximum(likeliest, 1))
+        made = zip(selection.positions[rows].tolist(), claims, confidences.tolist(), answers.tolist(), strict=True)
+        for position, claim, confidence, answer in made:
+            findings[position].append(Finding(claim.claim, confidence, _VERDICTS[answer], claim.evidence))
+        return findings
 
     def summary(self) -> dict[str, Any]:
         return summary_of(self.pipeline.decider, self.decider)
 
 
+def _scored(features: Features) -> Any:
+    return ~np.isnan(features[:]).any(axis=1)
+
+
 def _complete(features: Features, selection: Selection) -> tuple[Features, Selection]:
     """Only the pairs that have every score."""
-    if (scored := ~np.isnan(features[:]).any(axis=1)).all():
+    if (scored := _scored(features)).all():
         return features, selection
     return Features(features[scored], features.columns, features.scorers), selection.only(scored)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import partial
+from contextlib import ExitStack
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from rteframe._runtime.runtime import Runtime
 from rteframe._runtime.usage import collecting_usage
 from rteframe._systems.batches import gather
 from rteframe._systems.caching import charge
+from rteframe._systems.holding import Held
 from rteframe._systems.scoring import FittedScorer, remember
 
 _USUAL_FOLDS = 5
@@ -25,23 +27,32 @@ _USUAL_FOLDS = 5
 
 def assembled(part: Part, held: dict[str, FittedScorer], learned: str | None = None) -> FittedScorer:
     """A scorer that holds some fitted ones, and has itself learned nothing yet."""
-    if not held:
-        return FittedScorer(part, part.create() if part.has_fit else part.instance, learned)
-    from rteframe._systems.holding import Held
+    return _holding(part, held, learned)[0]
 
-    return FittedScorer(part, part.create({name: Held(scorer) for name, scorer in held.items()}), learned, held)
+
+def _holding(part: Part, held: dict[str, FittedScorer], learned: str | None) -> tuple[FittedScorer, dict[str, Held]]:
+    if not held:
+        return FittedScorer(part, part.create() if part.has_fit else part.instance, learned), {}
+    handed = {name: Held(scorer) for name, scorer in held.items()}
+    return FittedScorer(part, part.create(handed), learned, held), handed
 
 
 def fit_scorer(part: Part, training: Selection | None, runtime: Runtime, keep_state: bool = False) -> FittedScorer:
     def learn(selection: Selection | None, runtime: Runtime) -> FittedScorer:
         held = {name: fit_scorer(inner, selection, runtime, keep_state) for name, inner in part.held.items()}
-        scorer = assembled(part, held, selection.key if selection is not None and part.learns else None)
+        scorer, handed = _holding(part, held, selection.key if selection is not None and part.learns else None)
 
         def fit() -> None:
-            if part.has_fit and selection is not None:
-                with runtime.serving(), collecting_usage() as usage:
-                    part.fit(scorer.instance, selection.pairs(part.view), selection.labels(part.classes))
-                charge(part, usage, runtime)
+            if not part.has_fit or selection is None:
+                return
+            pairs = selection.pairs(part.view)
+            with runtime.serving(), collecting_usage() as usage, ExitStack() as stack:
+                # A holder, like a decider, must not learn from scores that saw their own labels.
+                for name in (name for name, inner in part.held.items() if inner_folds(inner)):
+                    unseen = cache(partial(training_scores, held[name], selection, runtime))
+                    stack.enter_context(handed[name].out_of_fold(pairs, unseen))
+                part.fit(scorer.instance, pairs, selection.labels(part.classes))
+            charge(part, usage, runtime)
 
         return evolve(scorer, state=fitting(part, scorer.instance, fit, keep_state))
 
