@@ -142,6 +142,11 @@ def judge(folder: Path, scale: int) -> Commands | None:
     return None if scale > 1 else Commands("800 pairs", many, one, one_core=False)
 
 
+def claims(folder: Path, scale: int) -> Commands | None:
+    ours, peer = (_module("benchmarks.claims", "against_windows", who, "40", "bfloat16") for who in ("ours", "peer"))
+    return None if scale > 1 else Commands("40 pairs", ours, peer)
+
+
 # At ten times the size, each of these takes minutes.
 LONG = {"aueb", "features", "grid", "learned-search", "check-memory", "nli", "nli-bfloat16"}
 CASES: dict[str, Callable[[Path, int], Commands | None]] = {
@@ -169,4 +174,8 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "judge": judge,
     "nli": _nli("float32"),
     "nli-bfloat16": _nli("bfloat16"),
+    "claims": claims,
+    "evidence": lambda folder, scale: Commands(
+        f"35 texts x {scale}", _module("benchmarks.claims", "picking", str(scale))
+    ),
 }

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rteframe import Benchmark, System, hookimpl
+from rteframe_builtin.claims.scorer import Claims
 from rteframe_builtin.datasets import DATASETS
 from rteframe_builtin.deciders.logistic import Logistic
 from rteframe_builtin.deciders.svm import Svm
@@ -24,6 +25,7 @@ from rteframe_builtin.retrievers.subvcos import SubvCosRetriever
 from rteframe_builtin.scorers.bm25 import Bm25
 from rteframe_builtin.scorers.cosine import Cosine, WordNetCosine
 from rteframe_builtin.scorers.coverage import Coverage
+from rteframe_builtin.scorers.escalate import Escalate
 from rteframe_builtin.scorers.measures import MEASURES
 from rteframe_builtin.scorers.strings import Partial, Strings
 from rteframe_builtin.scorers.subvcos import SubvCos
@@ -75,6 +77,8 @@ def rteframe_scorers() -> Mapping[str, Any]:
         "negation": Negation,
         "length-ratio": LengthRatio,
         "text-length": TextLength,
+        "claims": Claims,
+        "escalate": Escalate,
     }
 
 

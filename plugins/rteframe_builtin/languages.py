@@ -54,3 +54,8 @@ _NAMES = {code: name for name, codes in _CODES.items() for code in codes.split()
 def language_name(language: str) -> str:
     """The full name for a code such as `de` or `pt-BR`; anything else as it is, in lower case."""
     return _NAMES.get(re.split("[-_]", language.lower())[0], language.lower())
+
+
+def language_code(language: str) -> str:
+    """The two-letter code for a name; anything else as it is, in lower case."""
+    return _CODES.get(name := language_name(language), name).partition(" ")[0]

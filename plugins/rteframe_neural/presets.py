@@ -9,6 +9,11 @@ PRESETS = {
         "threshold",
         description="The same with DeBERTa-v3-large.",
     ),
+    "grounded": System(
+        "claims:scorer=nli",
+        "threshold:value=0.5",
+        description="Each sentence of an answer against its evidence, by NLI. It needs no training data.",
+    ),
     # Chosen by cross-validation on ContractNLI's training side: see benchmarks/experiments/choose-cascade.toml.
     "cascade": System(
         ["nli", "subvcos:hypothesis_counts=true", "cosine", "coverage"],

@@ -8,8 +8,9 @@ import rteframe
 from rteframe import testing
 from tests.support import DEMO, plugin, write
 
+REQUIRED = {"escalate": ":first=cosine,then=coverage"}
 BUILT_IN = [
-    f"{part['kind']}/{part['name']}"
+    f"{part['kind']}/{part['name']}{REQUIRED.get(part['name'], '')}"
     for part in rteframe.list_parts().to_json()
     if part["plugin"] == "builtin" and part["kind"] not in ("dataset", "preset", "reader")
 ]

@@ -1,0 +1,1 @@
+"""Checking an answer against its sources, a sentence at a time."""

@@ -1,0 +1,31 @@
+"""Splitting a document into sentences, each in its words as written."""
+
+import re
+from collections.abc import Iterator
+
+from rteframe_builtin.languages import language_code
+
+# A model could not read a longer claim, and a longer piece of evidence would pin nothing down.
+LONGEST = 1_000
+_PIECE = re.compile(rf"\S.{{0,{LONGEST - 1}}}(?=\s|\Z)|\S{{1,{LONGEST}}}", re.DOTALL)
+# A line runs on where the next starts in lower case, as wrapped prose does and a list item such as "a)" does not.
+_LINE_END = re.compile(r"\n(?![ \t]*(?![a-z][.)]\s)[a-zß-öø-ÿα-ωа-я])|\u2029")
+_MARKER = re.compile(r"\s*(?:(?:[-*+>–—]|#{1,6}|\(?(?:\d{1,2}|[a-z])[.)])\s+|[•◦▪‣·]\s*)*")
+_CLOSING = re.compile(r"(?<=[.!?])[*_`]{1,3}(?=\s|\Z)")
+_CITATIONS = re.compile(r"(?:\[\d+\]|\W)*")
+
+
+def _of_line(line: str, code: str) -> Iterator[str]:
+    from sentencex import get_sentence_boundaries
+
+    # The splitter takes no lone surrogate, which JSON can hold, and cuts off Markdown's closing marks.
+    plain = _CLOSING.sub(lambda marks: " " * len(marks[0]), line.encode(errors="replace").decode())
+    for found in get_sentence_boundaries(code, plain):
+        yield from _PIECE.findall(line[found["start_index"] : found["end_index"]].strip())
+
+
+def split_sentences(document: str, language: str = "english") -> list[str]:
+    """Bullets and list numbers are left out, and so is whatever has no word."""
+    lines = (_MARKER.sub("", line, count=1) for line in _LINE_END.split(document))
+    pieces = (piece.rstrip() for line in lines for piece in _of_line(line, language_code(language)))
+    return [piece for piece in pieces if not _CITATIONS.fullmatch(piece)]
