@@ -85,9 +85,8 @@ class _Sweep:
         planned = self._plan(pipelines, trial)
         waiting = [pipeline for identifier, pipeline in planned.items() if not self._reuse(identifier, pipeline)]
         # What systems learned is kept while the training side stays the same.
-        if (
-            learned_from := (trial.train and trial.train.identity, factory.seed, factory.language)
-        ) != self.learned_from:
+        learned_from = trial.train and trial.train.identity, factory.seed, factory.language
+        if learned_from != self.learned_from:
             self.learned_from, self.runtime = learned_from, evolve(self.runtime, kept={})
         runtime = self.runtime
         with runtime.progress("systems", len(waiting)) as advance:

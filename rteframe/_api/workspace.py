@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, closing
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from rteframe._base.errors import InputError
 from rteframe._data.sources import Data
@@ -97,9 +96,17 @@ class Context:
     def find(self, run: str | Run) -> Result:
         return result_of(run) if isinstance(run, Run) else self.store.find(run)
 
-    def factory(self, seed: int = 0, data: Data | None = None, **more: Any) -> Factory:
+    def factory(
+        self, seed: int = 0, data: Data | None = None, folder: Path | None = None, metric: str | None = None
+    ) -> Factory:
         data = data or Data()
-        return Factory(self.registry, seed, data.language, classes=data.classes, **more)
+        factory = Factory(self.registry, seed, data.language, folder, data.classes)
+        # A cut cannot move a metric of the confidences, and it is a cut between two classes.
+        if metric is None or (measure := self.metrics.find(metric)).reads_confidences or data.classes == 3:
+            return factory
+        from rteframe._metrics.tuning import Tuned
+
+        return evolve(factory, metric=Tuned.of(measure, self.metrics.part(metric)))
 
     def cache(self) -> ScoreCache:
         return ScoreCache(self.store.path / CACHE_FILE)

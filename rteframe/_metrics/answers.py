@@ -17,7 +17,7 @@ from rteframe._data.side import Side
 # Classes are places in `CLASSES`. With two, the second stands for all that is not entailed.
 YES, NO = 0, 1
 # The gold and the answer of each column of `Decisions.counts`.
-_CELLS = np.array([YES, NO, YES, NO], dtype=np.int8), np.array([YES, YES, NO, NO], dtype=np.int8)
+CELLS = np.array([YES, NO, YES, NO], dtype=np.int8), np.array([YES, YES, NO, NO], dtype=np.int8)
 
 
 @frozen(eq=False)
@@ -57,7 +57,7 @@ class Answers:
     def _counted(cls, side: Side, counts: Ints) -> Answers:
         hypothesis, cell = np.nonzero(counts)
         confidence = np.full(len(cell), -np.inf)
-        return cls._on(side, hypothesis, _CELLS[0][cell], _CELLS[1][cell], confidence, counts[hypothesis, cell])
+        return cls._on(side, hypothesis, CELLS[0][cell], CELLS[1][cell], confidence, counts[hypothesis, cell])
 
     @classmethod
     def of(cls, decisions: Decisions, confidences: bool = True) -> Answers:

@@ -52,16 +52,18 @@ class Metrics:
 
         `others` are words that would have been accepted in its place.
         """
+        released = isinstance(given, str) and _key(given) in RELEASED
+        return RELEASED[_key(given)] if released else measure_of(self.part(given, others))
+
+    def part(self, given: Any, others: Sequence[str] = ()) -> Part:
         if isinstance(given, str):
-            if _key(given) in RELEASED:
-                return RELEASED[_key(given)]
             name, colon, options = given.removeprefix("metric/").partition(":")
             known = {_key(each): each for each in self.factory().registry.names("metric")}
             if _key(name) not in known:
                 hint = suggestion(name, [*known.values(), *others])
                 raise InputError(f"there is no metric named {shorten(name)!r}. {hint}")
             given = known[_key(name)] + colon + options
-        return measure_of(self.factory().part("metric", given))
+        return self.factory().part("metric", given)
 
     @cached_property
     def _added(self) -> dict[str, Measure]:

@@ -32,8 +32,8 @@ class Factory:
     # Where relative paths in specs start from, if not the working folder.
     folder: Path | None = None
     classes: int = 2
-    # What a decider should tune.
-    metric: str | None = None
+    # What a decider should tune: a `Tuned`, whose `part` is the metric.
+    metric: Any = None
     # The files that its parts and data came from, which no output may replace.
     inputs: set[Path] = field(factory=set, init=False)
     _views: dict[str, NormaliserView] = field(factory=dict, init=False)

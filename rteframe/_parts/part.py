@@ -68,10 +68,16 @@ class Part:
         """The normaliser that its results depend on."""
         return self.view.part if self.view and getattr(self.entry.target, "reads_terms", True) else None
 
+    @property
+    def tuned(self) -> Part | None:
+        """The run's metric, where this part was handed it."""
+        given = self.factory.metric is not None and self.values.get("metric") is self.factory.metric
+        return self.factory.metric.part if given else None
+
     def family(self) -> list[Part]:
         """This part, and those that it works with."""
         inner = [member for part in self.held.values() for member in part.family()]
-        return [self, *self.expanders, *filter(None, [self.normaliser]), *inner]
+        return [self, *self.expanders, *filter(None, [self.normaliser, self.tuned]), *inner]
 
     @cached_property
     def untracked(self) -> set[str]:

@@ -104,10 +104,10 @@ def assemble(given: Any, factory: Factory) -> Pipeline:
             f"{decider} knows only two classes. With --classes 3, use --decider logistic or --decider svm."
         )
     retriever = None if system.retriever is None else factory.part("retriever", system.retriever, system.normaliser)
-    return Pipeline(_name(given, factory, scorers), system, scorers, decider, retriever, factory)
+    return Pipeline(_name(given, factory, scorers, decider), system, scorers, decider, retriever, factory)
 
 
-def _name(system: System, factory: Factory, scorers: Sequence[Part]) -> str:
+def _name(system: System, factory: Factory, scorers: Sequence[Part], decider: Part) -> str:
     """The name given, or else one made of all that the user chose, as in `cosine+subvcos/lemma/logistic`."""
     if system.name:
         return system.name
@@ -119,6 +119,8 @@ def _name(system: System, factory: Factory, scorers: Sequence[Part]) -> str:
     words += [factory.part(kind, given).label for kind, given in choices if given is not None]
     if words[-1] == DEFAULT_DECIDER and not system.preset:
         words.pop()
+    if decider.tuned:
+        words.append(f"metric={decider.tuned.label}")
     if factory.language != DEFAULT_LANGUAGE:
         words.append(factory.language)
     if factory.seed:

@@ -1,6 +1,6 @@
 """Every way to cut sorted scores into yes and no, and the best of them."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -8,6 +8,19 @@ from rteframe_builtin.arrays import Bools, Floats, ratio
 
 Metric: TypeAlias = Literal["accuracy", "f1", "balanced-accuracy"]
 MAIN_METRIC: dict[str, Metric] = {"pairs": "accuracy", "search": "f1"}
+
+
+def rate(metric: Metric, hits: Any, said_yes: Any, positive: int, total: int) -> Floats:
+    """A metric for each candidate. The run's own metric, whichever it is, comes as a name that can be called."""
+    negative = total - positive
+    rejections = negative - (said_yes - hits)
+    if callable(metric):
+        return np.asarray(metric(np.column_stack([hits, said_yes - hits, positive - hits, rejections])))
+    if metric == "f1":
+        return ratio(2 * hits, said_yes + positive)
+    if metric == "accuracy":
+        return ratio(hits + rejections, total)
+    return ratio(hits * negative + rejections * positive, 2 * positive * negative)
 
 
 class Cuts:
@@ -27,13 +40,7 @@ class Cuts:
         return float(self._scores[cut - 1] / 2 + self._scores[cut] / 2) if cut else float(self._scores[0])
 
     def _values(self, metric: Metric) -> Floats:
-        if metric == "f1":
-            return ratio(2 * self.hits, self.said_yes + self._positive)
-        negative = self._total - self._positive
-        rejections = negative - (self.said_yes - self.hits)
-        if metric == "accuracy":
-            return ratio(self.hits + rejections, self._total)
-        return ratio(self.hits * negative + rejections * self._positive, 2 * self._positive * negative)
+        return rate(metric, self.hits, self.said_yes, self._positive, self._total)
 
     def best(self, metric: Metric) -> tuple[float, float]:
         """The threshold with the highest metric, and that metric. Of equally good ones, the middle one."""

@@ -47,10 +47,10 @@ def parse_sets(sets: Sequence[str], groups: int) -> dict[str, list[int]]:
 def select_forward(
     groups: Sequence[Group], start: int, tune: Callable[[list[Group]], Choice]
 ) -> tuple[list[Group], Choice]:
-    """Begin with the first groups, and keep each later one that raises the best cross-validated accuracy."""
+    """Begin with the first groups, and keep each later one that raises the best cross-validated figure."""
     kept = list(groups[:start])
     best = tune(kept)
     for group in groups[start:]:
-        if round((tried := tune([*kept, group])).accuracy - best.accuracy, 12) > 0:
+        if round((tried := tune([*kept, group])).merit - best.merit, 12) > 0:
             kept, best = [*kept, group], tried
     return kept, best

@@ -8,6 +8,7 @@ import numpy as np
 
 from rteframe import parallel_map
 from rteframe_builtin.arrays import Bools, Floats, Ints
+from rteframe_builtin.deciders.cuts import Metric, rate
 
 Splits: TypeAlias = Sequence[tuple[Ints, Ints]]
 C_GRID = tuple(2.0**power for power in range(-5, 16, 2))
@@ -20,6 +21,8 @@ class Choice(NamedTuple):
     accuracy: float
     # Each row's decision value from the fold that held it out.
     held_out: Floats
+    # What was maximised.
+    merit: float
 
 
 def _solve(kernel: Floats, labels: Bools, c: float) -> tuple[Ints, Floats, float]:
@@ -51,8 +54,15 @@ def _held_out_values(distances: Floats, labels: Bools, splits: Splits, cs: Seque
     return values
 
 
-def grid_search(values: Floats, labels: Bools, splits: Splits, cs: Sequence[float], gammas: Sequence[float]) -> Choice:
-    """The highest mean accuracy over the folds; of equals, the smallest C and then the smallest gamma."""
+def grid_search(
+    values: Floats,
+    labels: Bools,
+    splits: Splits,
+    cs: Sequence[float],
+    gammas: Sequence[float],
+    metric: Metric | None = None,
+) -> Choice:
+    """The highest mean accuracy over the folds, or pooled `metric`; of equals, the smallest C, then gamma."""
     from scipy.spatial.distance import pdist, squareform
 
     cs, gammas = sorted(cs), sorted(gammas)
@@ -60,5 +70,13 @@ def grid_search(values: Floats, labels: Bools, splits: Splits, cs: Sequence[floa
     held_out = np.stack(parallel_map(work, gammas), axis=1)
     right = (held_out > 0) == labels
     accuracies = np.stack([right[..., test].mean(axis=-1) for _, test in splits], axis=-1).mean(axis=-1)
-    row, column = np.unravel_index(np.argmax(accuracies.round(12)), accuracies.shape)
-    return Choice(cs[row], gammas[column], float(accuracies[row, column]), held_out[row, column])
+    merits = accuracies
+    if metric:
+        yes = (held_out > 0).reshape(-1, len(labels))
+        merits = rate(metric, yes[:, labels].sum(axis=1), yes.sum(axis=1), int(labels.sum()), len(labels)).reshape(
+            merits.shape
+        )
+    row, column = np.unravel_index(np.argmax(merits.round(12)), merits.shape)
+    return Choice(
+        cs[row], gammas[column], float(accuracies[row, column]), held_out[row, column], float(merits[row, column])
+    )

@@ -21,7 +21,7 @@ class Logistic:
     a feature for each subtask of a pairs dataset. With three classes it is multinomial, and takes the likeliest.
     """
 
-    receives: ClassVar[tuple[str, ...]] = ("classes",)
+    receives: ClassVar[tuple[str, ...]] = ("classes", "metric")
     reads_terms: ClassVar[bool] = False
     libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 

@@ -9,6 +9,7 @@ from attrs import define, field, validators
 
 from rteframe import Features, InputError, Pairs, parallel_map, warn
 from rteframe_builtin.arrays import CLASSES, Bools, Floats, ratio
+from rteframe_builtin.deciders.cuts import Metric
 from rteframe_builtin.deciders.feature_groups import group_columns, parse_sets, select_forward
 from rteframe_builtin.deciders.grid_search import C_GRID, GAMMA_GRID, Choice, grid_search
 from rteframe_builtin.deciders.groups import rows_by_group
@@ -63,6 +64,7 @@ class Svm:
 
     Features are scaled to [-1, 1] by the training side's range. `c` and `gamma` are the grid, and `folds`
     a number or `loo` for leave-one-out. A pairs dataset gets a model for each subtask, unless `per_group=false`.
+    The search maximises accuracy, unless you name a `metric`.
 
     `groups` are patterns over the features' names, each a feature group; by default each scorer is one.
     `select` begins with the first `start` groups and keeps each later one that raises the cross-validated
@@ -71,7 +73,7 @@ class Svm:
     With three classes there is a machine for each against the rest, and the surest wins.
     """
 
-    receives: ClassVar[tuple[str, ...]] = ("classes",)
+    receives: ClassVar[tuple[str, ...]] = ("classes", "metric")
     reads_terms: ClassVar[bool] = False
     libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 
@@ -84,6 +86,7 @@ class Svm:
     select: bool = False
     start: int = field(default=2, validator=validators.ge(1))
     seed: int = 0
+    metric: Metric | None = None
     classes: int = 2
     _models: dict[str, list[_Model]] = field(factory=dict, init=False)
     _training: Any = field(default=None, init=False)
@@ -137,7 +140,7 @@ class Svm:
             return [column for each in names for column in groups[each]]
 
         def tune(names: list[str]) -> Choice:
-            return grid_search(scaled[:, columns(names)], labels, splits, self.c, self.gamma)
+            return grid_search(scaled[:, columns(names)], labels, splits, self.c, self.gamma, self.metric)
 
         numbers = parse_sets(self.sets, len(groups)).get(name, range(len(groups)))
         offered = [each for number, each in enumerate(groups) if number in numbers and groups[each]]

@@ -25,7 +25,7 @@ class Threshold:
     or, given any option, cuts entailment's and else takes the likelier of the other two.
     """
 
-    receives: ClassVar[tuple[str, ...]] = ("classes",)
+    receives: ClassVar[tuple[str, ...]] = ("classes", "metric")
     reads_terms: ClassVar[bool] = False
 
     metric: Metric | None = None
@@ -36,7 +36,9 @@ class Threshold:
     _summary: dict[str, Any] = field(factory=dict, init=False)
 
     def __attrs_post_init__(self) -> None:
-        if (self.value is not None) + (self.precision is not None) + bool(self.metric or self.per_group) > 1:
+        # The run's metric, which can be called, gives way to the spec.
+        tunes = self.per_group or (self.metric is not None and not callable(self.metric))
+        if (self.value is not None) + (self.precision is not None) + tunes > 1:
             raise ValueError("value= and precision= each set the threshold, so neither goes with another option.")
 
     @property
@@ -68,7 +70,10 @@ class Threshold:
             self._summary = _mean_of_groups(scores, labels, pairs, metric)
         else:
             threshold, reached = Cuts(scores, labels).best(metric)
-            self._summary = {"threshold": threshold, f"training_{metric.replace('-', '_')}": reached}
+            self._summary = {
+                "threshold": threshold,
+                f"training_{metric.replace('-', '_')}": reached * getattr(metric, "sign", 1),
+            }
 
     def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Any]:
         scores, summary = self._scores(features), self.summary()
