@@ -59,7 +59,7 @@ def evaluate(
         decisions = fitted.decide(select(test, pipeline.retriever, runtime), runtime)
     if decisions.failed and not len(decisions.positions):
         raise PluginError(f"no pair of {test.name} could be scored, so there is nothing to measure.")
-    more |= {"features": list(decisions.columns), "decider": fitted.summary(), "failed": decisions.failed}
+    more |= {"features": list(decisions.columns), "decider": fitted.summary()}
     more |= {"seconds": time.perf_counter() - started + runtime.owed["seconds"], "usage": usage_of(runtime)}
     more |= {
         "from_cache": runtime.owed["cached"] - in_training or in_training,

@@ -57,14 +57,15 @@ def _workings(run: Result, position: Ints, context: Context) -> tuple[View, dict
     pipeline, train = (fitted.pipeline, None) if fitted else rebuild(run.record, context)
     one = Selection.of(run.decisions.side, position, "/explained")
     with context.runtime(None if run.record.is_complete else True) as runtime:
+        runtime.may_ask = False  # The run may be someone else's, and so may the address in it.
         training = one if train is None else select(train, pipeline.retriever, runtime)
         if train is not None and (fold := _folds(run, position)):
             training, one = training.split(fold[0] == fold[1])[0], one.split(fold[0] == fold[1])[1]
         fitted = fitted or fit_scorers(pipeline, training.labelled(), runtime)
         features = fitted.features(one, runtime)[0]
+        explanations = {scorer.part.label: _explanation(scorer, one) for scorer in fitted.scorers}
     # Expanded terms are in their own scorer's normaliser, so that one marks the sentences.
     marking = max(pipeline.scorers, key=lambda part: (bool(part.expanders), bool(part.normaliser)))
-    explanations = {scorer.part.label: _explanation(scorer, one) for scorer in fitted.scorers}
     return marking.view, dict(zip(features.columns, features[0].tolist(), strict=True)), explanations
 
 

@@ -80,13 +80,16 @@ def _decisions(path: object, submitted: Submitted, test: Side, positions: Ints, 
     scores = np.array(said_yes if submitted.scores is None else submitted.scores, dtype=float)
     if threshold is not None:
         answers = (said_yes := scores >= threshold).astype(np.int8)
-    # In search, a no without a score is a pair that the system dropped.
-    if len(faulty := np.flatnonzero(np.isnan(scores) & (said_yes | (test.task == "pairs")))):
+    # A no without a score is a pair that the system dropped, or could not score.
+    unanswered = submitted.answers is None and test.task == "pairs"
+    if len(faulty := np.flatnonzero(np.isnan(scores) & (said_yes | unanswered))):
         raise InputError(f"{path}: these pairs have no score: {listing(submitted.ids[at] for at in faulty)}.")
     order = np.argsort(positions)
     order = order[~np.isnan(scores[order])]
     ranked = submitted.scores is not None
-    return Decisions.of(test, positions[order], rounded(scores[order]), answers[order], ranked=ranked)
+    failed = np.sort(positions[np.isnan(scores)])
+    more = {"failed_positions": failed} if test.task == "pairs" and len(failed) else {}
+    return Decisions.of(test, positions[order], rounded(scores[order]), answers[order], ranked=ranked, **more)
 
 
 def import_run(

@@ -87,6 +87,7 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
         groups=recorded.by_group(decisions),
         group_sizes=sizes,
         notes=[*trial.notes, *notes],
+        failed=decisions.failed,
         **more,
     )
 

@@ -77,8 +77,13 @@ class Side:
     def digest(self) -> str:
         """Stands for the ids, groups, strings and gold, whatever file they came from."""
         layout, gold = self.layout, self.gold
-        strings = [layout.table.raws, layout.group_names, layout.texts.ids, layout.hypotheses.ids]
-        arrays = [layout.texts.sentence, layout.texts.group, layout.hypotheses.sentence, layout.hypotheses.group]
+        raws, rows = layout.table.raws, np.arange(len(layout.table.raws))
+        if self.documents:  # A string has a row for each way in which it was cut into documents.
+            first = {raw: row for row, raw in enumerate(dict.fromkeys(raws))}
+            raws, rows = list(first), np.array([first[raw] for raw in raws])
+        strings = [raws, layout.group_names, layout.texts.ids, layout.hypotheses.ids]
+        arrays = [rows[layout.texts.sentence], layout.texts.group]
+        arrays += [rows[layout.hypotheses.sentence], layout.hypotheses.group]
         arrays += [gold.positive, gold.unlabelled]
         if self.classes == 3 and gold.contradiction is not None:
             arrays.append(gold.contradiction)
@@ -93,7 +98,7 @@ class Side:
         extras = {"+": self.meta, "~": self.documents}
         return self.digest + "".join(mark + digest(extra)[:8] for mark, extra in extras.items() if extra)
 
-    @property
+    @cached_property
     def documents(self) -> dict[int, list[int]]:
         """For each row of the sentence table that was given as a list, the lengths of its items."""
         raws = enumerate(self.layout.table.raws)

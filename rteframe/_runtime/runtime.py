@@ -40,6 +40,9 @@ class Runtime:
     # In place of a cache that is switched off, so that one job never pays twice for a pair.
     scores: dict[bytes, CachedRow] = field(factory=dict)
 
+    # False where the user has not asked for any request, so a scorer that waits on a service has only the cache.
+    may_ask: bool = True
+
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker gets the kept results. The cache, the pool and the display stay in this process."""
         return Runtime, (None, None, None, self.skip_failed, self.owed, self.kept, self.charged)

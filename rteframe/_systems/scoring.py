@@ -13,7 +13,7 @@ import numpy as np
 from attrs import field, frozen
 
 from rteframe._base.arrays import Ints
-from rteframe._base.errors import PluginError
+from rteframe._base.errors import PluginError, ResourceError
 from rteframe._base.messages import listing
 from rteframe._data.building import CLASSES
 from rteframe._data.pairs import Features, Pairs
@@ -105,6 +105,8 @@ class FittedScorer:
     def _work_through(self, pairs: Pairs, runtime: Runtime, rows: Ints | None, keep: _Keep, unproven: bool) -> None:
         """Score some rows, or all, and `keep` each batch as it is done. `unproven` is where none may work."""
         total = len(pairs if rows is None else rows)
+        if total and not runtime.may_ask and hasattr(self.instance, "concurrent_calls"):
+            raise ResourceError(f"{self.part} would have to ask its service, and the cache lacks the answer.")
         size, sample = self._batch_size(total, runtime), list[Any]()
         if unproven and runtime.skip_failed and total > SAMPLE:
             first, rows = sample_first(np.arange(total) if rows is None else rows)

@@ -12,6 +12,14 @@ from rteframe_builtin.deciders.cuts import Cuts, Metric
 _MOST_ITERATIONS = 1_000
 
 
+def logistic_regression(c: float, **options: Any) -> Any:
+    from sklearn.linear_model import LogisticRegression
+
+    # scikit-learn 1.10 takes the inverse of C, under another name.
+    strength = {"alpha": 1 / c} if "alpha" in LogisticRegression().get_params() else {"C": c}
+    return LogisticRegression(**strength, **options)
+
+
 @define
 class Logistic:
     """Logistic regression on standardised features.
@@ -38,14 +46,13 @@ class Logistic:
     _threshold: float = field(default=0.5, init=False)
 
     def fit(self, features: Features, labels: Any, pairs: Pairs) -> None:
-        from sklearn.linear_model import LogisticRegression
         from sklearn.preprocessing import StandardScaler
 
         self._subtasks = sorted(set(pairs.groups)) if self.subtasks and pairs.task == "pairs" else []
         self._names = [*features.columns, *(f"subtask {name}" for name in self._subtasks)]
         values, scaler = self._values(features, pairs), StandardScaler()
         with one_thread():
-            model = LogisticRegression(C=self.c, max_iter=_MOST_ITERATIONS).fit(scaler.fit_transform(values), labels)
+            model = logistic_regression(self.c, max_iter=_MOST_ITERATIONS).fit(scaler.fit_transform(values), labels)
         self._mean, self._scale = scaler.mean_, scaler.scale_
         self._weights, self._threshold = np.column_stack([model.coef_, model.intercept_]), 0.5
         if (metric := self.metric or ("f1" if pairs.task == "search" else None)) and self.classes == 2:
