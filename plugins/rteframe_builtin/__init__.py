@@ -6,6 +6,7 @@ from typing import Any
 from rteframe import Benchmark, System, hookimpl
 from rteframe_builtin.claims.scorer import Claims
 from rteframe_builtin.datasets import DATASETS
+from rteframe_builtin.deciders.fallback import Fallback
 from rteframe_builtin.deciders.logistic import Logistic
 from rteframe_builtin.deciders.svm import Svm
 from rteframe_builtin.deciders.threshold import Threshold
@@ -26,6 +27,8 @@ from rteframe_builtin.scorers.bm25 import Bm25
 from rteframe_builtin.scorers.cosine import Cosine, WordNetCosine
 from rteframe_builtin.scorers.coverage import Coverage
 from rteframe_builtin.scorers.escalate import Escalate
+from rteframe_builtin.scorers.learned.per_hypothesis import PerHypothesis
+from rteframe_builtin.scorers.learned.word_pairs import WordPairs
 from rteframe_builtin.scorers.measures import MEASURES
 from rteframe_builtin.scorers.strings import Partial, Strings
 from rteframe_builtin.scorers.subvcos import SubvCos
@@ -79,12 +82,14 @@ def rteframe_scorers() -> Mapping[str, Any]:
         "text-length": TextLength,
         "claims": Claims,
         "escalate": Escalate,
+        "word-pairs": WordPairs,
+        "per-hypothesis": PerHypothesis,
     }
 
 
 @hookimpl
 def rteframe_deciders() -> Mapping[str, Any]:
-    return {"threshold": Threshold, "svm": Svm, "logistic": Logistic}
+    return {"threshold": Threshold, "svm": Svm, "logistic": Logistic, "fallback": Fallback}
 
 
 @hookimpl

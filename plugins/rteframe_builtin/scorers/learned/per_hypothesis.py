@@ -1,0 +1,127 @@
+"""A classifier of texts for each hypothesis, for data in which the same hypotheses come back."""
+
+import unicodedata
+from collections import defaultdict
+from typing import Any, ClassVar
+
+import numpy as np
+from attrs import define, field, validators
+
+from rteframe import Pairs, Sentence, Sentences, warn
+from rteframe_builtin.arrays import CLASSES, Floats, Ints, ratio
+from rteframe_builtin.scorers.learned.linear import Learner, fit_weights, heaviest, probabilities
+from rteframe_builtin.scorers.learned.words import Keys, Words, hashed
+
+_WHERE = ("", " before", " after")
+_MOST_NEIGHBOURS = 20
+_NEAR = [validators.ge(0), validators.le(_MOST_NEIGHBOURS)]
+_FEWEST_TEXTS = 2
+
+
+def _rows_by_hypothesis(pairs: Pairs) -> dict[str, Ints]:
+    """Keyed by a hash of the wording, without case or spacing. Terms would not do: a stop list drops "not"."""
+    sentences, _, hypothesis_rows = pairs.distinct()
+    order = np.argsort(hypothesis_rows, kind="stable")
+    hypotheses, starts = np.unique(hypothesis_rows[order], return_index=True)
+    found = defaultdict(list)
+    for hypothesis, rows in zip(hypotheses.tolist(), np.split(order, starts[1:]), strict=False):
+        wording = unicodedata.normalize("NFKC", sentences[hypothesis].raw).casefold().split()
+        found[hashed(" ".join(wording)).hex()].append(rows)
+    return {key: np.sort(np.concatenate(rows)) for key, rows in found.items()}
+
+
+@define
+class PerHypothesis(Learner):
+    """The probability that the hypothesis's own classifier gives the text.
+
+    It learns from labels, and suits data in which the same hypotheses come back, as in contract review. Each gets a
+    logistic regression with balanced classes, on TF-IDF of terms and pairs of adjacent terms. The sentences `before`
+    and `after` a text in its document join in as features of their own, at the weight `context`.
+
+    A hypothesis is learned where training has it in two topics, or for the pairs task in two pairs. Any other
+    scores 0, and the decider `fallback` then leaves it to the other scorers.
+    """
+
+    tallies: ClassVar[dict[str, str]] = {
+        "unlearned": "with a hypothesis that training met once or never. Only other scorers can judge those"
+    }
+
+    c: float = field(default=30.0, validator=validators.gt(0))
+    before: int = field(default=2, validator=_NEAR)
+    after: int = field(default=1, validator=_NEAR)
+    context: float = field(default=0.4, validator=validators.ge(0))
+    _vocabulary: Keys = field(factory=lambda: np.empty(0, dtype=np.uint64), init=False, repr=False)
+    _idf: Floats = field(factory=lambda: np.empty(0), init=False, repr=False)
+    # For each hypothesis, the columns that its texts had, and their weights.
+    _models: dict[str, tuple[Ints, Floats]] = field(factory=dict, init=False, repr=False)
+
+    def _count(self, corpus: Sentences) -> None:
+        words = Words.running(corpus)
+        keys = np.unique(words.keys())
+        frequencies = np.bincount(words.counts(keys, len(corpus)).indices, minlength=len(keys))
+        kept = frequencies >= _FEWEST_TEXTS
+        self._vocabulary, self._idf = keys[kept], 1 + np.log((1 + len(corpus)) / (1 + frequencies[kept]))
+
+    def _neighbours(self, pairs: Pairs) -> tuple[Sentences, Ints]:
+        return pairs.neighbours(*range(-self.before, self.after + 1))
+
+    def _vectors(self, sentences: Sentences) -> Any:
+        """TF-IDF of unit length. The last row is empty, and so stands for a neighbour that is not there."""
+        vectors = Words.running(sentences).counts(self._vocabulary, len(sentences) + 1)
+        vectors.data = (1 + np.log(vectors.data)) * self._idf[vectors.indices]
+        lengths = np.sqrt(vectors.power(2) @ np.ones(len(self._vocabulary)))
+        vectors.data = ratio(vectors.data, np.repeat(lengths, np.diff(vectors.indptr)))
+        return vectors
+
+    def _matrix(self, vectors: Any, places: Ints) -> Any:
+        """A row a pair, with a block of columns for each of `_WHERE`."""
+        from scipy.sparse import csr_array, hstack
+
+        def context(offsets: Ints) -> Any:
+            nothing = csr_array((len(places), vectors.shape[1]))
+            return self.context * sum((vectors[rows] for rows in offsets.T), nothing)
+
+        own = vectors[places[:, self.before]]
+        return hstack([own, context(places[:, : self.before]), context(places[:, self.before + 1 :])], format="csr")
+
+    def _learn(self, pairs: Pairs, labels: Any) -> None:
+        occasions = np.unique(pairs.groups, return_inverse=True)[1] if pairs.task == "search" else np.arange(len(pairs))
+        recurring = {key: rows for key, rows in _rows_by_hypothesis(pairs).items() if np.ptp(occasions[rows])}
+        self._models = {}
+        self._count(pairs.corpus if recurring else pairs.corpus[:0])
+        if not recurring:
+            warn(
+                "per-hypothesis was fitted on pairs in which no hypothesis comes back, and learned nothing from them. "
+                "It needs the same hypotheses in three or more topics, or for the pairs task with as many texts."
+            )
+            return
+        sentences, places = self._neighbours(pairs)
+        vectors = self._vectors(sentences)
+        for key, rows in recurring.items():
+            matrix = self._matrix(vectors, places[rows])
+            columns = np.flatnonzero(np.bincount(matrix.indices)).astype(np.int32)
+            weights = fit_weights(matrix[:, columns], labels[rows], self.classes, self.c, balanced=True)
+            self._models[key] = columns, weights
+
+    def score(self, pairs: Pairs) -> dict[str, Floats]:
+        # With no model, a pair is no entailment, and of three classes it is neutral.
+        each = np.tile([0.0, 1.0, 0.0] if self.classes == 3 else [0.0], (len(pairs), 1))
+        if known := {key: rows for key, rows in _rows_by_hypothesis(pairs).items() if key in self._models}:
+            sentences, places = self._neighbours(pairs)
+            vectors = self._vectors(sentences)
+            for key, rows in known.items():
+                columns, weights = self._models[key]
+                each[rows] = probabilities(self._matrix(vectors, places[rows])[:, columns], weights)
+        return {**dict(zip(CLASSES, each.T, strict=False)), "unlearned": (each[:, 0] == 0).astype(float)}
+
+    def explain(self, text: Sentence, hypothesis: Sentence, pairs: Pairs) -> str:
+        (key,) = _rows_by_hypothesis(pairs)
+        if key not in self._models:
+            return "training met this hypothesis once or never, so only other scorers can judge the pair"
+        (columns, weights), (sentences, places) = self._models[key], self._neighbours(pairs)
+        row = self._matrix(self._vectors(sentences), places)[:, columns]
+        named, contributions = Words.running(sentences).named(self._vocabulary, [text, *sentences]), {}
+        for place, value in zip(row.indices.tolist(), row.data.tolist(), strict=True):
+            block, column = divmod(int(columns[place]), len(self._vocabulary))
+            contributions[repr(" ".join(named[column]).strip()) + _WHERE[block]] = value * weights[place]
+        return heaviest(contributions)
