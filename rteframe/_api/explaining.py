@@ -15,6 +15,7 @@ from rteframe._data.selection import Selection
 from rteframe._data.sentences import View
 from rteframe._data.splits import assign_folds
 from rteframe._data.trial import table_of
+from rteframe._parts.annotations import parameters_of
 from rteframe._reports.blocks import Block, Marked, Sheet, number
 from rteframe._reports.claims import claim_sheet
 from rteframe._reports.errors import Errors
@@ -46,8 +47,10 @@ def _folds(run: Result, position: Ints) -> tuple[Ints, int] | None:
 def _explanation(scorer: FittedScorer, one: Selection) -> Explanation:
     if not hasattr(scorer.instance, "explain"):
         return Explanation()
+    pairs = one.pairs(scorer.part.view)
+    asked = {"pairs": pairs} if "pairs" in list(parameters_of(scorer.instance.explain))[2:] else {}
     with scorer.part.guard("in explain"):
-        given = scorer.instance.explain(*next(iter(one.pairs(scorer.part.view))))
+        given = scorer.instance.explain(*next(iter(pairs)), **asked)
     return given if isinstance(given, Explanation) else Explanation(str(given or ""))
 
 

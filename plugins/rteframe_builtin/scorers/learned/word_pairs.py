@@ -13,6 +13,8 @@ from rteframe_builtin.scorers.learned.words import ABSENT, Keys, Words
 
 _CHARACTERS_AT_ONCE = 2_000_000
 _FEWEST_OF_A_CLASS = 20
+# Every term also counts as this one, so that a word that training never met still has a weight.
+_ANY = "words in general"
 
 
 def _differences(pairs: Pairs, most_pairings: int) -> Words:
@@ -27,8 +29,14 @@ def _differences(pairs: Pairs, most_pairings: int) -> Words:
     lost_sizes, new_sizes = (np.bincount(rows, minlength=len(pairs)) for rows in (lost_rows, new_rows))
     partners = np.where(lost_sizes * new_sizes <= most_pairings, new_sizes, 0)
     one, other = spans((np.cumsum(new_sizes) - new_sizes)[lost_rows], partners[lost_rows])
-    pairings = lost_rows[one], lost[one], new[other]
-    return Words.joined(terms, (lost_rows, lost, ABSENT), (new_rows, ABSENT, new), pairings)
+    return Words.joined(
+        [*terms, _ANY],
+        (lost_rows, lost, ABSENT),
+        (new_rows, ABSENT, new),
+        (lost_rows[one], lost[one], new[other]),
+        (lost_rows, len(terms), ABSENT),
+        (new_rows, ABSENT, len(terms)),
+    )
 
 
 @define
@@ -36,8 +44,9 @@ class WordPairs(Learner):
     """The probability that a linear model gives, from the words in which the two sides differ.
 
     It learns from labels, and needs some hundreds. Its features are each term that only the text has, each that only
-    the hypothesis has, and each pairing of the two where there are at most `pairings`. With `text=false` it never reads
-    the text, and takes the hypothesis's terms and pairs of adjacent terms. A smaller `c` regularises more.
+    the hypothesis has, how many there are of both, and each pairing of the two where there are at most `pairings`.
+    With `text=false` it never reads the text, and takes the hypothesis's terms and pairs of adjacent terms.
+    A smaller `c` regularises more.
     """
 
     c: float = field(default=1.0, validator=validators.gt(0))
@@ -86,4 +95,5 @@ class WordPairs(Learner):
             return repr(f"{first} {second}".strip())
         if first and second:
             return f"{first!r} to {second!r}"
-        return f"drops {first!r}" if first else f"adds {second!r}"
+        verb, word = ("dropping", first) if first else ("adding", second)
+        return f"{verb} {word if word == _ANY else repr(word)}"
