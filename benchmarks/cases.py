@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import generated, released
+from benchmarks import generated, learning, released
 
 
 class Commands(NamedTuple):
@@ -160,6 +160,12 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
         f"20 x {2000 * scale:,} tokens", "long_text", str(2000 * scale), peer=False
     ),
     "contractnli": contractnli,
+    "learned": lambda folder, scale: Commands(
+        f"{9_427 * scale:,} pairs", _run(learning.sick(folder, scale), "--preset", "learned", "--classes", "3")
+    ),
+    "learned-search": lambda folder, scale: Commands(
+        f"{257_771 * scale:,} pairs", _run(generated.contractnli(folder, scale), "--preset", "learned-search")
+    ),
     "index": index,
     "many-pairs": many_pairs,
     "self-search": self_search,

@@ -20,6 +20,8 @@ _RELATED = 0.8
 _NEAR = 3
 # What a step of one word through the text costs, where a word that is found earns 1.
 _STEP = 0.02
+# An alignment so far: its worth, its links, and the last place in the text that it used.
+_Path = tuple[float, dict[int, int], int | None]
 
 
 @functools.cache
@@ -32,9 +34,9 @@ def _likeness(found: str, wanted: str) -> float:
 
 def _align(text: tuple[str, ...], hypothesis: tuple[str, ...]) -> dict[int, int]:
     """For each word of the hypothesis that has a like one, the text's word that keeps them all closest together."""
-    paths: list[tuple[float, dict[int, int], int | None]] = [(0.0, {}, None)]
+    paths: list[_Path] = [(0.0, {}, None)]
     for at, wanted in enumerate(hypothesis):
-        extended = []
+        extended: list[_Path] = []
         for place, found in enumerate(text):
             if likeness := _likeness(found, wanted):
                 worth = [total - (0 if last is None else _STEP * abs(place - last - 1)) for total, _, last in paths]
@@ -64,7 +66,8 @@ def _earlier(scorers: tuple[str, ...]) -> tuple[Any, Any]:
     """The features and labels of both sides of RTE-1 and RTE-2, which are scored with their own IDF."""
     sides = [rteframe.read(name, side=side) for name in ("rte1", "rte2") for side in ("train", "test")]
     pairs = [pair._replace(id=None) for side in sides for pair in side]
-    return rteframe.score(pairs, list(scorers)).values, np.array([pair.label for pair in pairs])
+    scores = rteframe.score(pairs, list(scorers), workspace=rteframe.Workspace(plugins=[__file__]))
+    return scores.values, np.array([pair.label for pair in pairs])
 
 
 class WithEarlier:

@@ -1,4 +1,4 @@
-"""The two papers' systems, and the best system here without a neural model."""
+"""The two papers' systems, and those chosen here that need no neural model."""
 
 from rteframe import System, spec
 
@@ -47,7 +47,27 @@ PRESETS = {
     "lexical": System(
         ["coverage", "unmatched-names", "unmatched-numbers"],
         "logistic",
-        description="The best system here without a neural model.",
+        description="The best system here on RTE-3 without a neural model.",
+    ),
+    # Chosen likewise, on SICK and on ContractNLI: see choose-learned.toml and choose-learned-search.toml.
+    # They take no stems, as some languages have no stemmer.
+    "learned": System(
+        ["word-pairs", "coverage", "cosine", "length-ratio"],
+        "logistic",
+        normaliser="lower",
+        description="Learns which words matter from some thousands of labelled pairs.",
+    ),
+    "learned-search": System(
+        ["per-hypothesis", "subvcos", "cosine", "coverage"],
+        "fallback",
+        normaliser="lower",
+        description="Learns each hypothesis, for search in which the same ones come back in every topic.",
+    ),
+    "hypothesis-only": System(
+        "word-pairs:text=false",
+        "logistic",
+        normaliser="lower",
+        description="Never reads the text. Where it beats the majority class, the data has artefacts.",
     ),
     "aueb": _aueb(
         "Malakasiotis and Androutsopoulos's SVMs, on their feature sets.",

@@ -52,7 +52,7 @@ class Fallback:
 
     def summary(self) -> dict[str, Any]:
         first, *rest = (model.summary() for model in self._models.values())
-        return first | {"fallback_threshold": each["threshold"] for each in rest if "threshold" in each}
+        return {"fallback_threshold": rest[0]["threshold"], **first} if rest and self.classes == 2 else first
 
     def get_state(self) -> dict[str, Any]:
         return {name: asdict(model, recurse=False) for name, model in self._models.items()}

@@ -9,13 +9,15 @@ from attrs import define, field, validators
 
 from rteframe import Pairs, Sentence, Sentences, warn
 from rteframe_builtin.arrays import CLASSES, Floats, Ints, ratio
+from rteframe_builtin.scorers.idf import document_frequencies
 from rteframe_builtin.scorers.learned.linear import Learner, fit_weights, heaviest, probabilities
 from rteframe_builtin.scorers.learned.words import Keys, Words, hashed
 
 _WHERE = ("", " before", " after")
 _MOST_NEIGHBOURS = 20
 _NEAR = [validators.ge(0), validators.le(_MOST_NEIGHBOURS)]
-_FEWEST_TEXTS = 2
+# Most pairs of terms are met once, and would only make the model larger.
+_FEWEST_PAIRS = 2
 
 
 def _rows_by_hypothesis(pairs: Pairs) -> dict[str, Ints]:
@@ -57,10 +59,9 @@ class PerHypothesis(Learner):
 
     def _count(self, corpus: Sentences) -> None:
         words = Words.running(corpus)
-        keys = np.unique(words.keys())
-        frequencies = np.bincount(words.counts(keys, len(corpus)).indices, minlength=len(keys))
-        kept = frequencies >= _FEWEST_TEXTS
-        self._vocabulary, self._idf = keys[kept], 1 + np.log((1 + len(corpus)) / (1 + frequencies[kept]))
+        self._vocabulary = np.unique(words.keys())
+        frequencies = document_frequencies(words.counts(self._vocabulary, len(corpus)))
+        self._idf = 1 + np.log((1 + len(corpus)) / (1 + frequencies))
 
     def _neighbours(self, pairs: Pairs) -> tuple[Sentences, Ints]:
         return pairs.neighbours(*range(-self.before, self.after + 1))
@@ -99,7 +100,7 @@ class PerHypothesis(Learner):
         vectors = self._vectors(sentences)
         for key, rows in recurring.items():
             matrix = self._matrix(vectors, places[rows])
-            columns = np.flatnonzero(np.bincount(matrix.indices)).astype(np.int32)
+            columns = np.flatnonzero(document_frequencies(matrix) >= _FEWEST_PAIRS).astype(np.int32)
             weights = fit_weights(matrix[:, columns], labels[rows], self.classes, self.c, balanced=True)
             self._models[key] = columns, weights
 

@@ -50,7 +50,7 @@ class WordPairs(Learner):
     """
 
     c: float = field(default=1.0, validator=validators.gt(0))
-    pairings: int = field(default=9, validator=[validators.ge(0), validators.le(1_000)])
+    pairings: int = field(default=25, validator=[validators.ge(0), validators.le(1_000)])
     text: bool = True
     _vocabulary: Keys = field(factory=lambda: np.empty(0, dtype=np.uint64), init=False, repr=False)
     _weights: Floats = field(factory=lambda: np.empty((0, 0)), init=False, repr=False)
@@ -61,12 +61,12 @@ class WordPairs(Learner):
     def _pieces(self, pairs: Pairs) -> Iterator[tuple[Words, int]]:
         """The words of a few pairs at a time, as a long text has its terms again in each of its pairs."""
         sides = (pairs.texts, pairs.hypotheses) if self.text else (pairs.hypotheses,)
-        characters = np.sum([list(map(len, side.raw)) for side in sides], axis=0, dtype=np.int64)
+        characters = np.array([list(map(len, side.raw)) for side in sides], dtype=np.int64).sum(axis=0)
         for rows in chunks(characters + self.pairings, _CHARACTERS_AT_ONCE):
             yield self._words(some := pairs.take(rows)), len(some)
 
-    def _matrices(self, pairs: Pairs) -> list[Any]:
-        return [words.counts(self._vocabulary, height) for words, height in self._pieces(pairs)]
+    def _matrices(self, pairs: Pairs) -> Iterator[Any]:
+        return (words.counts(self._vocabulary, height) for words, height in self._pieces(pairs))
 
     def _learn(self, pairs: Pairs, labels: Any) -> None:
         from scipy.sparse import vstack
@@ -77,11 +77,10 @@ class WordPairs(Learner):
                 "words from. Label more, or use a system that learns none, such as --preset lexical."
             )
         self._vocabulary = np.unique(np.concatenate([np.unique(words.keys()) for words, _ in self._pieces(pairs)]))
-        self._weights = fit_weights(vstack(self._matrices(pairs), format="csr"), labels, self.classes, self.c)
+        self._weights = fit_weights(vstack([*self._matrices(pairs)], format="csr"), labels, self.classes, self.c)
 
     def score(self, pairs: Pairs) -> dict[str, Floats]:
-        matrices = (words.counts(self._vocabulary, height) for words, height in self._pieces(pairs))
-        each = np.concatenate([probabilities(matrix, self._weights) for matrix in matrices])
+        each = np.concatenate([probabilities(matrix, self._weights) for matrix in self._matrices(pairs)])
         return dict(zip(CLASSES, each.T, strict=False))
 
     def explain(self, text: Sentence, hypothesis: Sentence, pairs: Pairs) -> str:

@@ -46,7 +46,8 @@ class Words(NamedTuple):
 
     def keys(self) -> Keys:
         of_term = np.frombuffer(b"".join([*map(hashed, self.terms), bytes(8)]), dtype="<u8")
-        return of_term[self.first] * np.uint64(_ODD_MULTIPLIER) + of_term[self.second]
+        keys: Keys = of_term[self.first] * np.uint64(_ODD_MULTIPLIER) + of_term[self.second]
+        return keys
 
     def columns(self, vocabulary: Keys) -> tuple[Ints, Ints]:
         """Which of its features a sorted vocabulary has, and where."""
