@@ -148,7 +148,7 @@ def claims(folder: Path, scale: int) -> Commands | None:
 
 
 # At ten times the size, each of these takes minutes.
-LONG = {"aueb", "features", "grid", "learned-search", "check-memory", "nli", "nli-bfloat16"}
+LONG = {"learned-search", "aueb", "features", "grid", "check-memory", "nli", "nli-bfloat16"}
 CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "help": help_screen,
     "subvcos": _on_rte3("subvcos"),
