@@ -39,11 +39,15 @@ class Element:
 
     def find_all(self, tag: str | None = None) -> Iterator[Element]:
         """The elements inside this one, at any depth, that have the tag; without one, all of them."""
+        return iter(self._collect(tag, []))
+
+    def _collect(self, tag: str | None, found: list[Element]) -> list[Element]:
         for part in self._content:
             if isinstance(part, Element):
-                if tag in (None, part.tag):
-                    yield part
-                yield from part.find_all(tag)
+                if tag is None or tag == part.tag:
+                    found.append(part)
+                Element._collect(part, tag, found)
+        return found
 
 
 def xml_root(path: Path) -> str | None:

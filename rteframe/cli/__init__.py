@@ -69,7 +69,7 @@ def main(arguments: list[str] | None = None) -> None:
         build_app(arguments)(arguments, prog_name="rteframe")
         return
     # Reading data makes millions of objects and no garbage, so frequent collections only cost time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     try:
         with streams.taken_over():
