@@ -130,6 +130,27 @@ def leaderboard(folder: Path, scale: int) -> Commands:
     return Commands(f"{20 * scale} runs", _module(*ranking), released.command(folder, *ranking))
 
 
+@functools.cache
+def _page(folder: Path, scale: int) -> tuple[str, list[str]]:
+    """The size of a page of 10 runs, or of 300 at ten times the scale; and the command that writes it."""
+    runs, page = 10 if scale == 1 else 30 * scale, folder / f"page-{scale}.html"
+    store = ["--store", str(folder / f"page-{scale}")]
+    scorers = [f"--scorer=bm25:k1={3 * number / runs}" for number in range(runs)]
+    build = _module("rteframe", "leaderboard", *store, "--output", str(page))
+    for command in (_module("rteframe", "sweep", "--data", "rte3", *scorers, *store), build):
+        subprocess.run(command, check=True, capture_output=True)
+    return f"{runs} runs, {page.stat().st_size / 1e6:.2f} MB", build
+
+
+def page_build(folder: Path, scale: int) -> Commands:
+    return Commands(*_page(folder, scale))
+
+
+def page_open(folder: Path, scale: int) -> Commands:
+    size, build = _page(folder, scale)
+    return Commands(size, _module("benchmarks.page", build[-1]))
+
+
 def _nli(precision: str) -> Callable[[Path, int], Commands]:
     return lambda folder, scale: _job(
         f"{400 * scale:,} pairs", "nli", generated.rte3(folder, scale)[0], str(400 * scale), precision
@@ -177,6 +198,8 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "check": check,
     "check-memory": check_memory,
     "leaderboard": leaderboard,
+    "page-build": page_build,
+    "page-open": page_open,
     "judge": judge,
     "nli": _nli("float32"),
     "nli-bfloat16": _nli("bfloat16"),
