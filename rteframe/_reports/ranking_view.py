@@ -175,9 +175,8 @@ def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
         [each.name for each in [*shown, *ranking.majorities]] + [each.system for each in ranking.published],
         *([[labels.get(each.training, "-") for each in shown] + blank] if labels else []),
     ]
-    order = _order_note(ranking)
     header = [
-        f"# by {ranking.ranked_by.title(ranking.task)}" if order else "#",
+        f"# by {ranking.ranked_by.title(ranking.task)}" if ranking.ranked_by.key != tested.key else "#",
         "system",
         *["trained on"] * bool(labels),
     ]
@@ -208,7 +207,12 @@ def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
         columns.append(unbeaten + blank)
         header.append("unbeaten")
     averaged = ", averaged over seeds" * (len(shown) < len(ranking.standings))
-    notes = [*order, f"Intervals are by bootstrap over {ranking.units}{averaged}.", *notes_on([ranking], shown), *key]
+    notes = [
+        *_order_note(ranking),
+        f"Intervals are by bootstrap over {ranking.units}{averaged}.",
+        *notes_on([ranking], shown),
+        *key,
+    ]
     notes += [THREE_WAY] * (ranking.side.classes == 3)
     return Sheet(_long_title(ranking), header, list(zip(*columns, strict=True)), prose, len(shown), notes)
 

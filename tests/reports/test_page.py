@@ -126,9 +126,9 @@ def test_the_top_says_who_leads_and_who_is_tied_with_p_values_intervals_and_a_ke
     ("wrong", "choices", "sentence"),
     [
         ([5], {}, "s0 is the only system, with accuracy 0.950."),
-        ([0, 20, 30], {}, "s0 leads, with accuracy 1.000, significantly ahead of all 2 others."),
+        ([0, 20, 30], {}, "s0 leads, with accuracy 1.000, significantly ahead of both others."),
         ([5, 5], {}, "s0 and s1 share the lead, with accuracy 0.950."),
-        ([0, 20], {"sort": "name"}, "s0 leads, with accuracy 1.000, significantly ahead of the other system."),
+        ([0, 20], {"sort": "name"}, "s0 leads, with accuracy 1.000, significantly ahead of the other."),
         ([60], {}, "s0 is the only system, with accuracy 0.400. Always giving one answer does at least as well."),
         (
             [0, 20, 21, 40],
@@ -260,6 +260,14 @@ def test_print_is_light_and_has_every_figure_and_whole_tables(show, usual):
     assert overflowing(page, "main *") == []
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     assert page.locator(".chart:visible").count() == 0
+
+
+def test_a_table_too_wide_for_paper_is_folded(show):
+    for number in range(24):
+        imported(f"system-{number}", rows(28, group=lambda n: f"topic {n // 4}"), range(number))
+    panel(page := show(rteframe.leaderboard(), width=700), "By group")
+    page.emulate_media(media="print")
+    assert overflowing(page, "th, td") == []
 
 
 def test_the_keyboard_reaches_everything(show, usual):

@@ -10,6 +10,7 @@ from attrs import evolve
 from rteframe._data.layout import Task
 from rteframe._metrics.measure import Measure
 from rteframe._reports.blocks import Bar, Sheet, fraction, interval
+from rteframe._reports.page.verdict import in_words
 from rteframe._reports.ranking import Ranking
 from rteframe._reports.ranking_view import mean_bounds, metrics_sheet
 from rteframe._reports.suite import Entrant
@@ -62,10 +63,12 @@ def key(ranking: Ranking, reference: str) -> dict[str, str]:
     tested, *others = ranking.columns
     meanings = {
         tested.title(ranking.task): _meaning(tested, ranking.task),
-        _INTERVAL: f"The range in which {tested.name} would plausibly lie on much more data of this kind.",
+        _INTERVAL: f"The range in which {in_words(tested)} would plausibly lie on much more data of this kind.",
     }
     if any(standing.p_value is not None for standing in ranking.standings):
-        meanings["p"] = f"The chance of so large a gap in {tested.name} from {reference} if both were equally good."
+        meanings["p"] = (
+            f"The chance of so large a gap in {in_words(tested)} from {reference} if both were equally good."
+        )
         meanings["*"] = "The gap is significant: p is below 0.05, allowing for the number of systems."
     if ranking.lacks_baseline:
         meanings.pop("*", None)

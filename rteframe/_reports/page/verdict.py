@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from rteframe._base.messages import counted
+from rteframe._metrics.measure import Measure
 from rteframe._reports.blocks import Marked, Role, fraction
 from rteframe._reports.ranking import Ranking
 from rteframe._reports.suite import Column, Entrant, suite_rows
 
 _MOST_NAMED = 4
 _Pieces = list[tuple[str, Role]]
+
+
+def in_words(measure: Measure) -> str:
+    return measure.name.replace("-", " ").replace("f1", "F1")
 
 
 def _say(*parts: str | _Pieces) -> _Pieces:
@@ -32,10 +37,10 @@ def _are(names: Sequence[str], what: str) -> _Pieces:
     return _say(_listed(names), f" {'is' if len(names) == 1 else 'are'} {what}") if names else []
 
 
-def _against_best(tied: Sequence[str], behind: int, whom: str) -> _Pieces:
+def _against_best(tied: Sequence[str], behind: int, whom: str | _Pieces) -> _Pieces:
     if tied:
-        return _say("; ", _are(tied, f"tied with {whom}, as the test cannot tell them apart"))
-    return _say(f", significantly ahead of {'the other system' if behind == 1 else f'all {behind:,} others'}")
+        return _say("; ", _are(tied, "tied with "), whom, ", as the test cannot tell them apart")
+    return _say(", significantly ahead of ", {1: "the other", 2: "both others"}.get(behind, f"all {behind:,} others"))
 
 
 def _against_baseline(baseline: str, outcomes: Mapping[str, Sequence[str]]) -> _Pieces:
@@ -47,13 +52,13 @@ def verdict(ranking: Ranking, names: Mapping[Entrant, str]) -> Marked:
     measure = ranking.measure
     merits = {each: value * measure.sign for each in names if (value := each.mean(measure).value) is not None}
     if not merits:
-        return Marked(_say(f"No system has a figure for {measure.name}."))
+        return Marked(_say(f"No system has a figure for {in_words(measure)}."))
     ranked = sorted(merits, key=lambda each: -merits[each])
     leaders = [each for each in ranked if merits[each] == merits[ranked[0]]]
     reference = next(each for each in names if any(s.run is ranking.reference for s in each.standings))
     verb = "is the only system" if len(names) == 1 else "leads" if len(leaders) == 1 else "share the lead"
     mean = "mean " * (len(ranked[0].standings) > 1)
-    figure = f"{mean}{measure.name} {fraction(ranked[0].mean(measure).value)}"
+    figure = f"{mean}{in_words(measure)} {fraction(ranked[0].mean(measure).value)}"
     said = _say(_listed([names[each] for each in leaders]), f" {verb}, with {figure}")
 
     rivals = [each for each in ranked if each is not reference and each.p_value is not None]
@@ -71,7 +76,7 @@ def verdict(ranking: Ranking, names: Mapping[Entrant, str]) -> Marked:
         said += _say("; the best single run is one of ", _listed([names[reference]]))
         said += _against_best([names[each] for each in tied], len(differing), "that")
     elif others := [each for each in rivals if each not in leaders]:
-        whom = "it" if len(leaders) == 1 else "them"
+        whom: str | _Pieces = "it" if len(leaders) == 1 else _listed([names[reference]])
         said += _against_best([names[each] for each in others if each in tied], len(others), whom)
     trivial = [value for each in ranking.majorities if (value := each.figures[measure.key]) is not None]
     if any(value * measure.sign >= merits[ranked[0]] for value in trivial):

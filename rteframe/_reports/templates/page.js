@@ -1,6 +1,7 @@
 // Users' text reaches the page only as text nodes and attribute values, never as markup.
 const PAIRS_AT_ONCE = 25;
 const FOLDED_CHARACTERS = 500;
+const PAPER_WIDTH = 700;
 const COLOURS = 6;
 const DASHES = ["none", "7 4", "2 3", "9 3 2 3"];
 
@@ -61,7 +62,9 @@ function scale({ log, range }, values, start, end) {
   const first = Math.floor(least / step + 1e-9);
   const steps = Math.max(1, Math.ceil(most / step - 1e-9) - first);
   const place = (bent) => +(start + ((bent / step - first) / steps) * (end - start)).toFixed(1);
-  const ticks = Array.from({ length: steps + 1 }, (_, number) => (first + number) * step).map((bent) => {
+  const marks = Array.from({ length: steps + 1 }, (_, number) => (first + number) * step);
+  if (log && steps === 1 && !values.includes(0)) marks.push(marks[0] + Math.log10(2), marks[0] + Math.log10(5));
+  const ticks = marks.map((bent) => {
     const value = !log ? bent : bent <= nothing && values.includes(0) ? 0 : 10 ** bent;
     return [place(bent), value.toLocaleString("en", { maximumSignificantDigits: 6 })];
   });
@@ -103,7 +106,7 @@ function plot(chart, width) {
 
 function drawChart(figure, chart) {
   figure.hidden = !chart;
-  figure.redraw = () => chart && figure.firstChild.replaceWith(plot(chart, figure.clientWidth || 700));
+  figure.redraw = (width) => chart && figure.firstChild.replaceWith(plot(chart, width || figure.clientWidth || PAPER_WIDTH));
   if (!chart) return;
   const entries = chart.series.flatMap((series, place) => {
     if (!series.name) return [];
@@ -266,13 +269,13 @@ function draw(panel) {
   drawn.add(panel);
   views[panel.dataset.view]?.(panel, panel.closest("section"));
 }
-const redrawCharts = () => document.querySelectorAll("[open] figure").forEach((figure) => figure.redraw?.());
+const redrawCharts = (width) => document.querySelectorAll("[open] figure").forEach((figure) => figure.redraw?.(width));
 
 for (const panel of document.querySelectorAll("details")) {
   panel.addEventListener("toggle", () => (drawn.has(panel) ? redrawCharts() : draw(panel)));
   draw(panel);
 }
-addEventListener("resize", redrawCharts);
+addEventListener("resize", () => redrawCharts());
 
 // Paper gets every figure, and whole texts in the lists of pairs that are open.
 addEventListener("beforeprint", () => {
@@ -281,6 +284,7 @@ addEventListener("beforeprint", () => {
   const toggle = (open) => {
     for (const panel of panels) draw(Object.assign(panel, { open }));
     for (const button of folds) button.click();
+    redrawCharts(open && PAPER_WIDTH);
   };
   toggle(true);
   addEventListener("afterprint", () => toggle(false), { once: true });
