@@ -9,7 +9,7 @@ from attrs import evolve
 
 from rteframe._base.arrays import Ints
 from rteframe._data.columns import Columns
-from rteframe._data.decisions import Decisions
+from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.sentences import Documents
 from rteframe._store import findings
 
@@ -38,6 +38,10 @@ def read_columns(folder: Path) -> Columns:
     return json.loads(gzip.decompress((folder / _COLUMNS).read_bytes())) if (folder / _COLUMNS).exists() else {}
 
 
+def read_findings(folder: Path) -> Findings | None:
+    return findings.unpack((folder / _CLAIMS).read_bytes()) if (folder / _CLAIMS).exists() else None
+
+
 def read_predicted_classes(folder: Path) -> Ints:
     with np.load(folder / _CLASSES, allow_pickle=False) as arrays:
         return np.asarray(arrays["predicted"])
@@ -57,6 +61,4 @@ def read(decisions: Decisions, folder: Path) -> Decisions:
         with np.load(folder / _CLASSES, allow_pickle=False) as arrays:
             side = evolve(side, gold=side.gold._replace(contradiction=arrays["contradiction"]), classes=3)
             decisions = evolve(decisions, side=side, predicted_classes=arrays["predicted"])
-    if (folder / _CLAIMS).exists():
-        decisions = evolve(decisions, findings=findings.unpack((folder / _CLAIMS).read_bytes()))
-    return decisions
+    return evolve(decisions, findings=read_findings(folder))

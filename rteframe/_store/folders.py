@@ -13,7 +13,7 @@ from attrs import asdict, evolve
 
 from rteframe._base.errors import InputError
 from rteframe._data.columns import Columns
-from rteframe._data.decisions import Decisions
+from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.side import Side
 from rteframe._files.writing import PathEnding, json_text
 from rteframe._store import extras, format1
@@ -90,8 +90,12 @@ def read_run(folder: Path) -> Result:
     def load_columns() -> Columns:
         return extras.read_columns(folder)
 
+    @_still_there(folder)
+    def load_findings() -> Findings | None:
+        return extras.read_findings(folder)
+
     inputs = [folder, *filter(None, [training]), *record.inputs, PathEnding(record.test["name"])]
-    return Result(record, load, inputs, load_on, load_columns)
+    return Result(record, load, inputs, load_on, load_columns, load_findings)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from typing import Any
 from attrs import field, frozen
 
 from rteframe._data.columns import Columns, columns_of
-from rteframe._data.decisions import Decisions
+from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
 from rteframe._metrics.released import Figures
@@ -86,6 +86,7 @@ class Result:
     # A stored run can be read in part.
     load_on: Callable[[Side, bool], Decisions] | None = None
     load_columns: Callable[[], Columns] | None = None
+    load_findings: Callable[[], Findings | None] | None = None
 
     @cached_property
     def decisions(self) -> Decisions:
@@ -101,3 +102,7 @@ class Result:
     def columns(self) -> Columns:
         """Those of the table that its test side was read from."""
         return self.load_columns() if self.load_columns else columns_of(self.decisions.side)
+
+    def findings(self) -> Findings | None:
+        """Its claims and their evidence, which `on` may leave unread."""
+        return self.load_findings() if self.load_findings else self.decisions.findings

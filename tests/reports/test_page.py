@@ -341,6 +341,17 @@ def test_a_suite_has_its_own_sentence_and_search_counts_dropped_pairs_as_errors(
     assert status(errors) == f"{wrong} errors"
 
 
+def test_an_error_shows_each_claim_with_its_verdict_and_evidence(show):
+    text = ["The ferry leaves at noon. Dogs must be on a lead.", "Tickets cost 12 euros."]
+    test = [{"text": text, "hypothesis": "Tickets cost 12 euros. Lunch is served on deck.", "label": True}]
+    rteframe.run(System("text-length", "threshold:value=0", name="first"), Data(test=test))
+    run = rteframe.run(System("claims", "threshold:value=0.9", name="checker"), Data("demo", test=test))
+    (errors := panel(show(rteframe.leaderboard()), "Errors")).get_by_label("System").select_option(label="checker")
+    assert errors.locator("dt .tag").all_inner_texts() == ["supported", "unverified"]
+    assert errors.locator("blockquote").first.inner_text() == "Tickets cost 12 euros. (document 1)"
+    assert show(run.predictions()).locator("tr.unverified").inner_text().endswith("Lunch is served on deck.")
+
+
 class Paid:
     """Word overlap at a price."""
 

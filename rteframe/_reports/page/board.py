@@ -68,7 +68,7 @@ def _details(table: Table, slicings: Sequence[Slicing], room: int) -> dict[str, 
         runs.append(run := dict[str, Any](name=name, id=record.id, confusion=_confusion(decisions)))
         if not ranking.public:
             run |= {"signature": record.signature, "distribution": charts.distribution_chart(record, decisions)}
-            mistakes.append(Mistakes.of(decisions))
+            mistakes.append(Mistakes.of(decisions, standing.run.findings()))
     classes = CLASSES if ranking.side.classes == 3 else ("entailed", "not entailed")
     return {"classes": classes, "runs": runs} | (pack(ranking.side, mistakes, slicings, room) if mistakes else {})
 

@@ -18,7 +18,8 @@ from rteframe._store.record import Record
 
 Chart: TypeAlias = dict[str, Any]
 _BINS = 30
-_CURVES_AT_FIRST = 6
+# The rest are `hidden` until a reader ticks them.
+_CURVES_AT_FIRST, _DOTS_AT_FIRST = 6, 12
 
 
 def precision_chart(curves: Sequence[Curve]) -> Chart:
@@ -51,8 +52,9 @@ def trade_off_chart(panel: TradeOffPanel) -> Chart:
             "dots": [[dot.expense, dot.value]],
             "hollow": not dot.unbeaten,
             "whiskers": [[dot.expense, *dot.interval]] if dot.interval else [],
+            "hidden": place >= _DOTS_AT_FIRST and not dot.unbeaten,
         }
-        for dot in panel.dots
+        for place, dot in enumerate(panel.dots)
     ]
     front = sorted([dot.expense, dot.value] for dot in panel.dots if dot.unbeaten)
     caption = f"A filled dot is unbeaten: no system is as good in both {panel.metric} and {panel.expense}, and better "

@@ -15,13 +15,13 @@ import numpy as np
 
 from rteframe._base.arrays import Floats, Ints, find_sorted, members
 from rteframe._base.messages import printable
-from rteframe._data.decisions import Decisions
+from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.side import Side
 from rteframe._metrics.answers import YES, Answers, gold_classes, labelled_positions
 from rteframe._metrics.slices import Slicing
 
 # About how many characters each takes in the page, apart from its strings.
-_PAIR, _ERROR = 30, 18
+_PAIR, _ERROR, _EVIDENCE = 30, 18, 25
 _BLOCK = 10_000
 
 
@@ -32,9 +32,10 @@ class Mistakes(NamedTuple):
     said: Ints
     # Not finite where the pair was not scored, or the run has only decisions.
     confidences: Floats
+    findings: Findings
 
     @classmethod
-    def of(cls, decisions: Decisions) -> Mistakes:
+    def of(cls, decisions: Decisions, found: Findings | None) -> Mistakes:
         side = decisions.side
         if side.task == "pairs":
             suspects = labelled_positions(side)
@@ -50,7 +51,8 @@ class Mistakes(NamedTuple):
         order = np.argsort(turn, kind="stable")
         positions = suspects[is_wrong][order]
         confidences = wrong.confidence[order] if decisions.ranked else np.full(len(order), np.nan)
-        return cls(positions, wrong.predicted[order], confidences)
+        findings = {at: found[at] for at in positions.tolist() if at in found} if found else {}
+        return cls(positions, wrong.predicted[order], confidences, findings)
 
 
 def _in_turn(side: Side, runs: Sequence[Mistakes]) -> Iterator[tuple[int, Sequence[str], int]]:
@@ -65,10 +67,12 @@ def _in_turn(side: Side, runs: Sequence[Mistakes]) -> Iterator[tuple[int, Sequen
 
 def _fitting(side: Side, runs: Sequence[Mistakes], room: int) -> Ints:
     """The positions of as many pairs as fit in about `room` characters, sorted."""
-    held, seen = [], set[str]()
+    with_findings, held, seen = [run.findings for run in runs if run.findings], [], set[str]()
     for position, strings, errors in _in_turn(side, runs):
-        seen |= (new := set(strings) - seen)
-        room -= _PAIR + _ERROR * errors + sum(map(len, new))
+        claims = [claim for findings in with_findings for claim in findings.get(position, ())]
+        quoted = [each for claim in claims for each in (claim.claim, *(words for _, words in claim.evidence))]
+        seen |= (new := {*strings, *quoted} - seen)
+        room -= _PAIR + _ERROR * errors + _EVIDENCE * len(quoted) + sum(map(len, new))
         if room < 0:
             break
         held.append(position)
@@ -86,12 +90,20 @@ def pack(side: Side, runs: Sequence[Mistakes], slicings: Sequence[Slicing], room
 
     def packed(run: Mistakes) -> dict[str, Any]:
         rows, kept = find_sorted(held, run.positions)
+        claims = {
+            row: [
+                [place[each.claim], each.verdict, _rounded(each.confidence), [[n, place[s]] for n, s in each.evidence]]
+                for each in run.findings[position]
+            ]
+            for row, position in zip(rows.tolist(), held[rows].tolist(), strict=True)
+            if position in run.findings
+        }
         return {
             "total": len(run.positions),
             "rows": rows.tolist(),
             "said": run.said[kept].tolist(),
             "confidences": list(map(_rounded, run.confidences[kept].tolist())),
-            "claims": {},
+            "claims": claims,
         }
 
     strings = dict(zip(("id", "text", "hypothesis"), (layout.pair_ids(held), *layout.strings(held)), strict=True))
