@@ -13,10 +13,12 @@ from rteframe.cli import shell, streams
 from rteframe.cli.repeats import warn_of_repeats
 from rteframe.cli.reporting import Exit, say
 
-_COMMANDS = [
-    "run", "sweep", "leaderboard", "compare", "explain", "export", "import", "remove",
-    "score", "predict", "search", "plugins", "data", "cache",
-]  # fmt: skip
+_JOBS = {
+    "Evaluate and compare systems": ["run", "sweep", "leaderboard", "compare", "explain"],
+    "Use a system on your own texts": ["predict", "score", "search"],
+    "Manage runs, plugins and data": ["export", "import", "remove", "plugins", "data", "cache"],
+}
+_PANELS = {command: job for job, commands in _JOBS.items() for command in commands}
 
 
 def _version(wanted: bool) -> None:
@@ -33,7 +35,10 @@ def _root(
 ) -> None:
     """Evaluate textual entailment: does a text support a hypothesis?
 
-    Start with: rteframe run --scorer subvcos --decider threshold
+    Start with:       rteframe run --scorer subvcos --decider threshold
+    Try a scorer:     rteframe plugins new my-scorer
+    Compare systems:  rteframe sweep --scorer subvcos --preset lexical
+    Check answers:    rteframe predict log.jsonl --preset grounded
     """
     shell.State.debug = debug
 
@@ -49,16 +54,16 @@ def build_app(arguments: list[str]) -> typer.Typer:
     named = next((argument for argument in arguments if not argument.startswith("-")), None)
     # The list of commands in --help needs no command's options, and Typer is slow to build those.
     listing_only = arguments in (["--help"], ["-h"])
-    for name in [named] if named in _COMMANDS else _COMMANDS:
+    for name in [named] if named in _PANELS else _PANELS:
         command = import_module(f"rteframe.cli.{'import_' if name == 'import' else name}").command
+        panel = _PANELS[name]
         if listing_only:
-            app.command(name, help=command.info.help if isinstance(command, typer.Typer) else command.__doc__)(
-                lambda: None
-            )
+            summary = command.info.help if isinstance(command, typer.Typer) else command.__doc__
+            app.command(name, help=summary, rich_help_panel=panel)(lambda: None)
         elif isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            app.add_typer(command, name=name, rich_help_panel=panel)
         else:
-            app.command(name)(command)
+            app.command(name, rich_help_panel=panel)(command)
     warn_of_repeats(app)
     return app
 

@@ -14,14 +14,15 @@ from rteframe.cli.shell import as_command
 
 @as_command
 def command(
+    *,
     system: SystemOptions,
+    test: options.Test = None,
+    cv: options.Folds = None,
     training: TrainingOptions,
     out: Output,
     setup: Setup,
     work: Work,
     name: Annotated[str | None, typer.Option("--name", help="The run's name.", metavar="NAME")] = None,
-    test: options.Test = None,
-    cv: options.Folds = None,
     metric: options.Tuned = None,
     fitted: options.FittedFolder = None,
     save_fitted: Annotated[

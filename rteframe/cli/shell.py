@@ -23,9 +23,11 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     own = inspect.signature(function).parameters
     groups = {name: parameter.annotation for name, parameter in own.items() if _is_group(parameter.annotation)}
     keyword = inspect.Parameter.KEYWORD_ONLY
-    parameters = [parameter.replace(kind=keyword) for name, parameter in own.items() if name not in groups]
-    for group in groups.values():
-        parameters += [parameter.replace(kind=keyword) for parameter in inspect.signature(group).parameters.values()]
+    parameters = []
+    # A group's options stand where the group does, since --help lists them in this order.
+    for name, parameter in own.items():
+        members = inspect.signature(groups[name]).parameters.values() if name in groups else [parameter]
+        parameters += [member.replace(kind=keyword) for member in members]
     debug_option = Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")]
     parameters.append(inspect.Parameter("debug", keyword, default=False, annotation=debug_option))
 

@@ -21,9 +21,7 @@ def _crossed(flag: str, help: str, metavar: str) -> Any:
 
 @as_command
 def command(
-    out: Output,
-    setup: Setup,
-    work: Work,
+    *,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE.toml]", help="An experiment file.")] = None,
     scorer: Annotated[list[str] | None, options.part_option("scorer", "A system for each.")] = None,
     normaliser: Annotated[list[str] | None, options.part_option("normaliser", "Crossed with the rest.")] = None,
@@ -51,6 +49,9 @@ def command(
     force: Annotated[bool, typer.Option("--force", help="Run again what is already stored.")] = False,
     by: options.Breakdown = None,
     plot: options.Plot = None,
+    out: Output,
+    setup: Setup,
+    work: Work,
 ) -> None:
     """Run many systems and rank them."""
     parts = {"normalisers": normaliser, "deciders": decider, "retrievers": retriever, "expanders": expander}

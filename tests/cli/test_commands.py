@@ -88,6 +88,12 @@ def test_help_imports_nothing_heavy_and_lists_the_commands():
     assert "Rank the stored runs" in finished.stdout
 
 
+def test_help_shows_the_main_job_first(cli):
+    listing, options = cli("--help").out, cli("run", "--help").out
+    assert listing.index("Evaluate and compare") < listing.index("Use a system") < listing.index("Label a file")
+    assert options.index("--scorer") < options.index("--fitted") < options.index("--test") < options.index("--store")
+
+
 def test_the_shell_completes_part_names():
     asked = {"_RTEFRAME_COMPLETE": "complete_bash", "COMP_WORDS": "rteframe run --scorer su", "COMP_CWORD": "3"}
     assert subprocess.check_output(RTEFRAME, env=os.environ | asked, text=True).split() == ["subvcos"]
