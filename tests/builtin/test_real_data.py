@@ -66,7 +66,7 @@ def test_subvcos_and_cosine_on_rte3(cli, rte):
         assert cli.json("run", "--data", "rte3", "--scorer", scorer, "--decider", "threshold")["test"]["pairs"] == 800
     board = {run["name"]: run["metrics"]["accuracy"] for run in cli.json("leaderboard")}
     assert list(board) == ["subvcos", "cosine"]
-    assert board == pytest.approx({"subvcos": 0.670, "cosine": 0.654}, abs=0.015)
+    assert board == pytest.approx({"subvcos": 0.670, "cosine": 0.654}, abs=0.002)
     published = [row for row in cli.json("leaderboard", "--published") if row["published"]]
     assert 0.6175 in [row["metrics"]["accuracy"] for row in published]
     assert all(row["source"] and row["p_value"] is None for row in published)
@@ -103,14 +103,14 @@ def test_aueb_on_rte3(rte):
         "QA": 23,
         "SUM": 54,
     }
-    assert run.metrics["accuracy"] >= 0.60
-    assert run.metrics["average_precision"] >= 0.65
-    assert run.groups["QA"]["accuracy"] > 0.70
-    assert min(run.groups, key=lambda name: run.groups[name]["accuracy"]) == "IE"
+    # What the system gives, not a target. The margin is for another scikit-learn's fit.
+    assert (run.metrics["accuracy"], run.metrics["average_precision"]) == pytest.approx((0.621, 0.677), abs=0.005)
+    by_subtask = {name: group["accuracy"] for name, group in run.groups.items()}
+    assert by_subtask == pytest.approx({"IE": 0.505, "IR": 0.665, "QA": 0.710, "SUM": 0.605}, abs=0.006)
 
 
 def test_lexical_on_rte3(rte):
-    assert rteframe.run(System(preset="lexical"), "rte3").metrics["accuracy"] >= 0.68
+    assert rteframe.run(System(preset="lexical"), "rte3").metrics["accuracy"] == pytest.approx(546 / 800, abs=0.002)
 
 
 def write_as_tac(source, folder):
