@@ -92,7 +92,7 @@ def _checked(table: Any, section: str) -> Mapping[str, Any]:
         items = [inner for item in several(value) for inner in (several(item) if section == "[[grid]]" else [item])]
         inner = str if _KEYS[section][key] is _SPECS else int if key == "seed" else object
         if not isinstance(value, _KEYS[section][key]) or not all(isinstance(item, inner) for item in items):
-            raise InputError(f"the value of {key} in {section} is of the wrong type. See docs/experiments.md.")
+            raise InputError(f"the value of {key} in {section} is of the wrong type. See docs/leaderboards.md.")
     return table
 
 
