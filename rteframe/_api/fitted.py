@@ -33,7 +33,7 @@ class Verdict:
     # With three classes: entailment, neutral or contradiction.
     predicted_class: str | None = None
     # Where a scorer gives evidence: each `claim`, with its `confidence`, `verdict` and `evidence`.
-    claims: list[dict[str, Any]] = field(factory=list)
+    claims: list[dict[str, Any]] = field(factory=list, hash=False)
 
     def __bool__(self) -> bool:
         return self.predicted

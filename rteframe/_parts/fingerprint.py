@@ -4,6 +4,7 @@ That covers the code as it is in memory, and the values that it refers to. Where
 different, which costs a repeated run but never shows a stale figure.
 """
 
+import functools
 import inspect
 import json
 import sys
@@ -11,6 +12,7 @@ import sysconfig
 import types
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,7 +33,17 @@ def _is_installed(value: Any) -> bool:
     file = getattr(sys.modules.get(name), "__file__", None)
     if name.partition(".")[0] in {"rteframe", *sys.stdlib_module_names}:
         return True
-    return name != "__main__" and bool(file and file.startswith(_INSTALLED))
+    if name == "__main__" or not file:
+        return False
+    return file.startswith(_INSTALLED) or _is_recorded(name.partition(".")[0], file)
+
+
+@functools.cache
+def _is_recorded(package: str, file: str) -> bool:
+    """Whether an installer put the file where it is, as `pip install --target` does anywhere."""
+    root = next((folder.parent for folder in Path(file).parents if folder.name == package), Path(file).parent)
+    own = Path(file).relative_to(root).as_posix() + ","
+    return any(own in record.read_text(encoding="utf-8") for record in root.glob("*.dist-info/RECORD"))
 
 
 def _names(code: types.CodeType) -> Iterator[str]:

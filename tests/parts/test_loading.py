@@ -102,3 +102,15 @@ def test_a_passed_in_function_is_known_by_its_helper_as_loaded():
     assert score(weighted) == [22]
     settings.WEIGHT = 3
     assert score(weighted) == [3]
+
+
+def test_a_library_is_known_by_its_version_wherever_it_was_installed():
+    write("target/settings.py", "__version__ = '1'\nCALLS = []\ndef weight():\n    CALLS.append(1)\n    return 1")
+    write("target/settings-1.dist-info/RECORD", "settings.py,,\n")
+    sys.path.append(str(Path("target").absolute()))
+    settings = importlib.import_module("settings")
+
+    def weighted(text, hypothesis):
+        return settings.weight() * len(text.raw)
+
+    assert rteframe.run(weighted).id == rteframe.run(weighted).id

@@ -11,6 +11,7 @@ from attrs import define, field
 
 from rteframe import Pairs
 from rteframe_builtin.arrays import CLASSES, Floats, one_thread
+from rteframe_builtin.deciders.logistic import logistic_regression
 
 # Far above the core's rounding, so that a probability of 0 can mean that there was no model.
 _LEAST_PROBABILITY = 1e-9
@@ -20,10 +21,8 @@ _LEAST_WEIGHT_SHOWN = 0.005
 
 
 def fit_weights(matrix: Any, labels: Any, classes: int, c: float, balanced: bool = False) -> Floats:
-    from sklearn.linear_model import LogisticRegression
-
     weighting = "balanced" if balanced else None
-    model = LogisticRegression(C=c, solver="liblinear", tol=_TOLERANCE, class_weight=weighting, random_state=0)
+    model = logistic_regression(c, solver="liblinear", tol=_TOLERANCE, class_weight=weighting, random_state=0)
     targets = [labels] if classes == 2 else [labels == place for place in range(classes)]
     weights = np.zeros((matrix.shape[1] + 1, len(targets)))
     for column, target in enumerate(targets):
