@@ -127,12 +127,11 @@ class Errors(Report):
         for kind, heading in _KINDS.items():
             rows = []
             for error in (each for each in self.errors if each["error"] == kind):
-                rows.append(
-                    [error["id"], number(error["confidence"]), f"T: {shorten(error['text'], _SHOWN_CHARACTERS)}"]
-                )
-                rows.append(["", "", f"H: {shorten(error['hypothesis'], _SHOWN_CHARACTERS)}"])
+                # Each sentence has a cell to itself, so that a page lays it out in its own direction.
+                rows.append([error["id"], number(error["confidence"]), "T:", shorten(error["text"], _SHOWN_CHARACTERS)])
+                rows.append(["", "", "H:", shorten(error["hypothesis"], _SHOWN_CHARACTERS)])
                 if "gold_class" in error:
-                    rows.append(["", "", f"Said {error['predicted_class']}; the gold is {error['gold_class']}."])
+                    rows.append(["", "", "", f"Said {error['predicted_class']}; the gold is {error['gold_class']}."])
             if rows:
-                blocks.append(Sheet(heading, ["pair", "confidence", "sentences"], rows, prose=(2,)))
+                blocks.append(Sheet(heading, ["pair", "confidence", "", "sentences"], rows, prose=(2, 3)))
         return [*blocks, f"For one pair in detail: rteframe explain {self._run.record.id} PAIR"]

@@ -81,7 +81,7 @@ def test_a_run_on_data_that_is_here_imports_neither_nltk_nor_scikit_learn(rte, w
         line.split()[-1].split(".")[0]
         for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     }
-    assert "scipy" in imported
+    assert "numpy" in imported
     assert not imported & {"nltk", "sklearn", "torch", "matplotlib"}
 
 

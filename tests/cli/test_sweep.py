@@ -107,8 +107,10 @@ def test_a_faulty_experiment_file_says_what_is_wrong(cli, content, message):
 def test_the_experiment_files_behind_the_docs_name_real_parts(path):
     from rteframe._api.experiment import read_experiment
 
-    known = {part["name"] for part in rteframe.list_parts().to_json()}
-    for system in read_experiment(path).systems:
+    experiment = read_experiment(path)
+    workspace = rteframe.Workspace(plugins=experiment.plugins)
+    known = {part["name"] for part in rteframe.list_parts(workspace=workspace).to_json()}
+    for system in experiment.systems:
         named = {
             spec.split(":")[0] for spec in [*system.scorers, system.preset, system.decider] if spec and "*" not in spec
         }

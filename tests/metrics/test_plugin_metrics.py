@@ -146,5 +146,6 @@ def test_a_new_metric_passes_its_checks_and_ranks(cli):
     cli("plugins", "new", "alarms", "--kind", "metric")
     options = ["--plugin", "alarms/rteframe_alarms.py"]
     assert {check["status"] for check in cli.json("plugins", "check", "alarms", *options)["checks"]} == {"passed"}
-    board = cli.json("sweep", "--scorer=dice", "--scorer=cosine", "--metric=alarms", *options)
+    cli("sweep", "--scorer=dice", "--scorer=cosine")
+    board = cli.json("leaderboard", "--metric=alarms", *options)
     assert board[0]["metrics"]["alarms"] < board[1]["metrics"]["alarms"]
