@@ -14,6 +14,7 @@ from rteframe._data.sources import Data, reader_of
 from rteframe._data.splits import sample
 from rteframe._data.trial import Trial, load_training
 from rteframe._files.labels import FOLDED
+from rteframe._parts.factory import DEFAULT_LANGUAGE
 from rteframe._reports.predictions import ADDED_COLUMNS, Predictions
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.failures import failures_of, training_notes
@@ -51,8 +52,18 @@ def train_on(pipeline: Pipeline, side: Side | None, runtime: Runtime, saving: Sa
     return fitted
 
 
+def check_settings(data: Data, pipeline: Pipeline) -> None:
+    """A system that was fitted earlier keeps its own settings, so others must not be ignored in silence."""
+    factory = pipeline.factory
+    if data.classes > factory.classes:
+        raise InputError(f"{pipeline.name} was fitted on two classes, so it cannot give three.")
+    if data.language not in (DEFAULT_LANGUAGE, factory.language):
+        warn(f"{pipeline.name} was fitted for {factory.language}, so --language has no effect.")
+
+
 def read_target(source: Any, data: Data, recorded: str | None, pipeline: Pipeline, seed: int) -> Side:
     """The training data's `recorded` reader is tried first, as new files are usually laid out alike."""
+    check_settings(data, pipeline)
     target, reader = None, reader_of(data, "test")
     if recorded and reader is None and is_path(source):
         with suppress(InputError):

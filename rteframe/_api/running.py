@@ -7,11 +7,12 @@ from attrs import evolve
 
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.fitted import Fitted, system_of
+from rteframe._api.labelling import check_settings
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import warn
 from rteframe._data.decisions import Decisions
-from rteframe._data.sources import Data, as_data
+from rteframe._data.sources import Data, as_data, reader_of
 from rteframe._data.trial import load_trial
 from rteframe._reports.run import Run
 from rteframe._runtime.runtime import Runtime
@@ -28,11 +29,12 @@ def _test_fitted(
     pipeline, origin = evolve(fitted.pipeline, name=name or fitted.pipeline.name), fitted.origin
     if data.train is not None or data.cv or (data.test is None and data.name is None):
         raise InputError("a fitted system is only tested: give --test PATH or --data NAME, and no --train or --cv.")
-    if data.classes > pipeline.factory.classes:
-        raise InputError(f"{pipeline.name} was fitted on two classes, so it cannot be tested on three.")
+    check_settings(data, pipeline)
     data = evolve(data, classes=pipeline.factory.classes, language=pipeline.factory.language)
     try:
         trial = load_trial(evolve(data, reader=data.reader or origin.get("reader")), pipeline.factory, trains=False)
+        if origin.get("reader") and data.test is not None and not reader_of(data, "test"):
+            warn(f"the test side is read as the training side was, by {origin['reader']}. --reader says otherwise.")
     except InputError:
         # The training data's reader was only a guess.
         trial = load_trial(data, pipeline.factory, trains=False)
@@ -67,6 +69,8 @@ def run(
     if save:
         context.store.check_writable()
     pipeline = None
+    if isinstance(system, Fitted) and metric is not None:
+        raise InputError("a fitted system tunes nothing, so --metric has no effect. Give it to leaderboard or compare.")
     if not isinstance(system, Fitted):
         system = evolve(as_system(system), name=name) if name else system
         pipeline = assemble(system, context.factory(seed, data, metric=metric))

@@ -119,11 +119,21 @@ def test_with_folds_the_fit_on_all_rows_is_saved(cli):
         "predict T --data demo",
         "predict T --run subvcos",
         "run --data demo-search",
+        "run --data demo --metric f1",
+        "predict T --classes 3",
     ],
 )
 def test_options_that_a_saved_system_would_ignore_are_refused(cli, line):
     cli("run", "--save-fitted=saved")
     cli(*(TEST if word == "T" else word for word in line.split()), "--fitted=saved", status=2)
+
+
+def test_a_setting_that_a_saved_system_brings_along_is_named(cli):
+    write("train.csv", "text,hypothesis,label\na b,a,0\nc d,e,1")
+    write("test.csv", "text,hypothesis,label\nf g,f,1\nh i,j,0")
+    cli("run", "--scorer=dice", "--train=train.csv", "--test=train.csv", "--reader=table:positive=0", "--save-fitted=s")
+    assert "by table:positive=0" in cli("run", "--fitted=s", "--test=test.csv").err
+    assert "fitted for english" in cli("predict", "test.csv", "--fitted=s", "--language=german").err
 
 
 def test_a_plugin_that_learns_plain_values_is_saved_with_no_work_and_no_secret(cli):

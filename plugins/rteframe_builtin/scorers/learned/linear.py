@@ -15,20 +15,23 @@ from rteframe_builtin.deciders.logistic import logistic_regression
 
 # Far above the core's rounding, so that a probability of 0 can mean that there was no model.
 _LEAST_PROBABILITY = 1e-9
-_TOLERANCE = 1e-3
+_TOLERANCE = 1e-5
 _WORDS_SHOWN = 5
 _LEAST_WEIGHT_SHOWN = 0.005
 
 
 def fit_weights(matrix: Any, labels: Any, classes: int, c: float, balanced: bool = False) -> Floats:
+    from scipy import sparse
+
     weighting = "balanced" if balanced else None
-    model = logistic_regression(c, solver="liblinear", tol=_TOLERANCE, class_weight=weighting, random_state=0)
+    # As a column of ones the intercept is regularised too, which keeps it sober where a class is rare.
+    with_ones = sparse.hstack([matrix, np.ones((matrix.shape[0], 1))], format="csr")
+    model = logistic_regression(c, solver="newton-cg", tol=_TOLERANCE, class_weight=weighting, fit_intercept=False)
     targets = [labels] if classes == 2 else [labels == place for place in range(classes)]
     weights = np.zeros((matrix.shape[1] + 1, len(targets)))
     for column, target in enumerate(targets):
         if matrix.nnz and 0 < target.sum() < len(target):
-            model.fit(matrix, target)
-            weights[:, column] = np.append(model.coef_, model.intercept_)
+            weights[:, column] = model.fit(with_ones, target).coef_[0]
         else:  # There is only the class's frequency to learn.
             weights[-1, column] = np.log((target.sum() + 0.5) / ((~target).sum() + 0.5))
     return weights
