@@ -14,7 +14,7 @@ from rteframe._reports.report import Overview, Report
 _TEMPLATES = Path(__file__).with_name("templates")
 _NAME = re.compile(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*")
 _TRIALS = {
-    "metric": "rteframe sweep --scorer dice --scorer cosine --metric $name",
+    "metric": "rteframe leaderboard --metric $name",
     "expander": "rteframe run --scorer subvcos --normaliser lower --expander $name",
     "reader": "rteframe run --reader $name --train $sample --cv 2",
     "retriever": "rteframe run --data demo-search --retriever $name",

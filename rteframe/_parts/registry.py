@@ -147,6 +147,7 @@ class Registry:
         if not offered:
             others = [other for other in KINDS if name in self._entries[other]]
             hint = f"{name} is among the {others[0]}s." if others else suggestion(name, self._entries[kind])
+            hint += f' Use --preset {name}, or System(preset="{name}").' if others[:1] == ["preset"] else ""
             raise InputError(f"there is no {kind} named {shorten(name)!r}. {hint}")
         return offered[0]
 

@@ -88,10 +88,13 @@ def test_each_kind_of_new_plugin_installs_passes_its_tests_and_checks_and_runs(s
     written = [environment.shell(f"rteframe plugins new my-{kind} --kind {kind} --format json") for kind in KINDS]
     shutil.copytree(clone / "plugins/example", "example")
     environment.install("./example", *(f"./my-{kind}" for kind in KINDS))
-    assert "14 passed" in environment.shell("pytest -q --import-mode=importlib example my-*")
+    assert f"{2 * len(KINDS) + 2} passed" in environment.shell("pytest -q --import-mode=importlib example my-*")
     for _, check, run in (json.loads(each)["next"] for each in written):
         assert "It keeps the contract." in environment.shell(check)
-        assert json.loads(environment.shell(f"{run} --format json"))["metrics"]["accuracy"] > 0.5
+        result = json.loads(environment.shell(f"{run} --format json"))
+        # A metric's trial ranks the runs that the others left.
+        assert (result[0] if isinstance(result, list) else result)["metrics"]["accuracy"] > 0.5
+    assert result[0]["metrics"]["my_metric"] is not None
     assert "example@0.1.0" in environment.shell("rteframe run --scorer specifics --format json")
 
 
