@@ -66,8 +66,10 @@ def _finish(result: Any, reader: Part) -> Side:
 
 
 def _read_path(path: Path, reader: Any, factory: Factory, choose: Callable[[Any], Part]) -> Side:
-    if not path.exists():
-        raise InputError(f"{path}: there is no such file or folder.")
+    try:
+        path.stat()  # `exists` would take a folder that cannot be entered for one without the file.
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise InputError(f"{path}: there is no such file or folder.") from None
     if not path.is_dir() and not path.is_file():
         raise InputError(f"{path}: is a pipe or a device, and a reader needs a file. Save it first.")
     if not os.access(path, os.R_OK):

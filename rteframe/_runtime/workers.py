@@ -123,7 +123,6 @@ def _on_cluster(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) -> I
     import concurrent.futures
 
     from distributed import KilledWorker, as_completed
-    from distributed.client import ClosedClientError
 
     try:
         with warnings.catch_warnings(action="ignore"):  # Dask warns of any task over 10 MB.
@@ -132,13 +131,11 @@ def _on_cluster(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) -> I
             futures = [pool.client.submit(work_on, shared, *item, pure=False) for item in items]
         for future in as_completed(futures, loop=pool.client.loop):
             yield future.result()
-    except (
-        KilledWorker,
-        ClosedClientError,
-        OSError,
-        concurrent.futures.CancelledError,
-        asyncio.CancelledError,
-    ) as error:
+    except (Exception, asyncio.CancelledError) as error:
+        lost = KilledWorker | OSError | concurrent.futures.CancelledError | asyncio.CancelledError
+        # A client whose scheduler has gone raises a bare Exception.
+        if not isinstance(error, lost) and pool.client.status == "running":
+            raise
         raise ResourceError(
             "the Dask cluster lost the work: it was cancelled, the scheduler stopped, or the workers keep dying."
         ) from error

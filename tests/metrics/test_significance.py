@@ -36,7 +36,7 @@ def test_the_accuracy_test_is_the_exact_binomial_test_on_discordant_pairs(fixed,
 def test_the_accuracy_test_over_texts_is_scipys_exact_permutation_test(texts):
     rights, units = np.array(texts).T, np.repeat(np.arange(len(texts)), 5)
     first, second = (accuracy((np.arange(5) < each[:, None]).ravel(), units) for each in rights)
-    theirs = stats.permutation_test(rights, lambda a, b, axis: (a - b).sum(axis), permutation_type="samples")
+    theirs = stats.permutation_test(tuple(rights), lambda a, b, axis: (a - b).sum(axis), permutation_type="samples")
     assert first.p_value(second) == pytest.approx(theirs.pvalue)
 
 
