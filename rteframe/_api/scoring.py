@@ -19,9 +19,13 @@ from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.retrieval import select
 
 
+def gives_training(data: Data) -> bool:
+    return data.name is not None or data.train is not None
+
+
 def scorers_for(pipeline: Pipeline, data: Data, given: Selection, runtime: Runtime) -> FittedSystem:
     """The scorers, fitted on the training side where there is one, and else on the texts being scored."""
-    if (data.name is not None or data.train is not None) and any(part.learns for part in pipeline.scorers):
+    if gives_training(data) and any(part.learns for part in pipeline.scorers):
         given = select(load_training(data, pipeline.factory), pipeline.retriever, runtime)
     elif learner := next((part for part in pipeline.scorers if part.wants_labels), None):
         raise InputError(f"{learner} learns from labels. Add --train PATH or --data NAME.")

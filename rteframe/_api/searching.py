@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from rteframe._api.scoring import features_of, scorers_for
+from rteframe._api.scoring import features_of, gives_training, scorers_for
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import InputError
@@ -20,6 +20,7 @@ from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._data.sources import Data, as_data, input_paths
 from rteframe._parts.factory import Factory
+from rteframe._parts.spec import spec
 from rteframe._reports.marking import Marker
 from rteframe._reports.matches import Found, Matches, ranks_of
 from rteframe._runtime.runtime import Runtime
@@ -35,13 +36,13 @@ _RERANKED = 100
 _MUTUAL_DEPTH = 3
 
 
-def _pipeline(given: System, factory: Factory, side: Side, depth: int) -> Pipeline:
+def _pipeline(given: System, factory: Factory, side: Side, depth: int, least: float) -> Pipeline:
     system = unfold(given, factory.registry)
     pipeline = assemble(system := evolve(system, scorers=system.scorers or _DEFAULT_SCORER), factory)
     if pipeline.retriever or (len(side) <= _SCORED_WITHOUT_INDEX and not pipeline.is_costly):
         return pipeline
     if system.scorers == (_DEFAULT_SCORER,) and not system.expanders:
-        return assemble(evolve(system, retriever=f"subvcos:k={depth}"), factory)
+        return assemble(evolve(system, retriever=spec("subvcos", k=depth, min_score=least, distinct=True)), factory)
     depth = max(depth, _RERANKED)
     if len(side.layout.texts) > depth:
         warn(f"only BM25's best {depth} texts for each hypothesis are scored. --retriever chooses otherwise.")
@@ -105,7 +106,9 @@ def search(
         asked = read_collection([queries] if isinstance(queries, str) else queries, factory, hypotheses=True, **reading)
     side = side_of(Dataset.from_topics([Topic("collection", texts, asked)]))
     layout, itself = side.layout, queries is None
-    pipeline = _pipeline(as_system(system), factory, side, top * (_MUTUAL_DEPTH if mutual else 1) + itself)
+    # Weights from a training side give scores that the index does not know.
+    least = min(min_score, 1) if min_score and min_score > 0 and not gives_training(data) else 0
+    pipeline = _pipeline(as_system(system), factory, side, top * (_MUTUAL_DEPTH if mutual else 1) + itself, least)
     with context.runtime(skip_failed) as runtime:
         selection = select(side, pipeline.retriever, runtime)
         fitted = scorers_for(pipeline, data, selection, runtime)

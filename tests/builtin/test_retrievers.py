@@ -41,3 +41,12 @@ def test_pruning_loses_nothing_on_text_with_common_and_rare_words(kind):
 def test_of_texts_that_tie_the_shorter_is_kept():
     pairs = make_pairs([("cat and dog and hen", "cat"), ("the cat", "cat"), ("owl", "cat")])
     assert next(SubvCosRetriever(1).retrieve(pairs.texts, pairs.hypotheses)).tolist() == [1]
+
+
+@given(st.lists(SENTENCES, min_size=1, max_size=14), SENTENCES, st.integers(1, 15), st.sampled_from([0.01, 0.55, 0.99]))
+def test_a_lowest_score_leaves_out_just_the_texts_below_it(texts, query, k, min_score):
+    pairs, scorer = make_pairs([(text, query) for text in texts], "lower"), SubvCos(hypothesis_counts=True)
+    scorer.fit(pairs)
+    every = scorer.score(pairs)
+    (places,) = SubvCosRetriever(k, min_score, distinct=True).retrieve(pairs.texts, pairs.hypotheses[:1])
+    assert np.sort(every[places]) == pytest.approx(np.sort(every[every >= min_score])[-k:])

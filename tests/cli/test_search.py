@@ -1,3 +1,5 @@
+import os
+
 import pandas as pd
 import pytest
 
@@ -54,11 +56,34 @@ def test_self_finds_subsumption_and_mutual_finds_synonymy(cli, lines):
     assert all(score == min(one_way[query, text], one_way[text, query]) for query, text, score in mutual)
 
 
-def test_the_index_gives_the_scores_of_scoring_everything(monkeypatch):
+@pytest.mark.parametrize("repeats", [0, 100])
+@pytest.mark.parametrize("min_score", [None, -1, 0.45])
+def test_the_index_gives_the_scores_of_scoring_everything(monkeypatch, repeats, min_score):
     texts = list(generated.sentences(300, 1, 4, 12))
-    everything = [(match["query_id"], match["score"]) for match in rteframe.search(texts, top=3)]
+    texts += texts[:2] * (repeats // 2)
+
+    def scores():
+        return [(match["query_id"], match["score"]) for match in rteframe.search(texts, top=3, min_score=min_score)]
+
+    everything = scores()
     monkeypatch.setattr(searching, "_SCORED_WITHOUT_INDEX", 0)
-    assert [(match["query_id"], match["score"]) for match in rteframe.search(texts, top=3)] == everything
+    assert len(everything) > 50
+    assert scores() == everything
+
+
+def test_the_index_hands_the_scorer_nothing_below_the_lowest_score(monkeypatch):
+    scored, one_column = [], searching._one_column
+    monkeypatch.setattr(searching, "_SCORED_WITHOUT_INDEX", 0)
+    monkeypatch.setattr(searching, "_one_column", lambda *given: scored.append(one_column(*given)) or scored[-1])
+    rteframe.search(list(generated.sentences(300, 1, 4, 12)), min_score=0.45)
+    assert scored[0].min() >= 0.45
+
+
+def test_the_index_keeps_what_only_the_training_sides_weights_lift_to_the_lowest_score(monkeypatch):
+    monkeypatch.setattr(searching, "_SCORED_WITHOUT_INDEX", 0)
+    data = rteframe.Data(train=write("train.csv", "text,hypothesis,label\nowl a,a,yes\nowl b,c,no\n"))
+    found = rteframe.search(["cat 1", "cat 2", "cat 3", "owl"], "cat owl", data=data, min_score=0.9)
+    assert [match["text"] for match in found] == ["cat 1", "cat 2", "cat 3"]
 
 
 def test_records_and_a_table_under_any_name_are_searched_by_column():
@@ -72,3 +97,12 @@ def test_records_and_a_table_under_any_name_are_searched_by_column():
 def test_zero_is_a_match_where_scores_go_below_it():
     found = rteframe.search(["In Oslo.", "In Bergen."], "It is in Bergen.", "unmatched-names")
     assert [(match["id"], match["score"]) for match in found] == [("2", 0), ("1", -1)]
+
+
+def test_a_collection_may_come_through_a_pipe(caplog):
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "w") as stream:
+        stream.write("a cat\nthe dog\n")
+    with os.fdopen(reading):
+        assert [match["text"] for match in rteframe.search(f"/dev/fd/{reading}", "cat")] == ["a cat"]
+    assert not caplog.records

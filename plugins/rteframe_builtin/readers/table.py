@@ -44,7 +44,7 @@ class TableReader(OwnLabels):
     split: str = ""
 
     def detect(self, path: Path) -> float:
-        return 0.1 if path.is_file() or table_folders.has_splits(path) else 0
+        return 0.1 if path.is_file() or (path.is_dir() and table_folders.has_splits(path)) else 0
 
     def read(self, path: Path) -> Dataset:
         if path.is_dir():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from attrs import define, field, validators
 
 from rteframe import Sentences
@@ -25,7 +26,7 @@ class Bm25Retriever:
     def retrieve(self, texts: Sentences, hypotheses: Sentences) -> Iterator[Ints]:
         counts, terms = texts.counts()
         lengths = counts.sum(axis=1)
-        weights = bm25_idf(len(texts), document_frequencies(counts))
+        weights = np.append(bm25_idf(len(texts), document_frequencies(counts)), 0)
         counts.data = saturated(counts, lengths, lengths.mean(), self.k1, self.b)
         index = InvertedIndex(counts, terms, lengths)
         for columns, times in index.queries(hypotheses):

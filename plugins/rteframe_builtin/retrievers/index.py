@@ -30,43 +30,44 @@ class InvertedIndex:
         postings = values.tocsc()
         self._bounds: list[int] = postings.indptr.tolist()
         self._texts, self._values = postings.indices, postings.data
-        self._highest: list[float] = np.maximum.reduceat(postings.data, postings.indptr[:-1]).tolist() if terms else []
+        # The last is for the terms that no text has.
+        self._highest: list[float] = np.maximum.reduceat(np.append(postings.data, 0), postings.indptr).tolist()
         self._column = {term: place for place, term in enumerate(terms)}
         self._by_preference = np.argsort(lengths, kind="stable")
         self._preference = np.argsort(self._by_preference)
         self._sums = np.zeros(values.shape[0])
 
     def queries(self, hypotheses: Sentences) -> Iterator[tuple[Ints, Floats]]:
-        """For each hypothesis, the columns of its terms that the index has, and their counts."""
+        """For each hypothesis, its terms' columns and counts. One more column stands for the terms that no text has."""
         counts, terms = hypotheses.counts()
         columns = np.array([self._column.get(term, -1) for term in terms], dtype=np.int64)[counts.indices]
-        bounds = counts.indptr.tolist()
-        for start, end in itertools.pairwise(bounds):
-            known = columns[start:end] >= 0
-            yield columns[start:end][known], counts.data[start:end][known]
+        for start, end in itertools.pairwise(counts.indptr.tolist()):
+            yield columns[start:end], counts.data[start:end]
 
-    def top(self, columns: Ints, weights: Floats, k: int) -> Ints:
-        """The k texts with the highest sum of weight x value. Texts that score 0 make up the number."""
-        if k >= len(self._sums):
+    def top(self, columns: Ints, weights: Floats, k: int, least: float = 0) -> Ints:
+        """The k texts with the highest sum of weight x value, among those whose sum reaches `least`."""
+        if k >= len(self._sums) and not least:
             return np.arange(len(self._sums))
-        terms = [(w * self._highest[c], w, c) for c, w in zip(columns.tolist(), weights.tolist(), strict=True) if w > 0]
-        terms.sort()
+        weighted = zip(columns.tolist(), weights.tolist(), strict=True)
+        terms = sorted(
+            (most, weight, column) for column, weight in weighted if (most := weight * self._highest[column])
+        )
         # What the first so many terms could add together.
         bounds = [0, *itertools.accumulate(term[0] for term in terms)]
-        texts, sums, floor = self._gather(terms, bounds, k)
+        texts, sums, floor = self._gather(terms, bounds, k, least)
         while terms:
             if len(texts) > _WORTH_WEEDING:
-                floor = floor or _kth_largest(sums, k)
+                floor = floor or max(_kth_largest(sums, k), least)
                 (hopeful,) = (sums >= floor - bounds[len(terms)] - _SLACK).nonzero()
                 texts, sums, floor = texts.take(hopeful), sums.take(hopeful), 0.0
             _, weight, column = terms.pop()
             holders, values = self._postings(column)
             places = holders.searchsorted(texts)
             sums += weight * values.take(places, mode="clip") * (holders.take(places, mode="clip") == texts)
-        if len(texts) < k:
+        if len(texts) < k and not least:
             spare = self._by_preference[:k]
             return np.concatenate([texts, spare[~np.isin(spare, texts)]])[:k]
-        contenders = sums >= _kth_largest(sums, k) - _SLACK
+        contenders = sums >= max(_kth_largest(sums, k), least) - _SLACK
         texts, sums = texts[contenders], sums[contenders]
         return texts[np.lexsort((self._preference[texts], -sums.round(9)))[:k]]
 
@@ -74,9 +75,11 @@ class InvertedIndex:
         where = slice(self._bounds[column], self._bounds[column + 1])
         return self._texts[where], self._values[where]
 
-    def _gather(self, terms: list[tuple[float, float, int]], bounds: list[float], k: int) -> tuple[Ints, Floats, float]:
-        """Use up the terms that an unseen text could win by. Gives the texts met, their sums, and the kth sum."""
-        met, floor = [self._texts[:0]], 0.0
+    def _gather(
+        self, terms: list[tuple[float, float, int]], bounds: list[float], k: int, floor: float
+    ) -> tuple[Ints, Floats, float]:
+        """Use up the terms that an unseen text could win by. Gives the texts met, their sums, and the sum to reach."""
+        met = [self._texts[:0]]
         while terms and bounds[len(terms)] >= floor - _SLACK:
             _, weight, column = terms.pop()
             holders, values = self._postings(column)
@@ -87,7 +90,7 @@ class InvertedIndex:
             if 2 * bounds[len(terms)] < bounds[-1]:
                 met = [np.concatenate(met)]
                 sums = self._sums.take(met[0])
-                floor = _kth_largest(sums[sums >= floor], k)
+                floor = max(_kth_largest(sums[sums >= floor], k), floor)
         texts = np.concatenate(met)
         sums = self._sums.take(texts)
         self._sums.put(texts, 0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from attrs import define, field, validators
 
 from rteframe import Sentences
@@ -15,14 +16,20 @@ class SubvCosRetriever:
     """The `k` best texts for each hypothesis by `subvcos`.
 
     It ranks as `subvcos:hypothesis_counts=true` does, the form that the paper submitted, whose square is a
-    sum over the shared terms. Terms are counted in the texts being searched.
+    sum over the shared terms. Terms are counted in the texts being searched; with `distinct`, a repeated text
+    counts once, as it does for the scorer. Texts that score below `min_score` are left out, which is faster.
     """
 
     k: int = field(default=100, validator=validators.ge(1))
+    min_score: float = field(default=0.0, validator=validators.ge(0))
+    distinct: bool = False
 
     def retrieve(self, texts: Sentences, hypotheses: Sentences) -> Iterator[Ints]:
         counts, terms = texts.counts()
-        weights = idf(len(texts), document_frequencies(counts))
+        counted = counts[list({raw: row for row, raw in enumerate(texts.raw)}.values())] if self.distinct else counts
+        weights = idf(counted.shape[0], np.append(document_frequencies(counted), 1))
         index = InvertedIndex(counts.sign(), terms, counts.sum(axis=1))
         for columns, times in index.queries(hypotheses):
-            yield index.top(columns, (times * weights[columns]) ** 2, self.k)
+            squares = (times * weights[columns]) ** 2
+            # A hypothesis without weight scores 0 with every text.
+            yield index.top(columns, squares, self.k, self.min_score**2 * (squares.sum() or 1))
