@@ -43,12 +43,13 @@ class Answers:
     @classmethod
     def at(cls, decisions: Decisions, positions: Ints) -> Answers:
         """A row for each of some sorted positions, all of which have a label."""
-        side, (places, scored) = decisions.side, find_sorted(decisions.positions, positions)
+        side, every = decisions.side, np.array_equal(decisions.positions, positions)
+        places, scored = (slice(None), slice(None)) if every else find_sorted(decisions.positions, positions)
         predicted, confidence = np.full(len(positions), NO, dtype=np.int8), np.full(len(positions), -np.inf)
         classes = decisions.predicted_classes
         predicted[scored] = ~decisions.predicted[places] if classes is None else classes[places]
         confidence[scored] = decisions.confidences[places]
-        weight = np.ones(len(positions), dtype=np.int64)
+        weight = np.broadcast_to(np.int64(1), len(positions))
         return cls._on(
             side, side.layout.hypothesis_at(positions), gold_classes(side, positions), predicted, confidence, weight
         )
@@ -68,10 +69,10 @@ class Answers:
         if not confidences:
             return cls._counted(side, decisions.counts)
         scored = cls.at(decisions, decisions.positions[decisions.gold >= 0])
+        if len(scored) == decisions.counts.sum():
+            return scored
         cells = scored.hypothesis * 4 + scored.predicted * 2 + scored.gold
         left = decisions.counts - np.bincount(cells, minlength=decisions.counts.size).reshape(-1, 4)
-        if not left.any():
-            return scored
         return cls(side.task, *map(np.concatenate, zip(scored.columns, cls._counted(side, left).columns, strict=True)))
 
     @property

@@ -24,14 +24,14 @@ from rteframe._metrics.answers import YES, Answers
 from rteframe._metrics.estimates import Estimate, FromDraws, FromSums
 from rteframe._metrics.significance import SEED, Interval
 
-# What a parameter of each name is handed. Each is a copy, which a metric may change.
+# What a parameter of each name is handed a copy of, which a metric may change.
 _INPUTS: dict[str, Callable[[Answers], Any]] = {
     "gold": lambda answers: answers.gold == YES,
     "predicted": lambda answers: answers.predicted == YES,
     "gold_class": lambda answers: answers.gold.astype(np.int64),
     "predicted_class": lambda answers: answers.predicted.astype(np.int64),
-    "confidence": lambda answers: answers.confidence.copy(),
-    "probability": lambda answers: answers.confidence.copy(),
+    "confidence": lambda answers: answers.confidence,
+    "probability": lambda answers: answers.confidence,
 }
 _IN_SCIKIT_LEARN = {"y_true": "gold", "y1": "gold", "y_pred": "predicted", "y2": "predicted", "y_score": "confidence"}
 _IN_SCIKIT_LEARN |= {"y_prob": "probability", "y_proba": "probability"}
@@ -152,7 +152,7 @@ class Summed(Measure):
     def statistics(self, answers: Answers) -> Any:
         """A row for each statistic, and a column for each row of answers."""
         with self.guard(), np.errstate(all="ignore"):
-            given = self._function(*self._arguments(answers))
+            given = self._function(*map(np.copy, self._arguments(answers)))
             # A list holds an array a statistic; a matrix has a row a pair.
             found = np.atleast_2d(np.array(given) if isinstance(given, list | tuple) else np.asarray(given).T)
             if found.shape[1:] != (len(answers),) or found.dtype.kind not in "biuf":
@@ -164,8 +164,9 @@ class Summed(Measure):
         sums, counts = np.zeros(1), True
         for start in range(0, len(answers), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            statistics, weight = self.statistics(answers[rows]), answers.weight[rows]
-            sums = sums + np.array([np.bincount(unit[rows], each * weight, len(units)) for each in statistics])
+            statistics, own = self.statistics(answers[rows]), unit[rows].astype(np.intp)
+            weight = answers.weight[rows].astype(float)
+            sums = sums + np.array([np.bincount(own, each * weight, len(units)) for each in statistics])
             counts &= statistics.dtype.kind != "f"
         return np.transpose(sums).astype(np.int64 if counts else float)
 
@@ -227,7 +228,7 @@ class Whole(Measure):
         return evolve(answers, confidence=np.where(dropped, below, answers.confidence))
 
     def _value(self, arguments: list[Any], gold: Ints, weight: Ints) -> float:
-        rows = np.flatnonzero(weight) if self._takes_weights else np.repeat(np.arange(len(weight)), weight)
+        rows = weight > 0 if self._takes_weights else np.repeat(np.arange(len(weight)), weight)
         weighted = {"sample_weight": weight[rows]} if self._takes_weights else {}
         # A function may refuse pairs that are all of one class, as some of scikit-learn's do.
         refusals = [ValueError] * bool(np.ptp(gold[rows]) == 0)

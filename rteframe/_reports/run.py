@@ -79,6 +79,9 @@ class Run(Report):
     @cached_property
     def groups(self) -> Mapping[str, Figures]:
         recorded = self._record.groups
+        if len(recorded) == 1:  # It holds every pair, and millions are slow to measure twice.
+            added = {key: value for key, value in self.metrics.items() if key not in self._record.metrics}
+            return {name: own | added for name, own in recorded.items()}
         return self._metrics.by_group(self._decisions, recorded) if self._decisions else recorded
 
     @property
