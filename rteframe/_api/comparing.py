@@ -12,7 +12,7 @@ from rteframe._api.pairing import pair_up
 from rteframe._api.slicing import breakdown, slicing_of
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError
-from rteframe._base.messages import warn
+from rteframe._base.messages import listing, warn
 from rteframe._data.sources import Published, find_benchmark
 from rteframe._metrics.measure import Measure
 from rteframe._metrics.released import MAIN_METRIC, RELEASED
@@ -163,6 +163,9 @@ def leaderboard(
     kept = [
         run for run in every if run.record.table in tables and (not name or _matches(run.record.name, several(name)))
     ]
+    if every and not kept:
+        data_names, names = (sorted({run.record.test["name"] for run in every}), sorted({r.record.name for r in every}))
+        warn(f"no run of the store matches. Its data: {listing(data_names)}. Its systems: {listing(names)}.")
     choices = {"metric": metric, "sort": sort, "by": by, "published_for": every if published else ()}
     return board_of(
         kept, context, **choices, baselines=baselines, merge_seeds=not history, against=against, public=public

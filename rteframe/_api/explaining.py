@@ -24,6 +24,7 @@ from rteframe._reports.marking import Marker
 from rteframe._reports.predictions import class_columns
 from rteframe._reports.report import Overview, Report
 from rteframe._reports.run import Run
+from rteframe._reports.run_view import table_title
 from rteframe._store.record import Result
 from rteframe._systems.fitting import fit_scorers
 from rteframe._systems.retrieval import select
@@ -103,7 +104,7 @@ def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
     said = {label: each.note for label, each in explanations.items() if each.note}
     shown = {key: answer.get(f"{key}_class", value) for key, value in answer.items() if not key.endswith("_class")}
     facts = [[key, number(value)] for key, value in shown.items() if value is not None or key == "gold"]
-    title = f"Pair {pair.id} ({pair.group}) under {record.name}"
+    title = f"Pair {pair.id} ({pair.group}) of {table_title(record)}, under {record.name}"
     blocks: list[Block] = [
         Sheet(title, ["", ""], [["text", text], ["hypothesis", hypothesis], *facts], prose=(0, 1)),
         _LEGEND,

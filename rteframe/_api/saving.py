@@ -82,7 +82,8 @@ def load(folder: Path, context: Context) -> FittedSystem:
         except InputError as error:
             # A folder may be someone else's, so a plugin file is never loaded on its word.
             raise InputError(
-                f"{error} Install the plugin that it was made with, or give its file with --plugin."
+                f"{error} Install the plugin that it was made with, or give its file with --plugin; "
+                "in Python, with workspace=Workspace(plugins=[FILE])."
             ) from error
         _check_stamps(pipeline, saved["stamps"], facts=False)
         states = (

@@ -235,7 +235,10 @@ class Part:
             raise self.failure(error, doing) from error
 
     def failure(self, error: BaseException, doing: str = "") -> PluginError:
-        return PluginError(f"{self} failed{doing and ' '}{doing}: {describe_exception(error)}")
+        reason = describe_exception(error)
+        if isinstance(error, AttributeError | TypeError) and "'Sentence'" in reason:
+            reason += ". A Sentence's string is `.raw`, and its tokens are `.terms`"
+        return PluginError(f"{self} failed{doing and ' '}{doing}: {reason}")
 
     def __str__(self) -> str:
         source = f" of plugin {self.entry.plugin}" if self.entry.plugin else ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib.metadata import EntryPoint
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -22,6 +22,7 @@ Kind: TypeAlias = Literal[
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 _HOOKS = {f"rteframe_{kind}s": kind for kind in KINDS}
+_SAMPLE_HOOK = '    @rteframe.hookimpl\n    def rteframe_scorers():\n        return {"NAME": NAME}'
 # The metrics that every record holds, listed as any plugin's are. They cannot be switched off.
 _CORE = Plugin("core", "rteframe", __version__, EntryPoint("core", "rteframe._metrics.released", ENTRY_POINT_GROUP))
 
@@ -53,6 +54,12 @@ def takes(entry: Entry, setting: str) -> bool:
     """Whether a part lists one of the run's settings in `receives`, to get it as the option of that name."""
     listed = getattr(entry.target, "receives", ())
     return isinstance(listed, tuple | list | set | frozenset) and setting in listed
+
+
+def _hint(wrong: str, names: Iterable[str]) -> str:
+    if wrong.endswith(".py"):
+        return f"Load a file with --plugin {wrong}, and name a part that its hook offers."
+    return suggestion(wrong, names)
 
 
 class Registry:
@@ -95,7 +102,7 @@ class Registry:
         unmarked = sorted(name for name in _HOOKS.keys() - hooked if hasattr(module, name))
         self.problems += [(plugin, f"defines {name} without @hookimpl, so it is ignored.") for name in unmarked]
         if not hooked and not unmarked:
-            self.problems.append((plugin, "has no hook, so it offers nothing. See `rteframe plugins new`."))
+            self.problems.append((plugin, f"has no hook, so it offers nothing. For a scorer, add:\n{_SAMPLE_HOOK}"))
         for caller in callers:
             for implementation in caller.get_hookimpls() if caller.name in _HOOKS else ():
                 self._call(plugin, caller.name, implementation)
@@ -146,7 +153,7 @@ class Registry:
             )
         if not offered:
             others = [other for other in KINDS if name in self._entries[other]]
-            hint = f"{name} is among the {others[0]}s." if others else suggestion(name, self._entries[kind])
+            hint = f"{name} is among the {others[0]}s." if others else _hint(name, self._entries[kind])
             hint += f' Use --preset {name}, or System(preset="{name}").' if others[:1] == ["preset"] else ""
             raise InputError(f"there is no {kind} named {shorten(name)!r}. {hint}")
         return offered[0]
@@ -163,7 +170,7 @@ class Registry:
         if len(kinds) > 1:
             raise InputError(f"{name!r} is ambiguous. Say {' or '.join(f'{kind}/{name}' for kind in kinds)}.")
         if not kinds:
-            hint = suggestion(name, {entry.name for entry in self.entries()})
+            hint = _hint(name, {entry.name for entry in self.entries()})
             raise InputError(f"there is no part named {shorten(name)!r}. {hint}")
         return self.entry(kinds[0], name)
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, repeat
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
+from rteframe._base.messages import counted, shorten
+from rteframe._data.decisions import Decisions
 from rteframe._reports.blocks import Block, Cell, Sheet, fraction
 from rteframe._reports.marking import Marker
 
@@ -16,6 +19,10 @@ if TYPE_CHECKING:
 
 _SCREEN_PAIRS, _SCREEN_SENTENCES = 10, 2
 _PAGE_PAIRS = 2_000
+_KEY = (
+    "Pairs that fail come first. Support is the confidence that the documents support a claim, and an unverified "
+    "claim is neither supported nor contradicted. Under each is its evidence, best first."
+)
 
 
 @frozen
@@ -38,29 +45,43 @@ def claim_sheet(
         kinds += [claim["verdict"], *["evidence"] * len(shown)]
     if not rows:
         rows, kinds = [["", "", "There is no claim."]], ["evidence"]
-    return ClaimSheet(title, ["", "", ""], rows, prose=(0, 2), kinds=kinds)
+    return ClaimSheet(title, ["verdict", "support", "claim and evidence"], rows, prose=(0, 2), kinds=kinds)
 
 
-def _sheets(rows: Iterable[Mapping[str, Any]], sentences: int | None = None) -> list[Block]:
-    def sheet(row: Mapping[str, Any]) -> Block:
-        if row["confidence"] is None:
-            return f"Pair {row['id']} was not scored, so it counts as a no."
-        answer = row.get("predicted_class") or ("yes" if row["predicted"] else "no")
-        return claim_sheet(f"Pair {row['id']}: {answer}", row["claims"], sentences=sentences)
-
-    return list(map(sheet, rows))
+def tally(decisions: Decisions) -> str:
+    verdicts = Counter(each.verdict for findings in (decisions.findings or {}).values() for each in findings)
+    shares = ", ".join(f"{times:,} {verdict}" for verdict, times in verdicts.most_common())
+    passed = f"Yes for {int(decisions.predicted.sum()):,} of {counted(len(decisions.side), 'pair')}."
+    return passed + f" Of {counted(verdicts.total(), 'claim')}: {shares}." * bool(verdicts)
 
 
-def claims_on_screen(rows: Predictions) -> list[Block]:
-    first, total = list(islice(rows, _SCREEN_PAIRS)), len(rows)
-    cut = [f"the first {_SCREEN_PAIRS} pairs"] * (total > _SCREEN_PAIRS)
+def _failures_first(rows: Predictions, questions: Sequence[str], most: int) -> list[dict[str, Any]]:
+    def answered(yes: bool) -> Iterator[dict[str, Any]]:
+        asked = zip(rows, questions or repeat(""), strict=False)
+        return (row | {"question": question} for row, question in asked if row["predicted"] == yes)
+
+    return list(islice(chain(answered(False), answered(True)), most))
+
+
+def _sheet(row: Mapping[str, Any], sentences: int | None = None) -> Block:
+    if row["confidence"] is None:
+        return f"Pair {row['id']} was not scored, so it counts as a no."
+    answer = row.get("predicted_class") or ("yes" if row["predicted"] else "no")
+    question = (
+        f". {shorten(row['question'], 200)}" if row["question"] not in ("", row["text"], row["hypothesis"]) else ""
+    )
+    return claim_sheet(f"Pair {row['id']}: {answer}{question}", row["claims"], sentences=sentences)
+
+
+def claims_on_screen(rows: Predictions, questions: Sequence[str]) -> list[Block]:
+    first = _failures_first(rows, questions, _SCREEN_PAIRS)
+    cut = [f"{_SCREEN_PAIRS} pairs, failures first"] * (len(rows) > _SCREEN_PAIRS)
     if any(len(claim["evidence"]) > _SCREEN_SENTENCES for row in first for claim in row["claims"]):
         cut.append(f"each claim's best {_SCREEN_SENTENCES} sentences")
-    note = f"These are {' and '.join(cut)}. For more, use --output FILE.html or FILE.json."
-    return _sheets(first, _SCREEN_SENTENCES) + [note] * bool(cut)
+    note = f"These are {', and '.join(cut)}. For more, use --output FILE.html or FILE.json."
+    return [*(_sheet(row, _SCREEN_SENTENCES) for row in first), *[note] * bool(cut)]
 
 
-def claims_on_page(rows: Predictions) -> list[Block]:
-    total = len(rows)
-    note = f"These are the first {_PAGE_PAIRS:,} of {total:,} pairs. For all, use --output FILE.json."
-    return _sheets(islice(rows, _PAGE_PAIRS)) + [note] * (total > _PAGE_PAIRS)
+def claims_on_page(rows: Predictions, questions: Sequence[str]) -> list[Block]:
+    note = f"These are {_PAGE_PAIRS:,} of {len(rows):,} pairs. For all, use --output FILE.json."
+    return [_KEY, *map(_sheet, _failures_first(rows, questions, _PAGE_PAIRS)), *[note] * (len(rows) > _PAGE_PAIRS)]

@@ -16,11 +16,12 @@ from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._data.exchange import TASK_OF_FORMAT, exchange_lines
 from rteframe._reports.blocks import Block, Sheet, number
-from rteframe._reports.claims import claims_on_page, claims_on_screen
+from rteframe._reports.claims import claims_on_page, claims_on_screen, tally
 from rteframe._reports.html import render_template
 from rteframe._reports.report import FORMATS, SCREEN_ROWS, Report, screen_note
 
 ADDED_COLUMNS = ("predicted", "confidence")
+_QUESTION_COLUMNS = ("question", "user_input", "input", "query")
 _BLOCK = 10_000
 
 
@@ -131,7 +132,9 @@ class Predictions(Report):
         ]
         header = ["id", "hypothesis", "confidence", "predicted", "gold"]
         sheet = Sheet(self._title, header, rows, prose=(0, 1), notes=screen_note(len(self), "pairs"))
-        return [sheet] if self._decisions.findings is None else [sheet, *claims_on_screen(self._with_claims())]
+        if self._decisions.findings is None:
+            return [sheet]
+        return [sheet, *claims_on_screen(self._with_claims(), self._questions()), tally(self._decisions)]
 
     @property
     def _title(self) -> str:
@@ -141,11 +144,17 @@ class Predictions(Report):
         """In search, most pairs may never have been scored."""
         return Predictions(self._decisions, self._name, (), self._scored_only or self._side.task == "search")
 
+    def _questions(self) -> list[str]:
+        """What a RAG log's answers were given to. No part sees it, but a reader needs it."""
+        header, rows = self._side.source_rows or ((), ())
+        place = next((at for at, name in enumerate(header) if name.lower() in _QUESTION_COLUMNS), None)
+        return [] if place is None or len(self._with_claims()) != len(rows) else [str(row[place] or "") for row in rows]
+
     def _page(self) -> str:
         if self._decisions.findings is None:
             return super()._page()
-        passed = f"{self._title}: yes for {int(self._decisions.predicted.sum()):,} of {len(self._side):,} pairs."
-        return render_template("page.html", title=self._title, blocks=[passed, *claims_on_page(self._with_claims())])
+        blocks = [tally(self._decisions), *claims_on_page(self._with_claims(), self._questions())]
+        return render_template("page.html", title=self._title, heading=self._title, blocks=blocks)
 
     def _pieces(self, format: str) -> Iterator[str]:
         if format in TASK_OF_FORMAT:

@@ -16,7 +16,7 @@ from rteframe._reports.plots import Curve, Dot, TradeOffPanel
 from rteframe._reports.ranking import Ranking
 from rteframe._reports.run_view import THREE_WAY
 from rteframe._reports.suite import Entrant, Mean, entrants
-from rteframe._reports.trade_off import Point, mean_of, time_of, trade_off
+from rteframe._reports.trade_off import NEGLIGIBLE, Point, mean_of, time_of, trade_off
 
 _GROUPS_ACROSS = 6
 _SLICES_ON_SCREEN = 30
@@ -70,7 +70,9 @@ def notes_on(rankings: Sequence[Ranking], shown: Sequence[Entrant]) -> list[str]
             barred.setdefault(obstacle, []).append(standing.run.record.name)
     notes += [f"{name} does not apply to {listing(set(runs))}: {why}." for (name, why), runs in barred.items()]
     if sources := dict.fromkeys(figure.source for ranking in rankings for figure in ranking.published):
-        notes.append(f"† as published, not run or tested here. Sources: {'; '.join(sources)}.")
+        notes.append(
+            f"† as published, not run or tested here, nor always the best known. Sources: {'; '.join(sources)}."
+        )
     notes += [note for ranking in rankings for note in ranking.notes]
     return list(dict.fromkeys(notes))
 
@@ -151,6 +153,7 @@ def _unbeaten(ranking: Ranking, merge_seeds: bool) -> tuple[list[str], list[str]
     words = {True: "yes", False: "", None: "-"}
     note = f"Unbeaten: no system is as good in both {ranking.measure.name} and {expense}, and better in one."
     note += " A system that reports no usage counts as free." * (expense == "cost")
+    note += f" Times under {NEGLIGIBLE['time']}s count as equal." * (expense == "time")
     return [words[point.unbeaten] for point in points_of(ranking, expense, merge_seeds)], [note]
 
 

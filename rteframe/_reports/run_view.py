@@ -127,4 +127,5 @@ def run_blocks(record: Record, decisions: Decisions | None) -> Iterator[Block]:
         )
         yield f"Usage{', cached scores included' * bool(record.from_cache)}: {', '.join(used)}."
     cached = f", with {counted(record.from_cache, 'score')} from the cache" if record.from_cache else ""
+    cached += " at the time that they first took" * bool(cached and record.cache_is_timed)
     yield f"Run {record.id}" + ("." if record.seconds is None else f" took {duration(record.seconds)}{cached}.")

@@ -20,6 +20,8 @@ def cost_of(record: Record) -> float | None:
 
 
 EXPENSES: dict[str, Callable[[Record], float | None]] = {"time": time_of, "cost": cost_of}
+# Lower expenses count as this. The first system of a sweep pays for imports and normalising that the rest share.
+NEGLIGIBLE = {"time": 2, "cost": 0}
 
 
 class Point(NamedTuple):
@@ -39,7 +41,7 @@ def trade_off(entrants: Sequence[Entrant], measure: Measure, expense: str) -> li
     points = [Point(each, each.mean(measure).value, mean_of(each, EXPENSES[expense]), None) for each in entrants]
     # Lower is better in both.
     known = {
-        place: (-measure.sign * value, spent)
+        place: (-measure.sign * value, max(spent, NEGLIGIBLE[expense]))
         for place, (_, value, spent, _) in enumerate(points)
         if value is not None and spent is not None
     }

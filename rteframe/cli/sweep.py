@@ -11,8 +11,10 @@ from rteframe._base.errors import InputError
 from rteframe.cli import options
 from rteframe.cli.options import Setup, Work
 from rteframe.cli.output import Output
-from rteframe.cli.reporting import exit_status
+from rteframe.cli.reporting import exit_status, say
 from rteframe.cli.shell import as_command
+
+_CROSSED = "Crossed with the scorers; where there are none, with the presets."
 
 
 def _crossed(flag: str, help: str, metavar: str) -> Any:
@@ -24,8 +26,8 @@ def command(
     *,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE.toml]", help="An experiment file.")] = None,
     scorer: Annotated[list[str] | None, options.part_option("scorer", "A system for each.")] = None,
-    normaliser: Annotated[list[str] | None, options.part_option("normaliser", "Crossed with the rest.")] = None,
-    decider: Annotated[list[str] | None, options.part_option("decider", "Crossed with the rest.")] = None,
+    normaliser: Annotated[list[str] | None, options.part_option("normaliser", _CROSSED)] = None,
+    decider: Annotated[list[str] | None, options.part_option("decider", _CROSSED)] = None,
     retriever: Annotated[list[str] | None, options.part_option("retriever", "Crossed with the rest.")] = None,
     expander: options.Expanders = None,
     preset: Annotated[list[str] | None, options.part_option("preset", "A name, or a pattern such as 'aueb*'.")] = None,
@@ -65,6 +67,8 @@ def command(
     changed = any([cv, reader, limit, language != "english", classes != 2, train_reader, test_reader, train_limit])
     if file and not (dataset or train or test) and changed:
         raise InputError("set cv, reader, limit, language and the like in the file's [[data]], or name other data too.")
+    if scorer and preset and (own := [kind[:-1] for kind, given in parts.items() if given and kind != "retrievers"]):
+        say("note", f"beside --scorer, presets keep their own {' and '.join(own)}. Sweep them alone to change that.")
     systems = file or rteframe.grid([scorer] if ablate and scorer else scorer, presets=preset, **parts)
     names: list[Any] = dataset or ([None] if train or test or not file else [])
     crossed: list[Any] = [values or [None] for values in (train, train_limit, test)]

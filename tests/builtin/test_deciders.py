@@ -151,3 +151,10 @@ def test_the_svm_refuses_what_it_cannot_finish_and_logistic_takes_it():
 @pytest.mark.parametrize("decider", ["logistic", f"svm:{SMALL_GRID}"])
 def test_deciders_work_on_search_data(decider):
     assert rteframe.run(System(["subvcos", "bm25", "dice"], decider), "demo-search").metrics["f1"] > 0.7
+
+
+@pytest.mark.parametrize(("labels", "answer"), [([1, 1, 0], "yes"), ([1, 0, 0], "no"), ([0, 1, 1], None)])
+def test_a_threshold_that_separates_nothing_says_so(caplog, labels, answer):
+    rteframe.fit(number_in_text, Data(train=scored_data([1, 2, 3], labels)))
+    said = [record.message for record in caplog.records if "no cut" in record.message]
+    assert [f"always saying {answer}" in message for message in said] == [True] * bool(answer)

@@ -118,9 +118,11 @@ def test_time_counts_where_it_is_known_and_a_metric_may_be_better_when_lower():
         return Run(evolve(result, record=evolve(result.record, seconds=seconds, **more)), run._metrics)
 
     cached = timed(run("cached"), 0.1, from_cache=20, cache_is_timed=False)
-    runs = [timed(run("slow", 1), 9), timed(run("quick", 4), 1), timed(run("neither", 5), 2), cached]
+    runs = [timed(run("slow", 1), 9), timed(run("quick", 4), 1), timed(run("neither", 5), 3), cached]
+    # Whichever system comes first in a sweep pays for the imports and the normalising.
+    runs.append(timed(run("second", 6), 0.01))
     marks = {row["name"]: row["unbeaten"]["time"] for row in rteframe.leaderboard(runs, metric="brier").to_json()}
-    assert marks == {"slow": True, "quick": True, "neither": False, "cached": None}
+    assert marks == {"slow": True, "quick": True, "neither": False, "cached": None, "second": False}
 
 
 def test_the_plot_fills_the_unbeaten_and_says_who_is_left_out(cli, runs, monkeypatch):

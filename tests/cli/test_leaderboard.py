@@ -141,3 +141,8 @@ def test_markup_formats_escape_their_special_characters(cli):
 def test_a_name_that_is_a_formula_stays_text_in_csv(cli):
     cli("run", "--name", "=SUM(A1)")
     assert next(csv.DictReader(io.StringIO(cli("leaderboard", "--format", "csv").out)))["name"] == "'=SUM(A1)"
+
+
+def test_a_filter_that_leaves_nothing_names_what_there_is(cli, three):
+    assert "Its data: demo test." in cli("leaderboard", "--data", "nowhere").err
+    assert "Its systems: coin, good, perfect." in cli("leaderboard", "--name", "nobody").err

@@ -139,3 +139,11 @@ def test_a_dataframe_can_be_given_a_name():
     assert rteframe.read(frame, name="first").name == "first"
     frame.attrs["name"] = "second"
     assert rteframe.run("dice", rteframe.Data("demo", test=frame)).to_json()["test"]["name"] == "second"
+
+
+def test_presets_beside_scorers_keep_their_own_parts_and_a_note_says_so(cli):
+    options = "sweep", "--preset", "lexical", "--decider", "logistic:c=2"
+    assert "keep their own" not in cli(*options).err
+    finished = cli(*options, "--scorer", "cosine", "--force")
+    assert "presets keep their own decider" in finished.err
+    assert "lexical/" not in finished.out

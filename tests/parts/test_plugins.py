@@ -1,6 +1,7 @@
 import gzip
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 import pandas as pd
 import pytest
@@ -237,3 +238,23 @@ def test_a_dataframes_columns_keep_their_names():
             return pd.DataFrame({"a": [1.0], "b": [2.0]})
 
     assert rteframe.score([("t", "h")], Framed).columns == ("Framed/a", "Framed/b")
+
+
+@pytest.mark.parametrize("scorer", [lambda t, h: len(t.split()), lambda t, h: h in t, lambda t, h: len(t)])
+def test_a_scorer_written_for_strings_is_told_where_the_string_is(scorer):
+    with pytest.raises(rteframe.PluginError, match=r"string is `\.raw`"):
+        rteframe.run(scorer)
+
+
+@pytest.mark.parametrize("command", [["run", "--scorer", "mine.py"], ["plugins", "check", "mine.py"]])
+def test_a_file_given_for_a_name_points_to_the_option_for_files(cli, command):
+    assert "--plugin mine.py" in cli(*command, status=2).err
+
+
+def test_a_file_with_only_a_function_is_shown_the_hook_to_add(cli):
+    write("mine.py", "def mine(text, hypothesis):\n    return 1\n")
+    hook = cli("run", "--plugin", "mine.py", "--scorer", "mine", status=2).err.splitlines()[1:4]
+    write(
+        "hooked.py", Path("mine.py").read_text() + "import rteframe\n" + dedent("\n".join(hook)).replace("NAME", "mine")
+    )
+    assert cli.json("run", "--plugin", "hooked.py", "--scorer", "mine")["name"] == "mine"

@@ -138,9 +138,18 @@ def test_a_failed_claim_fails_its_pair_only(cli, log):
 def test_the_terminal_shows_each_verdict_above_its_best_evidence(cli, log):
     lines = [" ".join(line.split()) for line in cli("predict", log, *SYSTEM).out.splitlines()]
     at = lines.index("supported 1.000 It is long.")
-    assert lines[at - 1 : at + 2 : 2] == ["Pair 4: yes", "doc 1 It is [red]long[/red]."]
+    assert lines[at - 3 : at + 2 : 4] == ["Pair 4: yes", "doc 1 It is [red]long[/red]."]
     assert "There is no claim." in lines
     assert "each claim's best 2 sentences" in " ".join(lines)
+
+
+@pytest.mark.parametrize("format", ["table", "html"])
+def test_a_report_counts_verdicts_and_puts_failures_first_under_their_questions(cli, log, format):
+    answers = enumerate(["It is long."] * 11 + [ANSWERS[1]], 1)
+    write(log, "\n".join(json.dumps({"question": f"Why {n}?", "contexts": CONTEXTS, "answer": a}) for n, a in answers))
+    shown = " ".join(cli("predict", log, *SYSTEM, "--format", format).out.split())
+    assert "Yes for 11 of 12 pairs. Of 13 claims: 12 supported, 1 unverified." in shown
+    assert shown.index("Pair 12: no. Why 12?") < shown.index("Pair 1: yes. Why 1?")
 
 
 def test_pages_show_all_evidence_as_text(cli, log):

@@ -70,6 +70,9 @@ class Threshold:
             self._summary = _mean_of_groups(scores, labels, pairs, metric)
         else:
             threshold, reached = Cuts(scores, labels).best(metric)
+            if not scores.min() < threshold <= scores.max():
+                answer = "no" if threshold > scores.max() else "yes"
+                warn(f"no cut of the training scores beats always saying {answer}, so that is what threshold learned.")
             self._summary = {
                 "threshold": threshold,
                 f"training_{metric.replace('-', '_')}": reached * getattr(metric, "sign", 1),
