@@ -46,6 +46,8 @@ class Slicing:
     # Those of each slice's labelled pairs, sorted.
     positions: dict[str, Ints]
     notes: Sequence[str]
+    # The slices whose pairs all have one label.
+    uniform: frozenset[str]
 
     def cut(self, decisions: Decisions) -> Iterator[tuple[str, Answers]]:
         every = labelled_positions(decisions.side)
@@ -189,4 +191,6 @@ def slicing(side: Side, by: Sequence[str], sources: Callable[[], Iterable[Column
         pieces = {value: pieces[value] for value in by_size[:_LARGEST]}
         pieces[f"({counted(count - _LARGEST, 'other')})"] = rest
         notes.append(f"There are {count:,} slices, so all but the {_LARGEST} largest are taken together.")
-    return Slicing(_CROSS.join(by), {value: np.unique(np.concatenate(each)) for value, each in pieces.items()}, notes)
+    positions = {value: np.unique(np.concatenate(each)) for value, each in pieces.items()}
+    uniform = frozenset(value for value, own in positions.items() if not np.ptp(gold_classes(side, own)))
+    return Slicing(_CROSS.join(by), positions, notes, uniform)

@@ -168,7 +168,7 @@ class Comparison(Report):
         columns: dict[str, tuple[str, Any]] = {"A": ("first", fraction), "B": ("second", fraction)}
         columns["B - A"] = "difference", _signed
         if slicing := self._slicing:
-            (values, notes), every = slices_on_screen(slicing), dict(self._slices(slicing))
+            (values, notes), every = slices_on_screen(slicing, self._measure), dict(self._slices(slicing))
             rows = {value: every[value] for value in values}
             columns = {"pairs": ("pairs", number), **columns, "95%": ("interval", _span)}
             total |= {"pairs": self._runs[0].record.test["pairs"], "interval": self.interval}

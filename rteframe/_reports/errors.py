@@ -106,7 +106,8 @@ class Errors(Report):
         )
 
     def _slices_sheet(self, slicing: Slicing) -> Sheet:
-        (values, notes), every, measure = slices_on_screen(slicing), self._slices(slicing, None), self._measure
+        measure = self._measure
+        (values, notes), every = slices_on_screen(slicing, measure), self._slices(slicing, None)
         rows = [
             [
                 value,

@@ -141,7 +141,9 @@ def _majorities(runs: Sequence[Result], decisions: Decisions, tested: Measure, r
         word = (CLASSES if side.classes == 3 else ("yes", "no"))[answer]
         name = "all yes" if side.task == "search" else f"majority ({word})"
         figures = {key: estimate.value for key, estimate in estimates.items()}
-        found.append(Majority(name, figures, None if figures[tested.key] is None else estimates[tested.key].interval))
+        # Where all its draws agree, as for MCC, the figure is so by construction and leaves no doubt.
+        interval = None if figures[tested.key] is None else evolve(estimates[tested.key], bounds=None).interval
+        found.append(Majority(name, figures, interval))
     return found
 
 

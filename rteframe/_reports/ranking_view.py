@@ -257,12 +257,14 @@ def groups_sheet(ranking: Ranking, merge_seeds: bool = True, named: bool = False
     return Sheet(title, ["group", *headings], turned, rule_above=len(groups), notes=[*key, *notes])
 
 
-def slices_on_screen(slicing: Slicing) -> tuple[list[str], list[str]]:
+def slices_on_screen(slicing: Slicing, measure: Measure) -> tuple[list[str], list[str]]:
     """The slices that a table has room for, and the notes on them."""
     sizes, notes = {value: len(positions) for value, positions in slicing.positions.items()}, list(slicing.notes)
     largest = set(sorted(sizes, key=lambda value: -sizes[value])[:_SLICES_ON_SCREEN])
     if len(sizes) > len(largest):
         notes.append(f"These are the {len(largest)} largest of {len(sizes):,} slices; --format json has all.")
+    if largest & slicing.uniform and measure.key not in ("accuracy", "recall") and not measure.reads_confidences:
+        notes.append(f"In a slice with only one label, {measure.name} follows partly from that. See --metric accuracy.")
     return [value for value in sizes if value in largest], notes
 
 
@@ -275,7 +277,7 @@ def slices_sheet(
 ) -> Sheet:
     """`figures` has each run's slices, by the run's id."""
     measure, shown = ranking.measure, [each for _, each in _in_order(ranking, merge_seeds)]
-    values, notes = slices_on_screen(slicing)
+    values, notes = slices_on_screen(slicing, measure)
     rows: list[list[Cell]] = []
 
     def add(name: str, pairs: int, cells: Sequence[Cell], bounds: Iterable[str]) -> None:

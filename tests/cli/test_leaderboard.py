@@ -146,3 +146,11 @@ def test_a_name_that_is_a_formula_stays_text_in_csv(cli):
 def test_a_filter_that_leaves_nothing_names_what_there_is(cli, three):
     assert "Its data: demo test." in cli("leaderboard", "--data", "nowhere").err
     assert "Its systems: coin, good, perfect." in cli("leaderboard", "--name", "nobody").err
+
+
+@pytest.mark.parametrize("metric", ["mcc", "balanced-accuracy", "accuracy"])
+def test_the_baseline_has_no_interval_where_its_figure_is_the_same_on_any_data(cli, three, metric):
+    row = next(
+        line for line in cli("leaderboard", "--metric", metric).out.splitlines() if line.strip().startswith("majority")
+    )
+    assert ("–" in row) == (metric == "accuracy")

@@ -83,3 +83,12 @@ def test_thousands_of_values_are_summarised():
     by_author = sizes("author")
     assert (len(by_author), by_author["u99"], by_author["(1,891 others)"]) == (11, 100, 1891)
     assert sizes("price") == dict.fromkeys(["0–249.5", "250–499.5", "500–749.5", "750–999.5"], 500)
+
+
+@pytest.mark.parametrize(
+    ("by", "metric", "noted"), [("label", "f1", True), ("label", "accuracy", False), ("length", "f1", False)]
+)
+def test_a_figure_that_follows_from_a_slices_one_label_is_noted(by, metric, noted):
+    runs = [rteframe.run(scorer, "demo") for scorer in ("subvcos", "dice")]
+    for report in (rteframe.leaderboard(runs, by=by, metric=metric), rteframe.compare(*runs, by=by, metric=metric)):
+        assert ("with only one label" in " ".join(str(report).split())) == noted
