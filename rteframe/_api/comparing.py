@@ -48,7 +48,7 @@ def _published(runs: Sequence[Result], context: Context) -> Sequence[Published]:
 
 
 def _rank_tables(
-    runs: Iterable[Result], context: Context, metric: Any, sort: Any, baselines: Sequence[Result]
+    runs: Iterable[Result], context: Context, metric: Any, sort: Any, baselines: Sequence[Result], merge_seeds: bool
 ) -> list[Ranking]:
     """A ranking for each table, against the first of `baselines` that is in it, or else its best."""
     tested = None if metric is None else context.metrics.find(metric)
@@ -60,7 +60,7 @@ def _rank_tables(
     for table, members in tables.items():
         baseline = next((run for run in baselines if run.record.table == table), None)
         own = list((members | ({baseline.record.id: baseline} if baseline else {})).values())
-        rankings.append(rank(own, tested or RELEASED[MAIN_METRIC[own[0].record.task]], order, baseline))
+        rankings.append(rank(own, tested or RELEASED[MAIN_METRIC[own[0].record.task]], order, baseline, merge_seeds))
     standings = [standing for ranking in rankings for standing in ranking.standings]
     # Sorting by a recorded metric that no run has only leaves the order open.
     for asked in (tested, order if isinstance(order, Measure) and order.key not in RELEASED else None):
@@ -109,7 +109,7 @@ def board_of(
             against=against,
             published=_published([r for r in published_for if r.record.table == each.reference.record.table], context),
         )
-        for each in _rank_tables(runs, context, metric, sort, baselines)
+        for each in _rank_tables(runs, context, metric, sort, baselines, merge_seeds)
     ]
     asked = breakdown(by)
     slicings = _slicings(rankings, [name for name in asked if name != "data"], context)

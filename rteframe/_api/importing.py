@@ -20,6 +20,7 @@ from rteframe._base.messages import listing, warn
 from rteframe._data.decisions import Decisions
 from rteframe._data.prediction_files import IN_MEMORY, Submitted, Wording, read_predictions, refuse_ids
 from rteframe._data.reading import is_path
+from rteframe._data.sentences import same_text
 from rteframe._data.side import Side
 from rteframe._data.sources import Data, as_data
 from rteframe._data.trial import load_trial
@@ -27,7 +28,6 @@ from rteframe._files.ids import distinct_ids
 from rteframe._metrics.answers import Answers
 from rteframe._reports.run import Run
 from rteframe._store.record import Result
-from rteframe._systems.batches import rounded
 from rteframe._systems.system import several
 
 _PROBABILITY_CUT = 0.5
@@ -56,6 +56,18 @@ def _disorder(submitted: Submitted, classes: int) -> float:
     return float(np.searchsorted(yeses, noes).sum() / max(1, len(yeses) * len(noes)))
 
 
+def _refuse_misplaced(path: object, submitted: Submitted, test: Side, positions: Ints) -> None:
+    """Ids that are row numbers still match after the rows were reordered. A sentence merely spelt anew is no fault."""
+    for cells, own in zip(submitted.sentences, test.layout.strings(positions), strict=True):
+        known, rows = set(own), zip(submitted.ids, cells, own, strict=False)
+        others = ((name, cell, raw) for name, cell, raw in rows if isinstance(cell, str) and cell != raw)
+        if misplaced := [name for name, cell, raw in others if cell in known and same_text(cell) != same_text(raw)]:
+            raise InputError(
+                f"{path}: its rows for {listing(misplaced)} hold the sentences of other pairs of {test.name}. "
+                "Were the rows reordered, or numbered anew? Give both files the same ids."
+            )
+
+
 def _positions(path: object, submitted: Submitted, test: Side, partial: bool) -> Ints:
     layout, ids = test.layout, _numbered_as_tested(submitted.ids, test)
     positions = layout.positions_by_id(ids)
@@ -71,6 +83,7 @@ def _positions(path: object, submitted: Submitted, test: Side, partial: bool) ->
     extra = [ids[at] for at in np.flatnonzero(positions < 0)]
     advice = " If the system dropped those pairs, add --partial." if missing and test.task == "search" else ""
     refuse_ids(path, "pair", missing, extra, Counter([*layout.pair_ids(positions[positions >= 0]), *extra]), advice)
+    _refuse_misplaced(path, submitted, test, positions)
     return positions
 
 
@@ -89,7 +102,7 @@ def _decisions(path: object, submitted: Submitted, test: Side, positions: Ints, 
     ranked = submitted.scores is not None
     failed = np.sort(positions[np.isnan(scores)])
     more = {"failed_positions": failed} if test.task == "pairs" and len(failed) else {}
-    return Decisions.of(test, positions[order], rounded(scores[order]), answers[order], ranked=ranked, **more)
+    return Decisions.of(test, positions[order], scores[order] + 0.0, answers[order], ranked=ranked, **more)
 
 
 def import_run(

@@ -27,7 +27,8 @@ def describe_side(side: Side) -> dict[str, Any]:
     counts = {"pairs": side.positive + side.negative, "positive": side.positive}
     if side.classes == 3 and side.gold.contradiction is not None:
         counts["contradiction"] = len(side.gold.contradiction)
-    return {"name": side.name, **counts, "unlabelled": side.unlabelled, "hash": side.digest}
+    whole = {"sampled_from": side.sampled_from} if side.sampled_from else {}
+    return {"name": side.name, **counts, "unlabelled": side.unlabelled, "hash": side.digest, **whole}
 
 
 def _majority(trial: Trial) -> int:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -18,13 +18,15 @@ from rteframe._api.experiment import Experiment, read_experiment
 from rteframe._api.recording import run_id
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError, RteframeError
-from rteframe._base.messages import counted, logger
+from rteframe._base.messages import counted, logger, warn
+from rteframe._data.columns import Columns, columns_of
 from rteframe._data.decisions import Decisions
 from rteframe._data.reading import is_path
 from rteframe._data.sources import Data, as_data, benchmark_name
 from rteframe._data.trial import Trial
 from rteframe._parts.factory import Factory
 from rteframe._reports.leaderboard import Breakdown, Leaderboard
+from rteframe._reports.variants import training_of
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record, Result, now
 from rteframe._store.store import Store
@@ -83,7 +85,8 @@ class _Sweep:
             self.failures.append((f"every system on {_named(data)}", error))
             return
         planned = self._plan(pipelines, trial)
-        waiting = [pipeline for identifier, pipeline in planned.items() if not self._reuse(identifier, pipeline)]
+        columns = cache(partial(columns_of, trial.test))
+        waiting = [each for identifier, each in planned.items() if not self._reuse(identifier, each, columns)]
         # What systems learned is kept while the training side stays the same.
         learned_from = trial.train and trial.train.identity, factory.seed, factory.language
         if learned_from != self.learned_from:
@@ -126,17 +129,31 @@ class _Sweep:
                 planned[identifier] = evolve(pipeline, name=f"{pipeline.name} ({names[pipeline.name]})")
         return planned
 
-    def _reuse(self, identifier: str, pipeline: Pipeline) -> bool:
+    def _reuse(self, identifier: str, pipeline: Pipeline, columns: Callable[[], Columns]) -> bool:
         vouched = all(member.identity.vouched_for for member in pipeline.members)
         stored = self.store.stored(identifier) if vouched and not self.force else None
         if stored is None or not stored.record.is_complete:
             return False
-        if stored.record.name != pipeline.name:
-            stored = evolve(stored, record=evolve(stored.record, name=pipeline.name, created=now()))
-            self.store.save(stored)
+        # Neither is part of its id.
+        if stored.record.name != pipeline.name or (columns() and stored.columns() != columns()):
+            stored = self._renew(
+                evolve(stored, load_columns=columns if columns() else stored.load_columns), pipeline.name
+            )
         self.runs.append(stored)
         self.skipped += 1
         return True
+
+    def _renew(self, run: Result, name: str) -> Result:
+        self.store.save(run := evolve(run, record=evolve(run.record, name=name, created=now())))
+        return run
+
+    def reclaim_names(self) -> None:
+        """A name means its newest run, so a skipped run must not stay behind another of its name."""
+        own = {run.record.id for run in self.runs}
+        newest = {run.record.name: run.record.created for run in self.store.runs()[::-1] if run.record.id not in own}
+        for run in self.runs:
+            if run.record.created < newest.get(run.record.name, ""):
+                self._renew(run, run.record.name)
 
 
 def sweep(
@@ -174,7 +191,11 @@ def sweep(
             factory = context.factory(one_seed, each, folder=experiment.folder, metric=metric)
             factory.inputs.update([Path(systems).absolute()] if experiment.folder else [])
             progress.on(each, _ablations(chosen, factory) if ablate else chosen, factory)
+    trainings = {(run.record.table, training_of(run.record)) for run in progress.firsts}
+    if ablate and len(trainings) > len(dict(trainings)):
+        warn("every run is tested against the whole system on the first training set. Ablate on one at a time.")
     if progress.skipped:
+        progress.reclaim_names()
         logger.info("skipped %s already stored; --force runs them again.", counted(progress.skipped, "run"))
     board = board_of(progress.runs, context, metric=metric, by=by, baselines=progress.firsts if ablate else ())
     board.failures = progress.failures

@@ -51,6 +51,8 @@ class Submitted(NamedTuple):
     scores: list[float | None] | None
     lists_only_yes: bool = False
     columns: str = ""
+    # The cells of a table's text and hypothesis columns, where it has them.
+    sentences: tuple[Sequence[Any], Sequence[Any]] = ((), ())
 
 
 def _plain(label: str) -> str:
@@ -199,6 +201,10 @@ def _places(table: Table, columns: dict[str, str | None], classes: int, source: 
     return {role: place for role, place in found.items() if place is not None}
 
 
+def _cells(table: Table, *names: str) -> list[Any]:
+    return [] if (place := table.find(*names)) is None else [row[place] for row in table.rows]
+
+
 def _table(table: Table, source: str, layout: Layout, columns: dict[str, str | None], wording: Wording) -> Submitted:
     found = _places(table, columns, wording.classes, source)
     ids, labels, scores = (table.column(found[role]) if role in found else None for role in _NAMES)
@@ -217,6 +223,7 @@ def _table(table: Table, source: str, layout: Layout, columns: dict[str, str | N
         answers,
         list(map(_score, scores, places)) if scores and any(map(str.strip, scores)) else None,
         columns=", ".join(f"{role} = {table.header[place]}" for role, place in found.items()),
+        sentences=(_cells(table, "text", "premise"), _cells(table, "hypothesis")),
     )
 
 

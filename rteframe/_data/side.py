@@ -32,6 +32,8 @@ class Side:
     path: Path | None = None
     # With 3, neutral and contradiction are kept apart.
     classes: int = 2
+    # For a sample of a training side, the digest of the whole.
+    sampled_from: str | None = None
 
     @property
     def task(self) -> Task:

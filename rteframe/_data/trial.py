@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
@@ -94,7 +94,8 @@ def load_training(data: Data, factory: Factory) -> Side:
     train = load_side(data, "train", factory)
     if train is None:
         raise InputError("there is nothing to train on. Add --train PATH, or --data NAME for its training side.")
-    return sample(train, data.train_limit or data.limit, factory.seed)
+    part = sample(train, data.train_limit or data.limit, factory.seed)
+    return train if part is train else evolve(part, sampled_from=train.digest)
 
 
 def load_trial(data: Data, factory: Factory, trains: bool = True, learns: bool = True) -> Trial:

@@ -6,6 +6,7 @@ import ast
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -80,7 +81,9 @@ def _quartiles(numbers: Floats, spell: Callable[[float], str]) -> _Cut:
     # Where a quarter or more have the highest number, they get a range of their own.
     edges = np.minimum(edges, np.nextafter(numbers[known].max(), -np.inf))
     codes = compact(np.where(known, np.searchsorted(edges, numbers), len(edges) + 1))[1]
-    ranges = ((numbers[rows].min(), numbers[rows].max()) for rows in members(codes, codes.max() + 1))
+    ranges = [(numbers[rows].min(), numbers[rows].max()) for rows in members(codes, codes.max() + 1)]
+    if len({spell(low) for low, _ in ranges}) < len(ranges):
+        spell = partial(np.format_float_positional, trim="-")
     names = ("–".join(dict.fromkeys(map(spell, ends))) if not np.isnan(ends[0]) else _BLANK for ends in ranges)
     return _Cut(codes, [[name] for name in names])
 

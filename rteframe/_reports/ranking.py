@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from rteframe._metrics.measure import Measure
 from rteframe._metrics.recorded import without_undefined
 from rteframe._metrics.released import RELEASED, Figures
 from rteframe._metrics.significance import Interval
+from rteframe._reports import variants
 from rteframe._reports.run_view import table_title
 from rteframe._store.record import Record, Result
 
@@ -147,13 +149,20 @@ def _majorities(runs: Sequence[Result], decisions: Decisions, tested: Measure, r
     return found
 
 
-def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | None) -> Ranking:
+def _best(measured: Sequence[_Measured], tested: Measure, merge_seeds: bool) -> _Measured:
+    """The best run; where seeds are one row, that of the row with the best mean."""
+    rows = variants.by_system(measured, lambda each: each.run.record) if merge_seeds else []
+    means = {each.run: fmean(seed.merit(tested) for seed in row) for row in rows for each in row}
+    return max(measured, key=lambda each: (means.get(each.run, 0), each.merit(tested)))
+
+
+def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | None, merge_seeds: bool) -> Ranking:
     """`sort` is a measure, `time`, `name` or None."""
     ranked_by, side = sort if isinstance(sort, Measure) else tested, runs[0].decisions.side
     ranked = tested.reads_confidences or ranked_by.reads_confidences
     measured = [_measured(run, run.on(side, ranked), tested, ranked_by) for run in runs]
     measured.sort(key=lambda each: (-each.merit(ranked_by), each.run.record.name))
-    best = max(measured, key=lambda each: each.merit(tested))
+    best = _best(measured, tested, merge_seeds)
     reference = next((each for each in measured if baseline and each.run.record.id == baseline.record.id), best)
     raw = {
         each.run.record.id: each.estimate.p_value(reference.estimate)

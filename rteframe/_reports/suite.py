@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
@@ -69,13 +70,9 @@ class Entrant:
 
 
 def entrants(standings: Iterable[Standing]) -> list[Entrant]:
-    """In the order of each one's first standing. Where a seed has several runs, the newest ones go together."""
+    """In the order of each one's first standing."""
     order = {standing.run.record.id: (place, standing) for place, standing in enumerate(standings)}
-    gathered = variants.across_seeds(
-        sorted((each for _, each in order.values()), key=lambda each: each.run.record.created, reverse=True),
-        lambda each: (variants.system_of(each.run.record), variants.training_of(each.run.record)),
-        lambda each: {variants.seed_of(each.run.record)},
-    )
+    gathered = variants.by_system((each for _, each in order.values()), lambda each: each.run.record)
     return list(map(Entrant, sorted(gathered, key=lambda own: min(order[each.run.record.id][0] for each in own))))
 
 
@@ -169,17 +166,19 @@ def learning_curves(rankings: Sequence[Ranking]) -> list[LearningCurves]:
         datasets.setdefault(variants.dataset_of(ranking.reference.record, whatever_size=True), []).append(ranking)
     found = []
     for own in datasets.values():
-        measure, series = own[0].measure, dict[tuple[str, str], dict[int | None, Entrant]]()
+        measure, series = own[0].measure, dict[tuple[str, str, str], dict[int | None, Entrant]]()
         for entrant in sorted(Column(own).entrants, key=lambda each: each.record.created):
             if train := entrant.record.train:
-                series.setdefault((entrant.name, train["name"]), {})[entrant.record.train_limit] = entrant
+                key = entrant.name, train["name"], variants.source_of(train)
+                series.setdefault(key, {})[entrant.record.train_limit] = entrant
         series = {key: points for key, points in sorted(series.items()) if len(points) > 1}
-        one_source = len({source for _, source in series}) == 1
+        files = Counter(file for file, _ in {key[1:] for key in series})
         curves = {
             with_failures(
-                name if one_source else f"{name}, trained on {source}", sum(each.failed for each in points.values())
+                name if files.total() == 1 else f"{name}, trained on {file}" + f" #{source[:6]}" * (files[file] > 1),
+                sum(each.failed for each in points.values()),
             ): dict(sorted(((_size(each), each.mean(measure)) for each in points.values()), key=lambda point: point[0]))
-            for (name, source), points in series.items()
+            for (name, file, source), points in series.items()
         }
         if curves:
             tables = {ranking.reference.record.table for ranking in own}

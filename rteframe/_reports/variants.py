@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rteframe._base.messages import counted
 from rteframe._store.record import Record
@@ -39,7 +39,12 @@ def training_of(record: Record) -> Hashable:
     if not (train := record.train):
         return None
     limit = record.train_limit or _limit(record)
-    return (train["name"], limit) if limit else str(train["hash"])
+    return (train["name"], train.get("sampled_from"), limit) if limit else str(train["hash"])
+
+
+def source_of(train: Mapping[str, Any]) -> str:
+    """The same for a training set and for every sample of it."""
+    return str(train.get("sampled_from", train["hash"]))
 
 
 def dataset_of(record: Record, whatever_size: bool = False) -> Hashable:
@@ -60,7 +65,7 @@ def training_labels(records: Iterable[Record]) -> dict[Hashable, str]:
         labels = {key: counted(train["pairs"], "pair") for key, train in trained.items()}
     details: list[Callable[[Hashable], str]] = [
         lambda key: f" ({counted(trained[key]['pairs'], 'pair')})",
-        lambda key: f" #{trained[key]['hash'][:6]}",
+        lambda key: f" #{source_of(trained[key])[:6]}",
     ]
     for detail in details:
         times = Counter(labels.values())
@@ -88,6 +93,15 @@ def across_seeds(
     return gathered
 
 
+def by_system(items: Iterable[_Item], record: Callable[[_Item], Record]) -> list[list[_Item]]:
+    """Each system's seeds on one training set. Where a seed has several runs, the newest ones go together."""
+    return across_seeds(
+        sorted(items, key=lambda each: record(each).created, reverse=True),
+        lambda each: (system_of(record(each)), training_of(record(each))),
+        lambda each: {seed_of(record(each))},
+    )
+
+
 def current(records: Sequence[Record]) -> set[str]:
     """Of records, newest first, the ids of those that no later run has taken the place of.
 
@@ -98,5 +112,7 @@ def current(records: Sequence[Record]) -> set[str]:
     for record in records:
         place = record.table, record.name, training_of(record)
         if systems.setdefault(place, system_of(record)) == system_of(record):
-            kept.setdefault((place, seed_of(record), str((record.train or {}).get("hash"))), record.id)
+            kept.setdefault(
+                (*place[:2], seed_of(record), (record.train or {}).get("hash"), record.train_limit), record.id
+            )
     return set(kept.values())

@@ -17,7 +17,7 @@ from attrs import frozen
 
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
-from rteframe._base.messages import counted, listing, shorten, suggestion, warn
+from rteframe._base.messages import counted, listing, logger, shorten, suggestion, warn
 from rteframe._files.writing import check_writable
 from rteframe._store.folders import UnreadableRunError, read_run, write_run
 from rteframe._store.record import Result
@@ -37,6 +37,20 @@ def _is_abandoned(folder: Path, process: str | None, host: str | None) -> bool:
 
 def _newest_first(runs: list[Result]) -> list[Result]:
     return sorted(runs, key=lambda run: run.record.created, reverse=True)
+
+
+def _tell_of_changes(stored: Result, run: Result) -> None:
+    if stored.record.name != run.record.name:
+        logger.info("run %s was named %s, and is now %s.", run.record.id, stored.record.name, run.record.name)
+    if not stored.record.is_complete:
+        return
+    with suppress(UnreadableRunError):
+        before, after = stored.decisions, run.decisions
+        if changed := len(np.setxor1d(before.positions[before.predicted], after.positions[after.predicted])):
+            warn(
+                f"run {run.record.id} gave other decisions than before on {counted(changed, 'pair')}, and is "
+                "replaced. A part is random, or depends on something that its identity() should name."
+            )
 
 
 @frozen
@@ -63,7 +77,11 @@ class Store:
     def save(self, run: Result) -> None:
         """Write the run under a hidden name and then rename it, so that no one sees half of it."""
         self._tidy()
-        self._warn_of_other_decisions(run)
+        if stored := self.stored(run.record.id):
+            if stored.record.is_complete and not run.record.is_complete:
+                warn(f"this run is not stored, as the store has run {run.record.id} with every pair scored.")
+                return
+            _tell_of_changes(stored, run)
         draft, target, replaced = self._hidden(), self._runs_folder / run.record.id, []
         try:
             draft.mkdir(parents=True)
@@ -77,18 +95,6 @@ class Store:
         finally:
             for folder in [draft, *replaced]:
                 shutil.rmtree(folder, ignore_errors=True)
-
-    def _warn_of_other_decisions(self, run: Result) -> None:
-        with suppress(UnreadableRunError):
-            stored = read_run(self._runs_folder / run.record.id)
-            if not (stored.record.is_complete and run.record.is_complete):
-                return
-            before, after = stored.decisions, run.decisions
-            if changed := len(np.setxor1d(before.positions[before.predicted], after.positions[after.predicted])):
-                warn(
-                    f"run {run.record.id} gave other decisions than before on {counted(changed, 'pair')}, and is "
-                    "replaced. A part is random, or depends on something that its identity() should name."
-                )
 
     @staticmethod
     def _rename(draft: Path, target: Path) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import InputError, PluginError, RteframeError
-from rteframe._base.messages import listing
+from rteframe._base.messages import listing, warn
 from rteframe._data.pairs import Features, Pairs
 from rteframe._parts.part import Part
 
@@ -17,11 +17,19 @@ Batch: TypeAlias = tuple[Any, Features, Mapping[str, float]]
 DECIMALS = 12
 # Rounding multiplies first, which would overflow far beyond this; and such numbers have no decimals.
 _LARGEST_ROUNDED = 1e15
+# Noise around zero has fewer distinct values than this.
+_TELLING_VALUES = 12
 
 
 def rounded(values: Floats) -> Floats:
     with np.errstate(over="ignore"):
         return np.where(np.abs(values) < _LARGEST_ROUNDED, np.round(values, DECIMALS), values) + 0.0
+
+
+def _warn_of_vanishing(values: Floats, part: Part) -> None:
+    tiny = values[(values > 0) & (values < 10.0**-DECIMALS)]
+    if 2 * tiny.size > len(values) and len(set(tiny.tolist())) >= _TELLING_VALUES:
+        warn(f"{part} gives scores that round to 0, as {DECIMALS} decimals are kept. Return their logarithm.")
 
 
 def as_numbers(result: Any, part: Part) -> Floats:
@@ -95,6 +103,7 @@ def shape_batch(result: Any, part: Part, instance: Any, pairs: Pairs) -> Feature
 def score_batch(part: Part, instance: Any, pairs: Pairs, reasons: list[str]) -> Features:
     """A pair whose numbers are not all finite has NaN, and adds to `reasons`. With no other, there are no columns."""
     batch = shape_batch(call_scorer(part, instance, pairs), part, instance, pairs)
+    _warn_of_vanishing(batch[:], part)
     if (finite := np.isfinite(batch[:]).all(axis=1, keepdims=True)).all():
         return Features(rounded(batch[:]), batch.columns)
     reasons += _not_finite(batch[:], part, pairs)

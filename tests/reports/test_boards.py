@@ -1,3 +1,4 @@
+import re
 import shutil
 import statistics
 import subprocess
@@ -112,3 +113,32 @@ def test_latex_has_the_best_in_bold_states_the_test_and_fits_the_page():
     )
     log = subprocess.run(["pdflatex", "-halt-on-error", "paper.tex"], capture_output=True, text=True, check=True).stdout
     assert "Overfull \\hbox" not in log
+
+
+def named(pairs):
+    dataset = rteframe.Dataset.from_pairs(pairs)
+    dataset.name = "train.csv"
+    return dataset
+
+
+@pytest.mark.parametrize("limit", ["train_limit", "limit"])
+def test_samples_of_two_files_of_one_name_are_not_taken_for_seeds_of_one(limit):
+    for seed, pairs in enumerate([DEMO[:50], DEMO[50:]]):
+        rteframe.run(System("dice", name="mine"), Data("demo", train=named(pairs), **{limit: 30}), seed=seed)
+    assert "±" not in str(rteframe.leaderboard())
+
+
+def test_two_files_of_one_name_have_a_learning_curve_each():
+    data = [Data("demo", train=named(pairs), train_limit=n) for pairs in (DEMO[:50], DEMO[50:]) for n in (20, None)]
+    curves = str(rteframe.sweep(["dice"], data)).partition("Learning curve")[2]
+    assert len(set(re.findall(r"#\w+", curves))) == 2
+
+
+def test_the_system_with_the_best_mean_is_the_one_that_others_are_tested_against():
+    test = rows(200)
+    for name, errors in {"steady": (20, 22), "erratic": (0, 100)}.items():
+        for seed, count in enumerate(errors):
+            imported(name, test, range(count), seed=seed)
+    board = rteframe.leaderboard()
+    assert ["*" in line(board, start) for start in ("1  steady", "2  erratic")] == [False, True]
+    assert "*" not in line(rteframe.leaderboard(history=True), "1  erratic")

@@ -92,3 +92,8 @@ def test_a_figure_that_follows_from_a_slices_one_label_is_noted(by, metric, note
     runs = [rteframe.run(scorer, "demo") for scorer in ("subvcos", "dice")]
     for report in (rteframe.leaderboard(runs, by=by, metric=metric), rteframe.compare(*runs, by=by, metric=metric)):
         assert ("with only one label" in " ".join(str(report).split())) == noted
+
+
+def test_large_numbers_that_lie_close_together_keep_their_quartiles():
+    imported("any", rows(400, time=lambda n: 1_700_000_000 + n))
+    assert sizes("time") == {f"{1_700_000_000 + n}–{1_700_000_099 + n}": 100 for n in range(0, 400, 100)}
