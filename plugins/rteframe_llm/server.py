@@ -83,12 +83,12 @@ class Server:
             try:
                 return self._request(self._connect(), prompt, parameters)
             except _RequestError as error:
-                failure = str(error)
+                failure = f"{error}." + f" {_ADVICE[429]}" * (error.status == 429)
             # Raised out here, so that no traceback holds the library's error, which may repeat the key.
             if fault := self._fault_since(started):
                 raise ResourceError(fault)
             if self._parameters is parameters:
-                raise NoVerdictError(f"the server {failure}.")
+                raise NoVerdictError(f"the server {failure}")
 
     def _connect(self) -> Any:
         with self._lock:
@@ -124,7 +124,8 @@ class Server:
         if (reply := read_reply(body)) is None:
             raise _RequestError("sent something that is no chat completion", said=hide(body))
         self._seen = time.perf_counter(), ""
-        report_usage(calls=1, **reply.usage)
+        # Usage is cached with the score, so a later run still shows these.
+        report_usage(calls=1, **reply.usage, **{} if reply.tokens else {"calls_without_logprobs": 1})
         if not reply.usage:
             self._warn_once("does not count tokens, so the run has no cost")
         if not reply.tokens and "logprobs" in parameters:

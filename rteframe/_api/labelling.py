@@ -61,6 +61,10 @@ def check_settings(data: Data, pipeline: Pipeline) -> None:
         warn(f"{pipeline.name} was fitted for {factory.language}, so --language has no effect.")
 
 
+def warn_of_recorded_reader(what: object, recorded: str) -> None:
+    warn(f"{what} is read as the training side was, by {recorded}. --reader says otherwise.")
+
+
 def read_target(source: Any, data: Data, recorded: str | None, pipeline: Pipeline, seed: int) -> Side:
     """The training data's `recorded` reader is tried first, as new files are usually laid out alike."""
     check_settings(data, pipeline)
@@ -68,6 +72,8 @@ def read_target(source: Any, data: Data, recorded: str | None, pipeline: Pipelin
     if recorded and reader is None and is_path(source):
         with suppress(InputError):
             target = read_source(source, recorded, pipeline.factory, needs_labels=False)
+            if ":" in recorded:
+                warn_of_recorded_reader(source, recorded)
     target = sample(target or read_source(source, reader, pipeline.factory, needs_labels=False), data.limit, seed)
     check_pair_count(target, pipeline.retriever)
     return evolve(target, classes=pipeline.factory.classes)

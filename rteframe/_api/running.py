@@ -7,7 +7,7 @@ from attrs import evolve
 
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.fitted import Fitted, system_of
-from rteframe._api.labelling import check_settings
+from rteframe._api.labelling import check_settings, warn_of_recorded_reader
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import warn
@@ -34,7 +34,7 @@ def _test_fitted(
     try:
         trial = load_trial(evolve(data, reader=data.reader or origin.get("reader")), pipeline.factory, trains=False)
         if origin.get("reader") and data.test is not None and not reader_of(data, "test"):
-            warn(f"the test side is read as the training side was, by {origin['reader']}. --reader says otherwise.")
+            warn_of_recorded_reader("the test side", origin["reader"])
     except InputError:
         # The training data's reader was only a guess.
         trial = load_trial(data, pipeline.factory, trains=False)

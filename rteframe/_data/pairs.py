@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._base.arrays import Floats, Ints, compact
+from rteframe._base.arrays import Floats, Ints, compact, find_sorted
 from rteframe._data.layout import Layout, Task, pick
 from rteframe._data.sentences import Sentence, Sentences, SentenceTable, View
 
@@ -103,6 +103,12 @@ class Pairs:
 
     def _sentences(self, rows: Ints) -> Sentences:
         return Sentences(self._layout.table, rows, self._view)
+
+
+def rows_among(some: Pairs, every: Pairs) -> Ints | None:
+    """Where some pairs stand among a selection's, if they were all taken from it as they are."""
+    rows, found = find_sorted(every._positions, some._positions)  # noqa: SLF001
+    return rows if some._layout is every._layout and found.all() else None  # noqa: SLF001
 
 
 class Features(np.ndarray[tuple[int, ...], np.dtype[np.float64]]):

@@ -16,6 +16,7 @@ from rteframe._base.limits import FILE_BYTES
 from rteframe._base.messages import warn
 
 _HEAD_BYTES = 65_536
+_QUOTED = 30
 _BLOCK_BYTES = 1 << 20
 _GZIP = b"\x1f\x8b"
 _GZIP_FAULTS = (gzip.BadGzipFile, EOFError, zlib.error)
@@ -98,7 +99,9 @@ def _parse_json(source: str | bytes, path: Path, line: int = 1) -> Any:
     try:
         return json.loads(source)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {line + error.lineno - 1}: not valid JSON: {error.msg}.") from error
+        near = error.doc[max(error.pos - error.colno + 1, error.pos - _QUOTED) : error.pos + _QUOTED].partition("\n")[0]
+        where = f"{path}, line {line + error.lineno - 1}"
+        raise InputError(f"{where}: not valid JSON: {error.msg}." + f" It has {near!r}." * bool(near)) from error
     except RecursionError:
         raise InputError(f"{path}, line {line}: the JSON is nested too deeply.") from None
     except UnicodeError as error:

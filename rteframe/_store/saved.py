@@ -15,6 +15,7 @@ from rteframe._files.writing import check_writable, replacing
 FORMAT = 1
 _SYSTEM = "system.json"
 _KIND = "rteframe saved system"
+_ARRAYS = f"arrays-{'[0-9a-f]' * 16}.npz"
 
 
 def check_destination(folder: Path) -> None:
@@ -22,7 +23,7 @@ def check_destination(folder: Path) -> None:
     check_writable(folder, f"a system cannot be saved in {folder}")
     ours = (folder / _SYSTEM).is_file() and _KIND.encode() in (folder / _SYSTEM).read_bytes()[:100]
     # A save that was killed leaves only a hidden file or its arrays.
-    others = [file for file in folder.glob("[!.]*") if not file.match("arrays-*.npz")]
+    others = [file for file in folder.glob("[!.]*") if not file.match(_ARRAYS)]
     if others and not ours:
         raise InputError(f"{folder} holds other files, so no system is saved there. Name a new or empty folder.")
 
@@ -34,7 +35,7 @@ def write_saved(folder: Path, system: dict[str, Any], arrays: dict[str, Any]) ->
     name = f"arrays-{digest(packed.getvalue())}.npz"
     checksums = {"system": zlib.crc32(json.dumps(system).encode()), "arrays": zlib.crc32(packed.getvalue())}
     stored = {"kind": _KIND, "format": FORMAT, "arrays": name, "checksums": checksums, "system": system}
-    earlier = set(folder.glob("arrays-*.npz"))
+    earlier = set(folder.glob(_ARRAYS))
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for file, content in ((name, packed.getvalue()), (_SYSTEM, json.dumps(stored).encode() + b"\n")):

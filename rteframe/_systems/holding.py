@@ -10,7 +10,7 @@ from attrs import define
 from rteframe._base.errors import RteframeError
 from rteframe._contracts import Claim
 from rteframe._data.building import CLASSES, Pair, lay_out_pairs
-from rteframe._data.pairs import Features, Pairs
+from rteframe._data.pairs import Features, Pairs, rows_among
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._runtime.runtime import Runtime, current_runtime
@@ -38,8 +38,9 @@ class Held:
 
     def _scores(self, pairs: Pairs) -> Features:
         """They have no columns where no pair was scored."""
-        if self._training and pairs is self._training[0]:
-            return self._training[1]()
+        if self._training and (rows := rows_among(pairs, self._training[0])) is not None:
+            unseen = self._training[1]()
+            return Features(unseen[rows], unseen.columns)
         return self._scorer.score(pairs.view(self._scorer.part.view), current_runtime())
 
     def _blank(self, size: int) -> Features:

@@ -324,3 +324,23 @@ def test_the_number_of_fits_is_said_beforehand_and_a_hold_out_needs_few(cli, fol
     assert finished.err.index(f"fitted {fits} times") < finished.err.index("fitting")
     assert len(Path("fits").read_text()) == fits
     assert json.loads(finished.out)["decider"]["training_accuracy"] < 0.7
+
+
+def test_a_users_own_arrays_are_not_taken_for_a_saved_systems(cli):
+    cli("run", "--save-fitted", "ours")
+    for folder, status in (("ours", 0), ("theirs", 2)):
+        own = write(f"{folder}/arrays-train.npz", "mine")
+        cli("run", "--save-fitted", folder, status=status)
+        assert Path(own).read_text() == "mine"
+
+
+@pytest.mark.parametrize(("reader", "told"), [("table:encoding=cp1251", True), ("table", False)])
+def test_predict_says_when_it_reads_with_the_training_files_options(cli, reader, told):
+    write("pairs.csv", "text,hypothesis,label\na b,a,yes\nc d,e,no\n")
+    cli("run", "--train", "pairs.csv", "--test", "pairs.csv", "--reader", reader, "--save-fitted", "checker")
+    assert ("as the training side was" in cli("predict", "pairs.csv", "--fitted", "checker").err) == told
+
+
+def test_predict_says_why_it_has_no_gold(cli):
+    write("pairs.csv", "text,hypothesis,label\na b,a,entailmnet\nc d,e,no\n")
+    assert "entailmnet" in cli("predict", "pairs.csv", "--scorer", "dice", "--decider", "threshold:value=0.5").err

@@ -175,3 +175,16 @@ def test_it_conforms_over_any_inner_scorer(inner):
     testing.assert_conforms(spec("claims", scorer=inner))
     system = System(spec("claims", scorer=inner), "logistic")
     assert rteframe.fit(system, "demo").check("The ferry left.", "").claims == []
+
+
+@pytest.mark.parametrize(
+    ("language", "document", "sentences"),
+    [
+        ("german", "9. Oktober ist frei.", ["9. Oktober ist frei."]),
+        ("german", "1. Es regnet.\n2. Es schneit.", ["Es regnet.", "Es schneit."]),
+        ("english", "2. It rains.", ["It rains."]),
+        ("english", "> 50% improved.\n> So they say.", ["> 50% improved.", "So they say."]),
+    ],
+)
+def test_what_only_looks_like_a_list_marker_is_kept(language, document, sentences):
+    assert split_sentences(document, language) == sentences

@@ -94,3 +94,22 @@ def test_it_is_saved_and_gives_the_evidence_of_the_scorer_that_decided(share):
 
 def test_it_gives_no_claims_unless_both_scorers_do():
     assert rteframe.fit("escalate:first=cosine,then=claims", "demo").check("A cat sat.", "A cat.").claims == []
+
+
+def test_the_costly_scorers_cut_comes_from_scores_that_did_not_see_their_labels():
+    class Remembers:
+        def fit(self, pairs, labels):
+            self.known = dict(zip(pairs.hypotheses.raw, labels.tolist(), strict=True))
+
+        def score(self, pairs):
+            return [float(self.known.get(raw, raw)) for raw in pairs.hypotheses.raw]
+
+    system = System(spec("escalate", first=cheap, then=Remembers(), share=1), "threshold:value=0.5")
+    assert rteframe.run(system, DATA).metrics["accuracy"] == 1
+
+
+@pytest.mark.parametrize("helps", [True, False])
+def test_a_costly_scorer_that_adds_nothing_is_named(caplog, helps):
+    then = Costly() if helps else lambda text, hypothesis: -float(hypothesis.raw)
+    rteframe.run(spec("escalate", first=cheap, then=then), DATA)
+    assert ("may decide nothing" in caplog.text) != helps

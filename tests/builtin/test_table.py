@@ -281,3 +281,16 @@ def test_what_counts_as_negative_beside_a_named_positive_is_listed():
 def test_a_json_file_with_a_comment_is_reported_as_json():
     with pytest.raises(rteframe.InputError, match="line 1: not valid JSON"):
         triples(write("a.jsonl", f"// exported\n{LINES}"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "shown"),
+    [
+        ("a.jsonl", '{"text": "a", "hypothesis": "b"}\n// a comment\n', "// a comment"),
+        ("a.json", '[{"text": "a", "hypothesis": "b"}]\n```\n', "```"),
+        ("a.csv", "text,hypothesis\na,b\n```\n", "```"),
+    ],
+)
+def test_a_stray_line_is_quoted(name, content, shown):
+    with pytest.raises(rteframe.InputError, match=shown):
+        rteframe.read(write(name, content))

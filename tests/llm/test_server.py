@@ -127,7 +127,7 @@ def test_a_refused_parameter_is_given_up_once_for_the_whole_run(judge, refused, 
 def test_a_server_without_probabilities_or_usage_gives_verdicts_and_no_made_up_cost(judge, caplog):
     judge.fault = lambda request: completion("yes" if judge.number(request) > 0.5 else "no", usage=False)
     run = rteframe.run(judge.system(input_price=1, output_price=2), rteframe.Data(test=PAIRS)).to_json()
-    assert (run["metrics"]["accuracy"], run["usage"]) == (1, {"calls": 18})
+    assert (run["metrics"]["accuracy"], run["usage"]) == (1, {"calls": 18, "calls_without_logprobs": 18})
     assert (caplog.text.count("only 1 or 0"), caplog.text.count("does not count tokens")) == (1, 1)
 
 
@@ -135,3 +135,17 @@ def test_as_many_requests_as_were_asked_for_are_in_flight_together(judge):
     together = threading.Barrier(6, timeout=30)
     judge.fault = lambda request: together.wait() and None
     assert judge.scores(PAIRS, concurrency=6) == NUMBERS
+
+
+def test_answers_without_log_probabilities_are_counted_also_from_the_cache(judge):
+    judge.fault = lambda request: completion("Yes", None)
+    data = rteframe.Data(test=[("0.9 a", "b", True), ("0.1 c", "d", False)])
+    for _ in range(2):
+        assert rteframe.run(judge.system(), data).to_json()["usage"]["calls_without_logprobs"] == 2
+    assert len(judge.requests) == 2
+
+
+def test_a_pair_that_meets_a_rate_limit_is_given_the_way_out(judge):
+    judge.fault = lambda request: judge.number(request) and error(429, "slow down")
+    with pytest.raises(rteframe.RteframeError, match="lower concurrency="):
+        judge.scores([("0.9 a", "b")])

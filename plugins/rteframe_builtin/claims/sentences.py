@@ -10,7 +10,8 @@ LONGEST = 1_000
 _PIECE = re.compile(rf"\S.{{0,{LONGEST - 1}}}(?=\s|\Z)|\S{{1,{LONGEST}}}", re.DOTALL)
 # A line runs on where the next starts in lower case, as wrapped prose does and a list item such as "a)" does not.
 _LINE_END = re.compile(r"\n(?![ \t]*(?![a-z][.)]\s)[a-zß-öø-ÿα-ωа-я])|\u2029")
-_MARKER = re.compile(r"\s*(?:(?:[-*+>–—]|#{1,6}|\(?(?:\d{1,2}|[a-z])[.)])\s+|[•◦▪‣·]\s*)*")
+_MARKER = re.compile(r"\s*(?:(?:[-*+–—]|>(?!\s+\d)|#{1,6}|\(?(?:\d{1,2}|[a-z])[.)])\s+|[•◦▪‣·]\s*)*")
+_NUMBERED = re.compile(r"\s*\d{1,2}\.\s")
 _CLOSING = re.compile(r"(?<=[.!?])[*_`]{1,3}(?=\s|\Z)")
 _CITATIONS = re.compile(r"(?:\[\d+\]|\W)*")
 
@@ -26,6 +27,10 @@ def _of_line(line: str, code: str) -> Iterator[str]:
 
 def split_sentences(document: str, language: str = "english") -> list[str]:
     """Bullets and list numbers are left out, and so is whatever has no word."""
-    lines = (_MARKER.sub("", line, count=1) for line in _LINE_END.split(document))
-    pieces = (piece.rstrip() for line in lines for piece in _of_line(line, language_code(language)))
+    lines, code = _LINE_END.split(document), language_code(language)
+    numbered = list(filter(_NUMBERED.match, lines))
+    # One number is no list, where the language reads it as part of a sentence: "9. Oktober".
+    kept = numbered if len(numbered) == 1 and len(list(_of_line("9. Oktober", code))) == 1 else []
+    lines = [line if line in kept else _MARKER.sub("", line, count=1) for line in lines]
+    pieces = (piece.rstrip() for line in lines for piece in _of_line(line, code))
     return [piece for piece in pieces if not _CITATIONS.fullmatch(piece)]

@@ -115,9 +115,10 @@ class TableReader(OwnLabels):
                 lambda row: f"{table.unit} {table.lines[row]}, column {column!r}",
                 table.class_names.get(column, ()),
             )
-        except InputError:
+        except InputError as error:
             if self.needs_labels:
                 raise
+            blind.notes.append(f"The table's labels are left out: {error}")
             return blind
         if place in table.lacking:
             where = f"{table.unit} {table.lacking[place]}"

@@ -11,9 +11,11 @@ from rteframe_builtin.readers.labels import is_label, plain_word, some_of
 def sentences(table: files.Table, role: str, place: int) -> list[Any]:
     """Each row's string. A text that is a list stays a list."""
     if place in table.lacking:
+        line = table.lacking[place]
+        start = next((cell for cell in table.rows[table.lines.index(line)] if cell), "")
         raise InputError(
-            f"{table.unit} {table.lacking[place]}: has no {role}, as its {table.header[place]!r} is missing. Fill it "
-            "in or remove the row; in CSV, a cell that holds a line break needs quotes."
+            f"{table.unit} {line}: has no {role}, as its {table.header[place]!r} is missing. It starts with "
+            f"{str(start)[:40]!r}. Fill it in or remove the row; in CSV, a cell that holds a line break needs quotes."
         )
     cells = table.documents(place)
     return cells if role == "text" else [cell if isinstance(cell, str) else " ".join(cell) for cell in cells]

@@ -92,6 +92,8 @@ class Escalate:
         if not (scored := ~np.isnan(costly)).any():
             raise InputError("escalate: then= could score none of the training pairs that it was sent.")
         self._costly = _Scale.of(costly[scored], labels[sent][scored], metric)
+        if not costly[scored].min() < self._costly.cut <= costly[scored].max():
+            warn("escalate: in training, then= did no better than one answer for all, so it may decide nothing.")
 
     def get_state(self) -> list[tuple[float, ...]]:
         return [tuple(each) for each in (self._band, self._cheap, self._costly)]
