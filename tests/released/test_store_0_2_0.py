@@ -1,0 +1,107 @@
+"""A store and saved systems that 0.2.0 wrote. `expected.json` has the options that made each, and what it gave."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import rteframe
+from tests.released.pinned import assert_holds
+from tests.support import ROOT
+
+RELEASED = ROOT / "tests/fixtures/released-0.2.0"
+THEN = json.loads((RELEASED / "expected.json").read_text())
+RUNS, SAVED = THEN["runs"], THEN["saved"]
+PLUGIN = ["--plugin", "study.py"]
+OPTIONAL_FILES = {"classes.npz", "documents.json", "columns.json.gz", "failed.npy", "claims.json.gz"}
+MODELS = ["nli", "embedding"]
+
+
+@pytest.fixture(autouse=True)
+def _study(_own_folder):
+    shutil.copytree(RELEASED, ".", dirs_exist_ok=True)
+    Path("store").rename(".rteframe")
+
+
+def without_zeros(figures):
+    """That release wrote 0 for some undefined figures."""
+    return {key: value for key, value in figures.items() if value != 0}
+
+
+def test_the_store_has_every_optional_file():
+    assert {file.name for file in Path(".rteframe/runs").glob("*/*")} >= OPTIONAL_FILES
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_opens_with_its_facts_and_figures(name):
+    then = dict(RUNS[name]["run"])
+    then["metrics"] = without_zeros(then["metrics"])
+    then["groups"] = {group: without_zeros(figures) for group, figures in then["groups"].items()}
+    assert_holds(rteframe.Workspace().get(then["id"]).to_json(), then)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_exports_what_it_did(cli, name):
+    assert_holds(cli.json("export", name), RUNS[name]["export"])
+
+
+def test_the_board_lists_every_run(cli):
+    assert {row["name"] for row in cli.json("leaderboard")} == RUNS.keys()
+
+
+def test_a_run_is_sliced_by_the_columns_that_it_kept(cli):
+    slices = cli.json("explain", "claims", "--by", "model")["slices"]["model"]
+    assert {value: figures["pairs"] for value, figures in slices.items()} == {"a": 5, "b": 5}
+
+
+@pytest.mark.parametrize("name", ["three-classes", "claims", "cached", "tuned"])
+def test_a_run_is_fitted_again_and_decides_as_it_did(cli, name):
+    source = "answers-test.jsonl" if name == "claims" else "sentences-test.jsonl"
+    rows = cli.json("predict", source, "--run", name, *PLUGIN)
+    assert [row["predicted"] for row in rows] == [row["predicted"] for row in RUNS[name]["export"]]
+
+
+def test_a_cross_validated_pair_is_explained_by_the_fold_that_decided_it(cli):
+    for then in RUNS["folds"]["export"]:
+        explained = cli.json("explain", "folds", then["id"], *PLUGIN)
+        assert explained["features"]["cosine"] == pytest.approx(then["confidence"])
+
+
+def test_the_cache_is_counted(cli):
+    assert cli.json("cache")["scores"] == THEN["cached_scores"]
+
+
+def test_the_cache_spares_its_scorer_every_call(cli):
+    run = cli.json("run", *RUNS["cached"]["options"].split(), *PLUGIN)
+    assert not Path("calls.log").exists()
+    assert run["usage"] == RUNS["cached"]["run"]["usage"]
+    assert run["metrics"]["accuracy"] == RUNS["cached"]["run"]["metrics"]["accuracy"]
+
+
+def assert_decides_as_it_did(cli, name):
+    options = SAVED[name]["options"].split()
+    run = cli.json("run", "--fitted", f"saved/{name}", *options[:2], *PLUGIN)
+    rows = cli.json("export", run["id"])
+    now = [[row["id"], row["predicted"], row["confidence"], row.get("predicted_class")] for row in rows]
+    assert_holds(now, SAVED[name]["answers"], tolerance=1e-4 if name in MODELS else 1e-6)
+
+
+@pytest.mark.parametrize("name", [name for name in SAVED if name not in ("wordnet", "judge", *MODELS)])
+def test_a_saved_system_decides_as_it_did(cli, name):
+    assert_decides_as_it_did(cli, name)
+
+
+def test_a_saved_wordnet_system_decides_as_it_did(cli, wordnet):
+    assert_decides_as_it_did(cli, "wordnet")
+
+
+@pytest.mark.neural
+@pytest.mark.parametrize("name", MODELS)
+def test_a_saved_model_decides_as_it_did(cli, name):
+    assert_decides_as_it_did(cli, name)
+
+
+def test_a_saved_judge_is_served_by_the_cache(cli, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", SAVED["judge"]["options"].partition("base_url=")[2].split()[0])
+    assert_decides_as_it_did(cli, "judge")
