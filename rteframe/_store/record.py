@@ -57,6 +57,8 @@ class Record:
     cache_is_timed: bool = False
     created: str = field(factory=now)
     notes: list[str] = field(factory=list)
+    # What casts doubt on the figures. They are shown wherever the figures are.
+    warnings: list[str] = field(factory=list)
     # The sums of what its scorers reported, and how many test and training pairs they could not score.
     usage: dict[str, float] = field(factory=dict)
     failed: int = 0
