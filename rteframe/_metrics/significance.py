@@ -160,9 +160,17 @@ def bootstrap_p_value(difference: float, draws: Floats, units: int) -> float:
     return max(2 * float(stdtr(units - 1, -abs(difference) / error)), 2 * 0.5**units)
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """The p-values, corrected for being tested together."""
+def holm(p_values: Sequence[float], family_size: int | None = None) -> list[float]:
+    """The p-values, corrected for being tested together.
+
+    `family_size` counts tests that were not computed too. Those are taken to have the largest p-values, so the
+    result is never smaller than it would be if all were given.
+    """
+    family_size = len(p_values) if family_size is None else family_size
+    if family_size < len(p_values):
+        raise ValueError(f"a family of {family_size} tests cannot have {len(p_values)} p-values")
     order = np.argsort(p_values)
+    tests_left = family_size - np.arange(len(order))
     corrected = np.empty(len(order))
-    corrected[order] = np.maximum.accumulate(np.asarray(p_values)[order] * np.arange(len(order), 0, -1))
+    corrected[order] = np.maximum.accumulate(np.asarray(p_values)[order] * tests_left)
     return [min(1.0, value) for value in corrected.tolist()]

@@ -123,6 +123,10 @@ def test_holms_correction():
     assert significance.holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
 
 
+def test_holms_correction_counts_the_tests_that_were_not_computed():
+    assert significance.holm([0.02, 0.001], family_size=10) == pytest.approx([0.18, 0.01])
+
+
 @pytest.mark.parametrize("successes", [0, 7, 20])
 def test_the_exact_interval_is_scipys(successes):
     assert significance.exact_interval(successes, 20) == pytest.approx(
