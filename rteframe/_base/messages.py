@@ -3,7 +3,10 @@
 import difflib
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
 
 logger = logging.getLogger("rteframe")
 
@@ -19,9 +22,35 @@ _NAMES_A_SECRET = re.compile("key|token|secret|pass|auth|credential", re.IGNOREC
 _secrets: dict[str, str] = {}
 
 
+class _Collector(NamedTuple):
+    messages: list[str]
+    silent: bool
+
+
+# The innermost comes last.
+_collectors: ContextVar[tuple[_Collector, ...]] = ContextVar("warning collectors", default=())
+
+
 def warn(message: str) -> None:
-    """Tell the user something that does not stop the job, through the `rteframe` logger."""
-    logger.warning("%s", redact(message))
+    """Tell the user something that does not stop the job. A run that is in progress stores it too."""
+    message = redact(message)
+    for collector in reversed(_collectors.get()):
+        if message not in collector.messages:
+            collector.messages.append(message)
+        if collector.silent:
+            return
+    logger.warning("%s", message)
+
+
+@contextmanager
+def collecting_warnings(silent: bool = False) -> Iterator[list[str]]:
+    """Gives the distinct warnings of a block. If `silent`, they go no further."""
+    collector = _Collector([], silent)
+    token = _collectors.set((*_collectors.get(), collector))
+    try:
+        yield collector.messages
+    finally:
+        _collectors.reset(token)
 
 
 def keep_secret(option: str, value: str) -> None:
