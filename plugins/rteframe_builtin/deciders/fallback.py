@@ -26,7 +26,7 @@ class Fallback:
     and say no to all such pairs. So there are two, each with its own cut. The options are those of `logistic`.
     """
 
-    receives: ClassVar[tuple[str, ...]] = ("classes",)
+    receives: ClassVar[tuple[str, ...]] = ("classes", "metric")
     reads_terms: ClassVar[bool] = False
     libraries: ClassVar[tuple[str, ...]] = ("scikit-learn",)
 
@@ -34,6 +34,10 @@ class Fallback:
     metric: Metric | None = None
     classes: int = 2
     _models: dict[str, Logistic] = field(factory=dict, init=False)
+
+    @property
+    def tunes_metric(self) -> bool:
+        return self.classes == 2
 
     def fit(self, features: Features, labels: Any, pairs: Pairs) -> None:
         self._models = {}

@@ -45,6 +45,10 @@ class Logistic:
     _weights: Floats = field(factory=lambda: np.empty((0, 0)), init=False)
     _threshold: float = field(default=0.5, init=False)
 
+    @property
+    def tunes_metric(self) -> bool:
+        return self.classes == 2
+
     def fit(self, features: Features, labels: Any, pairs: Pairs) -> None:
         from sklearn.preprocessing import StandardScaler
 
@@ -55,7 +59,8 @@ class Logistic:
             model = logistic_regression(self.c, max_iter=_MOST_ITERATIONS).fit(scaler.fit_transform(values), labels)
         self._mean, self._scale = scaler.mean_, scaler.scale_
         self._weights, self._threshold = np.column_stack([model.coef_, model.intercept_]), 0.5
-        if (metric := self.metric or ("f1" if pairs.task == "search" else None)) and self.classes == 2:
+        metric = self.metric or ("f1" if pairs.task == "search" else None)
+        if metric and self.tunes_metric:
             self._threshold = Cuts(self._probabilities(features, pairs)[:, 0], labels).best(metric)[0]
 
     def _values(self, features: Features, pairs: Pairs) -> Floats:

@@ -95,6 +95,11 @@ class Svm:
         if isinstance(self.folds, int) and self.folds < 2:
             raise ValueError("folds= takes a number from 2 up, or loo.")
 
+    @property
+    def tunes_metric(self) -> bool:
+        """The metric chooses among settings, so there must be several."""
+        return len(self.c) > 1 or len(self.gamma) > 1 or self.select
+
     def _subtasks(self, pairs: Pairs) -> dict[str, Any]:
         # Search topics never recur in the test data, so they get no models of their own.
         return rows_by_group(pairs) if self.per_group and pairs.task == "pairs" else {_ALL: np.arange(len(pairs))}

@@ -45,6 +45,10 @@ class Threshold:
     def needs_training(self) -> bool:
         return self.value is None and (self.classes == 2 or bool(self.metric or self.per_group or self.precision))
 
+    @property
+    def tunes_metric(self) -> bool:
+        return self.value is None and self.precision is None
+
     def _scores(self, features: Features) -> Floats:
         if self.classes == 3 and tuple(name.rpartition("/")[2] for name in features.columns) != CLASSES:
             raise InputError(
