@@ -110,6 +110,10 @@ class SentenceTable:
     def __reduce__(self) -> tuple[Any, ...]:
         return SentenceTable, (self.raws,)
 
+    def was_normalised_by(self, view: View) -> bool:
+        """Whether any sentence's terms were asked for under that view."""
+        return view.key in self._stores
+
     def normalised(self, view: View, rows: Ints) -> _TermStore:
         store = self._stores.get(view.key) or self._stores.setdefault(view.key, _TermStore(len(self.raws)))
         store.fill(rows, self.raws, view)

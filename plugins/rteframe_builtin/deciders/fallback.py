@@ -1,5 +1,6 @@
 """Deciding the pairs on which the first scorer has no opinion."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
@@ -57,6 +58,13 @@ class Fallback:
     def summary(self) -> dict[str, Any]:
         first, *rest = (model.summary() for model in self._models.values())
         return {"fallback_threshold": rest[0]["threshold"], **first} if rest and self.classes == 2 else first
+
+    @staticmethod
+    def threshold_for(features: Features, summary: Mapping[str, Any]) -> float | None:
+        """Of the thresholds in a stored summary, the one that decided the single pair in `features`."""
+        if features[0, 0] == 0 and "fallback_threshold" in summary:
+            return float(summary["fallback_threshold"])
+        return summary.get("threshold")
 
     def get_state(self) -> dict[str, Any]:
         return {name: asdict(model, recurse=False) for name, model in self._models.items()}
