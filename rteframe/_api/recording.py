@@ -19,8 +19,9 @@ from rteframe._store.record import Record
 _CLEARLY_BELOW_CHANCE = -3
 
 
-def run_id(signature: str) -> str:
-    return digest(signature)[:12]
+def run_id(signature: str, given_name: str | None = None) -> str:
+    """A name that the user gave is part of the id, so that one system can be entered under two."""
+    return (digest(signature) if given_name is None else digest(signature, given_name))[:12]
 
 
 def describe_side(side: Side) -> dict[str, Any]:
@@ -69,7 +70,7 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
             "positive= option. A higher score must mean entailment."
         )
     return Record(
-        id=run_id(signature),
+        id=run_id(signature, name if more.get("name_is_given") else None),
         name=name,
         signature=signature,
         table=trial.table,

@@ -16,7 +16,8 @@ from rteframe._api.comparing import board_of
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.experiment import Experiment, read_experiment
 from rteframe._api.recording import run_id
-from rteframe._api.workspace import Workspace, context_of
+from rteframe._api.tuning import report_untuned
+from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError, RteframeError
 from rteframe._base.messages import counted, logger, warn
 from rteframe._data.columns import Columns, columns_of
@@ -29,7 +30,6 @@ from rteframe._reports.leaderboard import Breakdown, Leaderboard
 from rteframe._reports.variants import training_of
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record, Result, now
-from rteframe._store.store import Store
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.system import System, as_system, several
 
@@ -67,7 +67,8 @@ def _attempt(trial: Trial, runtime: Runtime, pipeline: Pipeline) -> tuple[Record
 
 @define
 class _Sweep:
-    store: Store
+    context: Context
+    metric: str | None
     runtime: Runtime
     force: bool
     runs: list[Result] = field(factory=list)
@@ -84,6 +85,7 @@ class _Sweep:
         except RteframeError as error:
             self.failures.append((f"every system on {_named(data)}", error))
             return
+        report_untuned(pipelines, self.metric, self.context)
         planned = self._plan(pipelines, trial)
         columns = cache(partial(columns_of, trial.test))
         waiting = [each for identifier, each in planned.items() if not self._reuse(identifier, each, columns)]
@@ -106,7 +108,7 @@ class _Sweep:
     def _keep(self, record: Record, decisions: Decisions, trial: Trial) -> None:
         decisions = evolve(decisions, side=trial.test)  # A worker's is a copy.
         self.runs.append(Result(record, lambda: decisions, record.inputs))
-        self.store.save(self.runs[-1])
+        self.context.store.save(self.runs[-1])
 
     def _assembled(self, systems: Sequence[System], factory: Factory, data: Data) -> Iterator[Pipeline]:
         for number, system in enumerate(systems, 1):
@@ -131,7 +133,7 @@ class _Sweep:
 
     def _reuse(self, identifier: str, pipeline: Pipeline, columns: Callable[[], Columns]) -> bool:
         vouched = all(member.identity.vouched_for for member in pipeline.members)
-        stored = self.store.stored(identifier) if vouched and not self.force else None
+        stored = self.context.store.stored(identifier) if vouched and not self.force else None
         if stored is None or not stored.record.is_complete:
             return False
         # Neither is part of its id.
@@ -144,13 +146,15 @@ class _Sweep:
         return True
 
     def _renew(self, run: Result, name: str) -> Result:
-        self.store.save(run := evolve(run, record=evolve(run.record, name=name, created=now())))
+        self.context.store.save(run := evolve(run, record=evolve(run.record, name=name, created=now())))
         return run
 
     def reclaim_names(self) -> None:
         """A name means its newest run, so a skipped run must not stay behind another of its name."""
         own = {run.record.id for run in self.runs}
-        newest = {run.record.name: run.record.created for run in self.store.runs()[::-1] if run.record.id not in own}
+        newest = {
+            run.record.name: run.record.created for run in self.context.store.runs()[::-1] if run.record.id not in own
+        }
         for run in self.runs:
             if run.record.created < newest.get(run.record.name, ""):
                 self._renew(run, run.record.name)
@@ -186,7 +190,7 @@ def sweep(
         context.metrics.find(metric)  # A misspelling shows before the work.
     context.store.check_writable()
     with context.runtime(skip_failed) as runtime:
-        progress = _Sweep(context.store, runtime, force)
+        progress = _Sweep(context, metric, runtime, force)
         for one_seed, each in product(dict.fromkeys(seeds), map(as_data, several(data) or experiment.data or [Data()])):
             factory = context.factory(one_seed, each, folder=experiment.folder, metric=metric)
             factory.inputs.update([Path(systems).absolute()] if experiment.folder else [])

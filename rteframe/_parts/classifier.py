@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rteframe._base.arrays import Bools, Floats
+from rteframe._parts.options import Untracked
 
 if TYPE_CHECKING:
     from rteframe._data.pairs import Features, Pairs
@@ -17,25 +18,30 @@ class ClassifierDecider:
     reads_terms = False
     libraries = ("scikit-learn",)
 
-    def __init__(self, classifier: Any, seed: int, classes: int) -> None:
+    def __init__(self, classifier: Any, run_seed: Untracked[int], run_classes: Untracked[int]) -> None:
+        """The run's signature has its seed and classes. Were they hashed here too, each would be another system."""
         from sklearn.base import clone
 
-        self.classes = classes
+        self.run_seed, self.run_classes = run_seed, run_classes
         self.classifier = clone(classifier, safe=False)
-        parameters = self.classifier.get_params() if hasattr(self.classifier, "get_params") else {}
-        if unseeded := [k for k, value in parameters.items() if k.endswith("random_state") and value is None]:
-            self.classifier.set_params(**dict.fromkeys(unseeded, seed))
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return dict(self.classifier.get_params()) if hasattr(self.classifier, "get_params") else {}
 
     def fit(self, features: Features, labels: Bools, pairs: Pairs) -> None:
+        unseeded = [name for name, value in self.parameters.items() if name.endswith("random_state") and value is None]
+        if unseeded:
+            self.classifier.set_params(**dict.fromkeys(unseeded, self.run_seed))
         self.classifier.fit(np.asarray(features), labels)
 
     def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Bools]:
         values = np.asarray(features)
         decisions = self.classifier.predict(values)
-        entailment = 1 if self.classes == 2 else 0
+        entailment = 1 if self.run_classes == 2 else 0
         if hasattr(self.classifier, "predict_proba"):
             return self.classifier.predict_proba(values)[:, entailment], decisions
         if hasattr(self.classifier, "decision_function"):
             margins = self.classifier.decision_function(values)
-            return margins if self.classes == 2 else margins[:, entailment], decisions
+            return margins if self.run_classes == 2 else margins[:, entailment], decisions
         return np.asarray(decisions == entailment, dtype=float), decisions

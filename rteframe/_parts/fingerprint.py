@@ -53,6 +53,15 @@ def _names(code: types.CodeType) -> Iterator[str]:
             yield from _names(constant)
 
 
+def variables_of(function: Any) -> dict[str, Any]:
+    """The global variables that a function names, and those of its closure."""
+    used = {name: function.__globals__[name] for name in _names(function.__code__) if name in function.__globals__}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # The variable has no value yet.
+            used[name] = cell.cell_contents
+    return used
+
+
 class _Walk:
     def __init__(self, ignoring: Collection[str]) -> None:
         self._ignoring = ignoring
@@ -84,10 +93,7 @@ class _Walk:
             body = {k: v for k, v in vars(value).items() if k not in _CLASS_BOOKKEEPING and "attrs" not in k}
             return [self.describe(value.__bases__), self._attributes(body)]
         names = dict.fromkeys(_names(value.__code__))
-        used = {name: value.__globals__[name] for name in names if name in value.__globals__}
-        for name, cell in zip(value.__code__.co_freevars, value.__closure__ or (), strict=True):
-            with suppress(ValueError):
-                used[name] = cell.cell_contents
+        used = variables_of(value)
         # Of a helper module, only what this code names counts, unless it names nothing of it.
         for name, module in used.items():
             if inspect.ismodule(module) and not _is_installed(module):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -14,11 +14,12 @@ from rteframe._base.messages import listing, warn
 from rteframe._parts.factory import DEFAULT_LANGUAGE, Factory
 from rteframe._parts.part import Part
 from rteframe._parts.registry import Kind
+from rteframe._parts.settings import settings_of
 from rteframe._parts.spec import format_value
+from rteframe._systems.deciders import DEFAULT_DECIDER, Stamps, choose_decider
 from rteframe._systems.system import System, as_system, unfold
 
 DEFAULT_SCORER = "subvcos"
-DEFAULT_DECIDER = "threshold"
 
 
 @frozen(slots=False, eq=False)
@@ -29,6 +30,20 @@ class Pipeline:
     decider: Part
     retriever: Part | None
     factory: Factory
+    # The name that was made of its parts, where the user gave none.
+    default_name: str | None = None
+
+    @property
+    def name_is_given(self) -> bool:
+        return self.name != self.default_name
+
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        """What may tell it from another system of its name."""
+        found = {"scorer": "+".join(part.name for part in self.scorers), "decider": self.decider.name}
+        for member in self.members:
+            found |= settings_of(member)
+        return found
 
     @property
     def parts(self) -> list[Part]:
@@ -88,14 +103,16 @@ def _scorers(system: System, factory: Factory) -> Iterator[Part]:
         yield part
 
 
-def assemble(given: Any, factory: Factory) -> Pipeline:
-    system = unfold(given := as_system(given), factory.registry)
+def assemble(given: Any, factory: Factory, stamps: Stamps | None = None) -> Pipeline:
+    """`stamps` are those of a stored run or a saved system that is being made again."""
+    given = as_system(given)
+    system = unfold(given, factory.registry)
     scorers = tuple(_scorers(system, factory))
     if repeated := [label for label, times in Counter(part.label for part in scorers).items() if times > 1]:
         raise InputError(f"a system names each scorer once, and this one repeats {listing(repeated)}.")
-    if system.expanders and not any("expander" in member.options for part in scorers for member in part.family()):
+    if system.expanders and not _take_expanders(scorers):
         warn(f"the expanders have no effect, as {listing(part.name for part in scorers)} takes none.")
-    decider = factory.part("decider", DEFAULT_DECIDER if system.decider is None else system.decider)
+    decider = choose_decider(system.decider, scorers, factory, stamps)
     decider = evolve(decider, view=scorers[0].view)
     if not (hasattr(decider.instance, "fit") and hasattr(decider.instance, "decide")):
         raise PluginError(f"{decider} needs the methods fit(features, labels, pairs) and decide(features, pairs).")
@@ -104,23 +121,33 @@ def assemble(given: Any, factory: Factory) -> Pipeline:
             f"{decider} knows only two classes. With --classes 3, use --decider logistic or --decider svm."
         )
     retriever = None if system.retriever is None else factory.part("retriever", system.retriever, system.normaliser)
-    return Pipeline(_name(given, factory, scorers, decider), system, scorers, decider, retriever, factory)
+    pipeline = Pipeline(given.name or "", system, scorers, decider, retriever, factory)
+    if given.name:
+        return pipeline
+    name = _default_name(given, pipeline)
+    return evolve(pipeline, name=name, default_name=name)
 
 
-def _name(system: System, factory: Factory, scorers: Sequence[Part], decider: Part) -> str:
-    """The name given, or else one made of all that the user chose, as in `cosine+subvcos/lemma/logistic`."""
-    if system.name:
-        return system.name
+def _take_expanders(parts: Iterable[Part]) -> bool:
+    return any("expander" in member.options for part in parts for member in part.family())
+
+
+def _default_name(system: System, pipeline: Pipeline) -> str:
+    """A name made of the user's choices that have an effect, as in `cosine+subvcos/lemma/logistic`."""
+    factory, scorers = pipeline.factory, pipeline.scorers
     own = scorers[len(scorers) - len(system.scorers) :] if system.preset else scorers
     words = ["+".join([*filter(None, [system.preset]), *(part.label for part in own)])]
-    choices: list[tuple[Kind, Any]] = [("normaliser", system.normaliser)]
-    choices += [("expander", expander) for expander in system.expanders]
+    choices: list[tuple[Kind, Any]] = []
+    if any(member.normaliser for member in pipeline.members):
+        choices.append(("normaliser", system.normaliser))
+    if _take_expanders(scorers):
+        choices += [("expander", expander) for expander in system.expanders]
     choices += [("retriever", system.retriever), ("decider", system.decider)]
     words += [factory.part(kind, given).label for kind, given in choices if given is not None]
     if words[-1] == DEFAULT_DECIDER and not system.preset:
         words.pop()
-    if decider.tuned:
-        words.append(f"metric={decider.tuned.label}")
+    if any(member.tuned for member in pipeline.members):
+        words.append(f"metric={factory.metric.part.label}")
     if factory.language != DEFAULT_LANGUAGE:
         words.append(factory.language)
     if factory.seed:
