@@ -38,6 +38,7 @@ _KEYS: dict[str, dict[str, Any]] = {
         "train_reader": str,
         "test_reader": str,
         "train_limit": int,
+        "unit": str,
     },
     "[[system]]": dict.fromkeys(["name", "preset", "decider", "normaliser", "retriever"], str)
     | {"scorers": _SPECS, "expanders": _SPECS},

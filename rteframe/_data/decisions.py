@@ -47,6 +47,8 @@ class Decisions:
     columns: tuple[str, ...] = ()
     # None where no scorer gives evidence.
     findings: Findings | None = None
+    # Under cross-validation, the fold of each hypothesis.
+    folds: Ints | None = None
 
     @classmethod
     def of(cls, side: Side, positions: Ints, confidences: Floats, answers: Ints, **more: Any) -> Decisions:

@@ -15,7 +15,7 @@ import numpy as np
 from attrs import field, frozen
 
 from rteframe._base.arrays import Bools, Ints, compact, offsets, ranges
-from rteframe._data.sentences import SentenceTable, same_text
+from rteframe._data.sentences import Documents, SentenceTable, same_text
 
 Task: TypeAlias = Literal["pairs", "search"]
 _IN_A_DOCUMENT = re.compile(r"(.+):([0-9]{1,9})", re.DOTALL)
@@ -25,6 +25,11 @@ _DOCUMENT_WIDTH = 10**10
 
 def pick(values: Sequence[str], places: Ints) -> list[str]:
     return list(map(values.__getitem__, places.tolist()))
+
+
+def _as_given(string: str) -> str | tuple[str, ...]:
+    """Two lists of documents may join to one string, and are still two texts."""
+    return tuple(string.items) if isinstance(string, Documents) else string
 
 
 @frozen(eq=False)
@@ -179,34 +184,34 @@ class Layout:
                 addresses[text] = document * _DOCUMENT_WIDTH + int(found[2])
         return addresses, np.argsort(addresses, kind="stable")
 
-    @cached_property
-    def same_texts(self) -> Ints:
-        """For each text, the first row of the sentence table that is the same text, however it is written."""
-        rows, places = compact(self.texts.sentence)
+    def _first_alike(self, items: Items) -> Ints:
+        rows, places = compact(items.sentence)
         first: dict[str, int] = {}
         firsts = [first.setdefault(same_text(self.table.raws[row]), row) for row in rows.tolist()]
         return np.array(firsts, dtype=np.int64)[places]
 
-    @property
-    def units(self) -> Ints:
-        """For each hypothesis, the independent unit that it is part of: its text, or in search its topic or itself."""
-        if self.task == "pairs":
-            return compact(self.same_texts)[1]
-        return self.hypotheses.group if len(self.group_names) > 1 else np.arange(len(self.hypotheses))
+    @cached_property
+    def same_texts(self) -> Ints:
+        """For each text, the first row of the sentence table that is the same text, however it is written."""
+        return self._first_alike(self.texts)
+
+    @cached_property
+    def same_hypotheses(self) -> Ints:
+        return self._first_alike(self.hypotheses)
 
     def reworded(self, positions: Ints, texts: Sequence[str], hypotheses: Sequence[str]) -> Layout:
         """A layout of other strings, whose pairs have the ids, groups and meta of those at some positions."""
-        row_of = {string: row for row, string in enumerate(dict.fromkeys([*texts, *hypotheses]))}
+        distinct = {_as_given(string): string for string in [*texts, *hypotheses]}
+        row_of = {key: row for row, key in enumerate(distinct)}
         ids, groups, each = self.pair_ids(positions), self.groups_at(positions), np.arange(len(positions))
         # The strings themselves have no ids, and so no place in a document.
         sides = [
-            Items([""] * len(ids), np.array([row_of[s] for s in side], dtype=np.int64), groups)
+            Items([""] * len(ids), np.array([row_of[_as_given(s)] for s in side], dtype=np.int64), groups)
             for side in (texts, hypotheses)
         ]
         meta = {name: pick(values, positions) for name, values in self.listing.meta.items()} if self.listing else {}
-        return Layout(
-            self.task, SentenceTable(list(row_of)), self.group_names, sides[0], sides[1], Listing(each, each, ids, meta)
-        )
+        table = SentenceTable(list(distinct.values()))
+        return Layout(self.task, table, self.group_names, sides[0], sides[1], Listing(each, each, ids, meta))
 
     def select(self, hypotheses: Bools) -> Layout:
         """The layout of some hypotheses and the texts that go with them."""

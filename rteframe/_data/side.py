@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from attrs import evolve, field, frozen
 
-from rteframe._base.arrays import Bools, Ints, find_sorted
+from rteframe._base.arrays import Bools, Ints, compact, find_sorted
 from rteframe._base.hashing import digest
 from rteframe._data.building import Gold, Pair
+from rteframe._data.clusters import Clusters, clusters_of
 from rteframe._data.layout import Layout, Task, pick
 from rteframe._data.sentences import Documents
 
@@ -34,6 +35,9 @@ class Side:
     classes: int = 2
     # For a sample of a training side, the digest of the whole.
     sampled_from: str | None = None
+    # For each hypothesis, the number of the unit that the user put it in; and the column that said so.
+    units: Ints | None = None
+    unit_column: str | None = None
 
     @property
     def task(self) -> Task:
@@ -96,9 +100,22 @@ class Side:
 
     @cached_property
     def identity(self) -> str:
-        """The digest, and `meta` and `documents` too: those can change a score, though not what is being tested."""
-        extras = {"+": self.meta, "~": self.documents}
-        return self.digest + "".join(mark + digest(extra)[:8] for mark, extra in extras.items() if extra)
+        """The digest, with `meta`, `documents` and `units`: those can change a score, though not what is tested."""
+        identity, raws = self.digest, self.layout.table.raws
+        if self.meta:
+            identity += "+" + digest(self.meta)[:8]
+        if self.documents and len(set(raws)) < len(raws):
+            # The digest does not tell which pair has which division of a string.
+            identity += "~" + digest(self.documents, self.layout.texts.sentence.tolist())[:8]
+        elif self.documents:
+            identity += "~" + digest(self.documents)[:8]
+        if self.units is not None:
+            identity += "#" + digest(self.units.tolist())[:8]
+        return identity
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        return clusters_of(self.layout, self.units)
 
     @cached_property
     def documents(self) -> dict[int, list[int]]:
@@ -121,7 +138,8 @@ class Side:
             text = (np.cumsum(self.layout.texts_beside(hypotheses)) - 1)[text[kept]]
             hypothesis = (np.cumsum(hypotheses) - 1)[hypothesis[kept]]
             gold = gold._replace(positive=layout.crossed_positions(text, hypothesis))
-        part = evolve(self, layout=layout, gold=gold)
+        units = None if self.units is None else compact(self.units[hypotheses])[1]
+        part = evolve(self, layout=layout, gold=gold, units=units)
         if not self.source_rows:
             return part
         header, rows = self.source_rows

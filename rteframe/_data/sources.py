@@ -62,7 +62,8 @@ class Data:
 
     A side is a path, a `Dataset`, a DataFrame, a Hugging Face dataset, or an iterable of mappings or of
     `(text, hypothesis, label)`. With `cv`, the training side is cross-validated in place of testing.
-    `classes=3` keeps neutral and contradiction apart. The last three options each concern one side alone.
+    `classes=3` keeps neutral and contradiction apart. Pairs with one value in the column `unit` are related: they stay
+    in one fold, and are resampled together. `train_reader`, `test_reader` and `train_limit` concern one side alone.
     """
 
     name: str | None = None
@@ -76,6 +77,7 @@ class Data:
     train_reader: Any = field(default=None, kw_only=True, repr=False)
     test_reader: Any = field(default=None, kw_only=True, repr=False)
     train_limit: int | None = field(default=None, kw_only=True)
+    unit: str | None = field(default=None, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         for flag, limit in (("--limit", self.limit), ("--train-limit", self.train_limit)):
@@ -83,6 +85,8 @@ class Data:
                 raise InputError(f"{flag} takes a number of pairs from 1 up, not {limit}.")
         if self.classes not in (2, 3):
             raise InputError(f"--classes takes 2 or 3, not {self.classes}.")
+        if self.unit is not None and not (isinstance(self.unit, str) and self.unit.strip()):
+            raise InputError("--unit takes the name of one column.")
 
 
 def input_paths(*sources: Any) -> list[Any]:

@@ -1,4 +1,4 @@
-"""Seeded folds and samples. Both keep a hypothesis whole, and in search a topic."""
+"""Seeded folds and samples. Folds keep a cluster whole; samples a hypothesis, a unit, and in search a topic."""
 
 from typing import Literal, TypeAlias
 
@@ -8,6 +8,7 @@ from attrs import evolve
 from rteframe._base.arrays import Bools, Ints, compact
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted
+from rteframe._data.clusters import plain_clusters
 from rteframe._data.side import Side
 
 Folds: TypeAlias = int | Literal["group"]
@@ -24,55 +25,92 @@ def has_twins(side: Side) -> bool:
     return side.task == "pairs" and bool((side.layout.same_texts != side.layout.texts.sentence).any())
 
 
-def fold_units(side: Side, among: Bools, part_twins: bool = False) -> Ints:
+def joins_texts(side: Side) -> bool:
+    """Whether some cluster holds more than one text, or in search more than one topic."""
+    return not np.array_equal(side.clusters.numbers, plain_clusters(side.layout))
+
+
+def fold_clusters(side: Side, among: Bools) -> Ints:
     """For each of some hypotheses, a number shared by those that a fold must not part."""
-    layout = side.layout
-    units = layout.texts.sentence if part_twins and layout.task == "pairs" else layout.units
-    if layout.task == "search" and len(np.unique(units[among])) == 1:
-        units = np.arange(len(among))
-    return compact(units[among])[1]
+    clusters = side.clusters.numbers
+    if side.task == "search" and len(np.unique(side.layout.hypotheses.group[among])) == 1:
+        clusters = np.arange(len(among)) if side.units is None else side.units
+    return compact(clusters[among])[1]
+
+
+def related_to(side: Side, hypotheses: Bools) -> Bools:
+    """Some hypotheses and all others of their clusters: what a system that is tested on them must not learn from."""
+    clusters = side.clusters.numbers
+    return np.isin(clusters, clusters[hypotheses])
+
+
+def shared_by_groups(side: Side) -> Bools:
+    """The hypotheses whose cluster reaches into several groups."""
+    clusters, groups = side.clusters.numbers, side.layout.hypotheses.group
+    some_group = np.zeros(int(clusters.max()) + 1, dtype=np.int64)
+    some_group[clusters] = groups
+    return related_to(side, groups != some_group[clusters])
+
+
+def _after_sampling(side: Side) -> str:
+    sampled = any(note.startswith(_SAMPLE) for note in side.notes)
+    return " after --limit cut it down" if sampled else ""
+
+
+def _group_folds(side: Side) -> Ints:
+    groups, folds = compact(side.layout.hypotheses.group)
+    if len(groups) < 2:
+        raise InputError(f"{side.name} has one group{_after_sampling(side)}, so none can be left out. Use --cv 5.")
+    if shared_by_groups(side).any():
+        for fold, group in enumerate(groups.tolist()):
+            if related_to(side, folds == fold).all():
+                raise InputError(
+                    f"every pair of {side.name} shares a text, a hypothesis or a unit with group "
+                    f"{side.groups[group]!r}, so leaving that group out leaves nothing to train on. Use --cv 5."
+                )
+    return folds
+
+
+def deal_folds(side: Side, clusters: Ints, folds: int, seed: int, among: Bools) -> Ints:
+    """The fold of each of some hypotheses. Dealing out clusters by size and positives gives each fold the same mix."""
+    sizes = np.bincount(clusters, side.layout.sizes[among])
+    positives = np.bincount(clusters, _positives(side)[among])
+    shuffle = np.random.default_rng(seed).permutation(len(sizes))
+    keys = (shuffle, positives, sizes) if side.task == "pairs" else (shuffle, positives > 0)
+    fold_of_cluster: Ints = np.argsort(np.lexsort(keys)) % folds
+    return fold_of_cluster[clusters]
 
 
 def assign_folds(side: Side, folds: Folds, seed: int, among: Bools | None = None, part_twins: bool = False) -> Ints:
-    """The fold of each hypothesis, or -1 for one that is not `among` those to split.
-
-    `part_twins` gives the folds of release 0.1.0, which kept only identical texts together.
-    """
-    layout = side.layout
-    among = np.ones(len(layout.hypotheses), dtype=bool) if among is None else among
-    units = fold_units(side, among, part_twins)
-    if folds == "group" and layout.task == "pairs":
-        units = compact(layout.hypotheses.group[among])[1]
-    count = int(units.max()) + 1
-    sampled = " after --limit cut it down" if any(note.startswith(_SAMPLE) for note in side.notes) else ""
+    """The fold of each hypothesis, or -1 for one that is not `among` those to split."""
     if folds == "group":
-        if count < 2:
-            raise InputError(f"{side.name} has one group{sampled}, so none can be left out. Use --cv 5.")
-        fold_of_unit: Ints = np.arange(count)
-    elif count < folds:
-        unit = "distinct texts" if layout.task == "pairs" else "topics (or hypotheses of its one topic)"
-        raise InputError(f"{folds} folds need as many {unit}, and {side.name} has {count}{sampled}.")
-    else:
-        # Dealing out units that are sorted by size and positives gives each fold the same mix.
-        sizes = np.bincount(units, layout.sizes[among])
-        positives = np.bincount(units, _positives(side)[among])
-        shuffle = np.random.default_rng(seed).permutation(count)
-        keys = (shuffle, positives, sizes) if layout.task == "pairs" else (shuffle, positives > 0)
-        fold_of_unit = np.argsort(np.lexsort(keys)) % folds
+        return _group_folds(side)
+    among = np.ones(len(side.layout.hypotheses), dtype=bool) if among is None else among
+    clusters = fold_clusters(side, among)
+    count = int(clusters.max()) + 1
+    if count < folds:
+        if joins_texts(side):
+            needed = "clusters of pairs that share no text, hypothesis or unit"
+        else:
+            needed = "distinct texts" if side.task == "pairs" else "topics (or hypotheses of its one topic)"
+        raise InputError(f"{folds} folds need as many {needed}, and {side.name} has {count}{_after_sampling(side)}.")
     assigned = np.full(len(among), -1)
-    assigned[among] = fold_of_unit[units]
+    assigned[among] = deal_folds(side, clusters, folds, seed, among)
     return assigned
 
 
 def sample(side: Side, limit: int | None, seed: int) -> Side:
-    """About `limit` pairs, with the classes in proportion; in search, whole topics until there are enough."""
+    """About `limit` pairs in whole units, with the classes in proportion; in search, whole topics."""
     if limit is None or limit >= len(side):
         return side
     layout = side.layout
-    units = np.arange(len(side)) if layout.task == "pairs" else layout.units
+    if layout.task == "search":
+        units = side.clusters.numbers
+    else:
+        units = np.arange(len(side)) if side.units is None else side.units
     order = np.random.default_rng(seed).permutation(int(units.max()) + 1)
     if layout.task == "pairs":
-        positive = _positives(side)[order] > 0
+        positive = np.bincount(units, _positives(side))[order] > 0
         progress = np.empty(len(order))
         for alike in (positive, ~positive):
             progress[alike] = np.linspace(0, 1, int(alike.sum()), endpoint=False)

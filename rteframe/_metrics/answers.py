@@ -38,7 +38,7 @@ class Answers:
 
     @classmethod
     def _on(cls, side: Side, hypothesis: Ints, *columns: Any) -> Answers:
-        return cls(side.task, hypothesis, side.layout.units[hypothesis], *columns)
+        return cls(side.task, hypothesis, side.clusters.numbers[hypothesis], *columns)
 
     @classmethod
     def at(cls, decisions: Decisions, positions: Ints) -> Answers:

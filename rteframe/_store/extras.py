@@ -15,7 +15,8 @@ from rteframe._store import findings
 
 _CLASSES, _DOCUMENTS, _COLUMNS = "classes.npz", "documents.json", "columns.json.gz"
 _FAILED, _CLAIMS = "failed.npy", "claims.json.gz"
-FILES = {_CLASSES, _DOCUMENTS, _COLUMNS, _FAILED, _CLAIMS}
+_FOLDS, _UNITS = "folds.npy", "units.json"
+FILES = {_CLASSES, _DOCUMENTS, _COLUMNS, _FAILED, _CLAIMS, _FOLDS, _UNITS}
 
 
 def write(decisions: Decisions, columns: Columns, folder: Path) -> None:
@@ -32,6 +33,10 @@ def write(decisions: Decisions, columns: Columns, folder: Path) -> None:
         (folder / _COLUMNS).write_bytes(gzip.compress(json.dumps(columns).encode(), 1, mtime=0))
     if decisions.findings is not None:
         (folder / _CLAIMS).write_bytes(findings.pack(decisions.findings))
+    if decisions.folds is not None:
+        np.save(folder / _FOLDS, decisions.folds.astype(np.int32))
+    if side.units is not None:
+        (folder / _UNITS).write_text(json.dumps({"column": side.unit_column, "units": side.units.tolist()}))
 
 
 def read_columns(folder: Path) -> Columns:
@@ -57,6 +62,12 @@ def read(decisions: Decisions, folder: Path) -> Decisions:
             raws[int(row)] = Documents.of([raws[int(row)][end - n : end] for end, n in zip(ends, lengths, strict=True)])
     if (folder / _FAILED).exists():
         decisions = evolve(decisions, failed_positions=np.load(folder / _FAILED, allow_pickle=False))
+    if (folder / _FOLDS).exists():
+        decisions = evolve(decisions, folds=np.load(folder / _FOLDS, allow_pickle=False))
+    if (folder / _UNITS).exists():
+        stored = json.loads((folder / _UNITS).read_bytes())
+        side = evolve(side, units=np.array(stored["units"], dtype=np.int64), unit_column=stored["column"])
+        decisions = evolve(decisions, side=side)
     if (folder / _CLASSES).exists():
         with np.load(folder / _CLASSES, allow_pickle=False) as arrays:
             side = evolve(side, gold=side.gold._replace(contradiction=arrays["contradiction"]), classes=3)

@@ -8,13 +8,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from attrs import field, frozen
 
+from rteframe._base.arrays import Bools, Ints
 from rteframe._data.columns import Columns, columns_of
 from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
+from rteframe._data.splits import related_to
 from rteframe._metrics.released import Figures
+from rteframe._store.released_folds import released_folds
 
 
 def now() -> str:
@@ -34,6 +38,8 @@ class Record:
     classes: int = 2
     limit: int | None = None
     train_limit: int | None = None
+    # The column that gave the test side's units.
+    unit: str | None = None
     benchmark: str | None = None
     train: dict[str, Any] | None = None
     test: dict[str, Any]
@@ -59,6 +65,10 @@ class Record:
     notes: list[str] = field(factory=list)
     # What casts doubt on the figures. They are shown wherever the figures are.
     warnings: list[str] = field(factory=list)
+    # Whether the user chose the name. None for imported predictions, and for the runs of releases before 0.3.0.
+    name_is_given: bool | None = None
+    # Plain values of its parts, such as `LogisticRegression.C`, which tell it from other systems of its name.
+    settings: dict[str, str] = field(factory=dict)
     # The sums of what its scorers reported, and how many test and training pairs they could not score.
     usage: dict[str, float] = field(factory=dict)
     failed: int = 0
@@ -100,6 +110,20 @@ class Result:
         Unless they are to be `ranked`, the confidences may be left unread.
         """
         return self.load_on(side, ranked) if self.load_on and "decisions" not in vars(self) else self.decisions
+
+    def folds(self) -> Ints | None:
+        """The fold of each hypothesis; None unless the run was cross-validated here."""
+        recipe = self.record.recipe
+        if not recipe or not recipe["cv"]:
+            return None
+        if self.decisions.folds is not None:
+            return self.decisions.folds
+        return released_folds(self.decisions.side, recipe["cv"], recipe["seed"], self.record.table)
+
+    def withheld(self, fold: int) -> Bools:
+        """The hypotheses that a fold's system was not trained on: the fold's own, and any that are related to them."""
+        own: Bools = np.asarray(self.folds() == fold)
+        return own if self.decisions.folds is None else related_to(self.decisions.side, own)
 
     def columns(self) -> Columns:
         """Those of the table that its test side was read from."""

@@ -10,6 +10,7 @@ from attrs import evolve
 from rteframe._base.arrays import Floats, Ints
 from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.selection import Selection
+from rteframe._data.splits import related_to
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.evidence import gives_claims
 from rteframe._systems.failures import left_out
@@ -30,7 +31,9 @@ class _Fold(NamedTuple):
 
 
 def _run_fold(pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str, fold: int) -> _Fold:
-    training, held_out = selection.split(folds == fold)
+    held_out = selection.split(folds == fold)[1]
+    # Where the folds are groups, a cluster may reach into several.
+    training = selection.split(related_to(selection.side, folds == fold))[0]
     runtime = evolve(runtime, owed=Counter())
     fitted = fit(pipeline, training, runtime, f"{name} without fold {fold + 1}")
     made = fitted.decide(held_out, runtime)
@@ -56,7 +59,7 @@ def cross_validate(
     done = [finished[place] for place in range(count)]
     positions, confidences, answers = map(np.concatenate, zip(*(fold.arrays for fold in done), strict=True))
     order, tallies = np.argsort(positions), sum((fold.tallies for fold in done), Counter[str]())
-    more: dict[str, Any] = {"tallies": tallies, "columns": max(fold.columns for fold in done)}
+    more: dict[str, Any] = {"tallies": tallies, "columns": max(fold.columns for fold in done), "folds": folds}
     more["failed_positions"] = left_out(selection.positions, positions, runtime)
     if any(fold.findings for fold in done):
         more["findings"] = {position: each for fold in done for position, each in (fold.findings or {}).items()}

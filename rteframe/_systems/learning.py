@@ -13,7 +13,7 @@ from rteframe._base.arrays import Ints
 from rteframe._base.errors import InputError, PluginError
 from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
-from rteframe._data.splits import assign_folds, fold_units
+from rteframe._data.splits import assign_folds, fold_clusters, joins_texts
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
 from rteframe._runtime.usage import collecting_usage
@@ -37,10 +37,20 @@ def _holding(part: Part, held: dict[str, FittedScorer], learned: str | None) -> 
     return FittedScorer(part, part.create(handed), learned, held), handed
 
 
+def _learned_from(part: Part, selection: Selection | None) -> str | None:
+    """Stands for what a scorer learns from, in the keys of its cached scores."""
+    if selection is None or not part.learns:
+        return None
+    learns_out_of_fold = part.has_fit and any(map(inner_folds, part.held.values()))
+    if learns_out_of_fold and joins_texts(selection.side):
+        return f"{selection.key}/clusters"
+    return selection.key
+
+
 def fit_scorer(part: Part, training: Selection | None, runtime: Runtime, keep_state: bool = False) -> FittedScorer:
     def learn(selection: Selection | None, runtime: Runtime) -> FittedScorer:
         held = {name: fit_scorer(inner, selection, runtime, keep_state) for name, inner in part.held.items()}
-        scorer, handed = _holding(part, held, selection.key if selection is not None and part.learns else None)
+        scorer, handed = _holding(part, held, _learned_from(part, selection))
 
         def fit() -> None:
             if not part.has_fit or selection is None:
@@ -89,8 +99,8 @@ def _folds(part: Part, training: Selection) -> Ints:
     present = np.zeros_like(training.hypotheses)
     present[training.hypothesis_of_pair] = True
     wanted = inner_folds(part) if inner_folds(part) > 1 else _USUAL_FOLDS
-    if (count := min(wanted, int(fold_units(training.side, present).max()) + 1)) < 2:
-        raise InputError(f"{part} learns from labels, which needs more than one training text or hypothesis.")
+    if (count := min(wanted, int(fold_clusters(training.side, present).max()) + 1)) < 2:
+        raise InputError(f"{part} learns from labels, which needs more than one training text, hypothesis or unit.")
     return assign_folds(training.side, count, part.factory.seed, present)
 
 

@@ -45,6 +45,7 @@ Test = Annotated[Path | None, _option("--test", "Your own test file or folder.",
 Folds = Annotated[str | None, _option("--cv", "Cross-validate in K folds, or leave one group out.", "Data", "K|group")]
 Limit = Annotated[int | None, _option("--limit", "Use a seeded sample of about N pairs.", "Data", "N")]
 Language = Annotated[str, _option("--language", "For stemming and stop words.", "Data", "NAME")]
+Unit = Annotated[str | None, _option("--unit", "Pairs with one value in this column are related.", "Data", "COLUMN")]
 Expanders = Annotated[list[str] | None, part_option("expander", "Add related terms; may repeat.")]
 Metric = Annotated[str | None, part_option("metric", "Rank and test by this, such as mcc or roc-auc.", "Options")]
 _SLICES = "a column of the test file, label, length, overlap or group; may repeat."
@@ -53,7 +54,7 @@ Breakdown = Annotated[list[str] | None, typer.Option("--by", help=f"data, or {_S
 Plot = Annotated[
     Path | None, typer.Option(help="Save learning or precision-recall curves as .png, .svg or .pdf.", metavar="FILE")
 ]
-Tuned = Annotated[str | None, _option("--metric", "What the decider tunes, unless its spec says.", "System", "NAME")]
+Tuned = Annotated[str | None, _option("--metric", "What the decider tunes. A sweep ranks by it too.", "System", "NAME")]
 FittedFolder = Annotated[Path | None, _option("--fitted", "Use this saved system.", "System", "FOLDER")]
 SkipFailed = Annotated[
     bool, _option("--skip-failed", "Go on where a pair cannot be scored; it counts as a no.", "System")
@@ -95,6 +96,7 @@ class TrainingOptions(NamedTuple):
     train_limit: Annotated[int | None, _option("--train-limit", "Train on a sample of about N pairs.", "Data", "N")] = (
         None
     )
+    unit: Unit = None
 
     def data(self, test: Path | None = None, cv: str | None = None) -> "rteframe.Data":
         return rteframe.Data(
@@ -109,6 +111,7 @@ class TrainingOptions(NamedTuple):
             train_reader=self.train_reader,
             test_reader=self.test_reader,
             train_limit=self.train_limit,
+            unit=self.unit,
         )
 
 

@@ -39,6 +39,7 @@ def command(
     train_limit: Annotated[list[int] | None, _crossed("--train-limit", "Train on about N pairs", "N")] = None,
     seed: Annotated[list[int] | None, _crossed("--seed", "Seeds folds, samples and parts", "N")] = None,
     cv: options.Folds = None,
+    unit: options.Unit = None,
     reader: options.Reader = None,
     limit: options.Limit = None,
     language: options.Language = "english",
@@ -63,8 +64,10 @@ def command(
     if not file and not chosen:
         raise InputError("name the systems with --scorer or --preset, or give an experiment file.")
     settings: dict[str, Any] = {"cv": cv, "reader": reader, "limit": limit, "language": language, "classes": classes}
-    settings |= {"train_reader": train_reader, "test_reader": test_reader}
-    changed = any([cv, reader, limit, language != "english", classes != 2, train_reader, test_reader, train_limit])
+    settings |= {"train_reader": train_reader, "test_reader": test_reader, "unit": unit}
+    changed = any(
+        [cv, reader, limit, language != "english", classes != 2, train_reader, test_reader, train_limit, unit]
+    )
     if file and not (dataset or train or test) and changed:
         raise InputError("set cv, reader, limit, language and the like in the file's [[data]], or name other data too.")
     if scorer and preset and (own := [kind[:-1] for kind, given in parts.items() if given and kind != "retrievers"]):
