@@ -5,18 +5,23 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import shutil
 import sqlite3
-import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from rteframe._base.errors import ResourceError
-from rteframe._base.messages import warn
+from rteframe._base.errors import InputError, ResourceError
+from rteframe._base.messages import counted, warn
+from rteframe._files.writing import replacing
+from rteframe._runtime.salvage import checksum, whole_rows
 
 CACHE_FILE = "scores.sqlite"
 _Result = TypeVar("_Result")
+# SQLITE_ERROR is what a damaged table or column name gives.
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_JOURNALS = ("-journal", "-wal", "-shm")
 _WAIT_SECONDS = 60
 
 
@@ -26,12 +31,45 @@ class CachedRow(NamedTuple):
     cost: dict[str, float]
 
 
-class _BadRowError(Exception):
-    pass
+def cache_key(scorer: str, text: str, hypothesis: str, context: Mapping[str, object] | None = None) -> bytes:
+    """`context` is what else the scorer reads of the pair."""
+    facts = [scorer, text, hypothesis, context] if context else [scorer, text, hypothesis]
+    return hashlib.sha256(json.dumps(facts).encode()).digest()[:20]
 
 
-def cache_key(scorer: str, text: str, hypothesis: str) -> bytes:
-    return hashlib.sha256(json.dumps([scorer, text, hypothesis]).encode()).digest()[:20]
+def _decode(row: bytes) -> CachedRow:
+    held = json.loads(row)
+    return CachedRow(*held) if isinstance(held, list) else CachedRow(held, {})
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=_WAIT_SECONDS)
+    # Damage can turn a row into text that is no UTF-8.
+    connection.text_factory = bytes
+    try:
+        connection.executescript(
+            # WAL needs shared memory, which a network file system cannot give.
+            "PRAGMA journal_mode = DELETE; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, row BLOB, checksum INTEGER) WITHOUT ROWID"
+        )
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def _insert(connection: sqlite3.Connection, rows: Mapping[bytes, bytes]) -> None:
+    values = ((key, row, checksum(key, row)) for key, row in rows.items())
+    connection.executemany("INSERT OR REPLACE INTO scores VALUES (?, ?, ?)", values)
+
+
+def _is_damage(error: Exception) -> bool:
+    """A file that is locked, full or read-only is not damaged. SQLite's message may quote damaged bytes."""
+    return isinstance(error, UnicodeDecodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+
+
+def _was_replaced(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY_DBMOVED
 
 
 class ScoreCache:
@@ -42,13 +80,18 @@ class ScoreCache:
         self._connection: sqlite3.Connection | None = None
 
     def get(self, keys: Sequence[bytes]) -> dict[bytes, CachedRow]:
+        """A row that fails its checksum is left out, so its pair is scored again and the row replaced."""
+
         def read(connection: sqlite3.Connection) -> dict[bytes, CachedRow]:
-            found = {}
+            found, damaged = {}, 0
             for key in keys:
-                for row, checksum in connection.execute("SELECT row, checksum FROM scores WHERE key = ?", (key,)):
-                    if not isinstance(row, bytes) or zlib.crc32(key + row) != checksum:
-                        raise _BadRowError
-                    found[key] = CachedRow(*held) if isinstance(held := json.loads(row), list) else CachedRow(held, {})
+                for row, stored in connection.execute("SELECT row, checksum FROM scores WHERE key = ?", (key,)):
+                    if isinstance(row, bytes) and checksum(key, row) == stored:
+                        found[key] = _decode(row)
+                    else:
+                        damaged += 1
+            if damaged:
+                warn(f"the score cache {self.path} has {counted(damaged, 'damaged score')}, to be worked out again.")
             return found
 
         return self._attempt(read)
@@ -58,8 +101,7 @@ class ScoreCache:
 
         def write(connection: sqlite3.Connection) -> None:
             with connection:
-                values = [(key, row, zlib.crc32(key + row)) for key, row in encoded.items()]
-                connection.executemany("INSERT OR REPLACE INTO scores VALUES (?, ?, ?)", values)
+                _insert(connection, encoded)
                 connection.executemany("DELETE FROM scores WHERE key = ?", ((key,) for key in replacing))
 
         self._attempt(write)
@@ -71,31 +113,66 @@ class ScoreCache:
 
     def clear(self) -> None:
         self.close()
-        for suffix in ("", "-journal", "-wal", "-shm"):
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
+        for suffix in ("", *_JOURNALS, ".damaged", ".lock"):
+            self._beside(suffix).unlink(missing_ok=True)
 
     def close(self) -> None:
         if self._connection:
             self._connection.close()
         self._connection = None
 
+    def _beside(self, suffix: str) -> Path:
+        return Path(f"{self.path}{suffix}")
+
     def _open(self) -> sqlite3.Connection:
         if self._connection is None:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS)
-            self._connection.executescript(
-                # WAL needs shared memory, which a network file system cannot give.
-                "PRAGMA journal_mode = DELETE; PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, row BLOB, checksum INTEGER) WITHOUT ROWID"
-            )
+            self._connection = _connect(self.path)
         return self._connection
 
     def _attempt(self, action: Callable[[sqlite3.Connection], _Result]) -> _Result:
         try:
-            return action(self._open())
-        except (sqlite3.Error, OSError, _BadRowError) as error:
-            if not isinstance(error, _BadRowError) and getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGE:
-                raise ResourceError(f"the score cache {self.path} cannot be used ({error}). Try --no-cache.") from error
-        warn(f"the score cache {self.path} was damaged, and is being rebuilt.")
-        self.clear()
+            try:
+                return action(self._open())
+            except (sqlite3.Error, UnicodeDecodeError) as error:
+                if not (_is_damage(error) or _was_replaced(error)):
+                    raise
+            return self._recover(action)
+        except (sqlite3.Error, OSError, InputError) as error:
+            self.close()
+            raise ResourceError(
+                f"the score cache {self.path} cannot be used ({error}). Its scores are kept. "
+                "Put that right, or go on without them with --no-cache."
+            ) from error
+
+    def _recover(self, action: Callable[[sqlite3.Connection], _Result]) -> _Result:
+        """Try once more on a new connection, as another process may have salvaged the file. Otherwise salvage it."""
+        self.close()
+        with self._salvaging_alone():
+            try:
+                return action(self._open())
+            except (sqlite3.Error, UnicodeDecodeError) as error:
+                if not _is_damage(error):
+                    raise
+            self.close()
+            self._salvage()
         return action(self._open())
+
+    @contextmanager
+    def _salvaging_alone(self) -> Iterator[None]:
+        """An empty database serves as the lock, as it works wherever the cache itself does."""
+        with closing(sqlite3.connect(self._beside(".lock"), timeout=_WAIT_SECONDS)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+
+    def _salvage(self) -> None:
+        """The damaged file is replaced only once the new one is complete, and a copy of it stays."""
+        rows = whole_rows(self.path)
+        with replacing(self.path) as draft:
+            with closing(_connect(draft)) as connection, connection:
+                _insert(connection, rows)
+            copy = shutil.copy(self.path, self._beside(".damaged"))
+            # SQLite would apply the old file's journals to the new one.
+            for suffix in _JOURNALS:
+                self._beside(suffix).unlink(missing_ok=True)
+        warn(f"the score cache was damaged. {counted(len(rows), 'score')} could be saved, and the old file is {copy}.")

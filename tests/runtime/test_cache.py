@@ -1,9 +1,12 @@
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+import rteframe
+from rteframe._runtime.cache import CachedRow, ScoreCache, cache_key
 from tests.support import DEMO, plugin, start, write
 
 COSTLY = """
@@ -20,6 +23,8 @@ COSTLY = """
     part.cache = True
 """
 RUN = ["run", "--plugin", "plugin.py", "--scorer"]
+PATH = Path(".rteframe/scores.sqlite")
+PAGE = 4096
 
 
 def calls():
@@ -72,18 +77,111 @@ def test_an_interrupted_run_resumes_without_scoring_anything_twice(cli, trouble)
     assert resumed["metrics"] == cli.json(*RUN, "mine", "--no-cache")["metrics"]
 
 
-@pytest.mark.parametrize("damage", ["garbage", "truncated", "altered"])
-def test_a_damaged_cache_is_rebuilt_with_a_warning(cli, damage):
+@pytest.mark.parametrize("change", ["checksum = checksum + 1", "row = CAST(x'ff' AS TEXT)", "row = NULL"])
+def test_one_bad_row_costs_one_score(cli, change):
     plugin(COSTLY)
-    first, path = cli.json(*RUN, "mine"), Path(".rteframe/scores.sqlite")
-    if damage == "altered":
-        with closing(sqlite3.connect(path)) as database, database:
-            database.execute("UPDATE scores SET row = ?", (b'{"": 9.0}',))
-    else:
-        path.write_bytes(b"junk" * 999 if damage == "garbage" else path.read_bytes()[:6000])
-    assert "damaged" in cli(*RUN, "mine").err
+    first = cli.json(*RUN, "mine")
+    with closing(sqlite3.connect(".rteframe/scores.sqlite")) as database, database:
+        database.execute(f"UPDATE scores SET {change} WHERE key = (SELECT min(key) FROM scores)")
+    assert "1 damaged score" in cli(*RUN, "mine").err
     assert cli.json(*RUN, "mine")["metrics"] == first["metrics"]
-    assert len(calls()) == 400
+    assert len(calls()) == 201
+
+
+def filled(size=1000, columns=1):
+    rows = {
+        cache_key("scorer", str(number), ""): CachedRow({f"column {c}": number / 7 for c in range(columns)}, {})
+        for number in range(size)
+    }
+    with closing(ScoreCache(PATH)) as cache:
+        cache.put(rows)
+    return rows
+
+
+def read(rows):
+    with closing(ScoreCache(PATH)) as cache:
+        return cache.get(list(rows))
+
+
+def overwrite(start, size):
+    content = PATH.read_bytes()
+    PATH.write_bytes(content[:start] + b"\xff" * size + content[start + size :])
+
+
+DAMAGE = {
+    "header": lambda: overwrite(0, 100),
+    "schema": lambda: overwrite(PAGE - 60, 20),
+    "root": lambda: overwrite(PAGE, PAGE),
+    "leaf": lambda: overwrite(5 * PAGE, PAGE),
+    "start of a leaf": lambda: overwrite(5 * PAGE, 8),
+    "truncated": lambda: PATH.write_bytes(PATH.read_bytes()[: -3 * PAGE // 2]),
+    "garbage": lambda: PATH.write_bytes(b"junk" * 999),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_file_loses_only_the_rows_whose_bytes_are_gone(caplog, damage):
+    rows = filled()
+    DAMAGE[damage]()
+    damaged = PATH.read_bytes()
+    whole = {key: row for key, row in rows.items() if key + json.dumps(row).encode() in damaged}
+    assert len(whole) > 850 or damage == "garbage"
+    assert read(rows) == read(rows) == whole
+    assert caplog.text.count("was damaged") == 1
+    assert Path(f"{PATH}.damaged").read_bytes() == damaged
+    ScoreCache(PATH).clear()
+    assert not list(PATH.parent.iterdir())
+
+
+def test_rows_that_are_longer_than_a_page_are_salvaged_too():
+    rows = filled(40, columns=300)
+    PATH.write_bytes(PATH.read_bytes()[:-PAGE])
+    found = read(rows)
+    assert len(found) >= 35
+    assert found.items() <= rows.items()
+
+
+def test_a_salvage_that_fails_leaves_the_damaged_file(monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    rows = filled()
+    DAMAGE["header"]()
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", full_disk)
+        with pytest.raises(rteframe.ResourceError, match="No space"):
+            read(rows)
+    assert read(rows) == rows
+
+
+def test_a_job_goes_on_with_the_file_that_another_job_has_salvaged():
+    rows, late = filled(), {b"k" * 20: CachedRow({"": 1.0}, {})}
+    with closing(ScoreCache(PATH)) as cache:
+        cache.count()
+        DAMAGE["header"]()
+        read(rows)
+        cache.put(late)
+    assert read(rows | late) == rows | late
+
+
+@pytest.mark.parametrize("trouble", ["locked", "full", "readonly"])
+def test_a_cache_that_cannot_be_written_loses_nothing(monkeypatch, trouble):
+    rows, connect = filled(), sqlite3.connect
+    pragma = {"locked": "busy_timeout = 0", "full": "max_page_count = 1", "readonly": "query_only = ON"}[trouble]
+
+    def troubled(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute(f"PRAGMA {pragma}")
+        return connection
+
+    before = PATH.read_bytes()
+    with monkeypatch.context() as patch, closing(connect(PATH)) as other:
+        other.execute("BEGIN EXCLUSIVE" if trouble == "locked" else "SELECT 1")
+        patch.setattr(sqlite3, "connect", troubled)
+        with pytest.raises(rteframe.ResourceError, match=trouble):
+            filled(2000)
+    assert PATH.read_bytes() == before
+    assert read(rows) == rows
 
 
 def test_the_cache_uses_a_journal_that_is_safe_on_a_network_disk(cli):
