@@ -30,6 +30,8 @@ def changes(part: Part, signature: str) -> list[str]:
     identity, plugin = part.identity, part.entry.plugin
     if plugin and not plugin.built_in:
         own = identity.description.removesuffix(f"[{part.normaliser.identity.description}]" if part.normaliser else "")
+        if identity.files:  # That release did not know of them.
+            own = own.replace(f"&{identity.files_hash}", "")
         return [] if own in signature and plugin.signature() in signature else ["code or resource"]
     files = [value for value in identity.options.values() if isinstance(value, str) and value.startswith("#")]
     if not all(mark in signature for mark in [identity.resource, *files]):

@@ -16,7 +16,9 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from rteframe._base.hashing import digest, path_digest
+from rteframe._parts.context_read import context_read
 from rteframe._parts.fingerprint import describe
+from rteframe._parts.named_files import file_digests, is_bare_word
 from rteframe._parts.options import declared_options
 from rteframe._parts.plugins import FilePlugin, Plugin
 from rteframe._parts.registry import Entry
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 
 # A built-in part whose results change declares a later one.
 FIRST_VERSION = "1"
+# How the facts of a stamp start that hold the content of a file which a plain string names.
+FILE_FACT = "file of option "
 
 
 def version_of(entry: Entry) -> str | None:
@@ -67,6 +71,25 @@ class Identity:
         return {name: _stable(value) for name, value in sorted(self.part.tracked(self.part.values).items())}
 
     @cached_property
+    def settings(self) -> dict[str, Any]:
+        """The same, and those that an object which was passed in holds already."""
+        return self.options | self._attributes()
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """For each option whose plain strings name files or folders, a hash of their content."""
+        return file_digests(self.part)
+
+    @property
+    def files_hash(self) -> str:
+        return digest(self.files)[:12] if self.files else ""
+
+    @cached_property
+    def context_read(self) -> set[str]:
+        """What a scorer reads of a pair besides its two strings."""
+        return context_read(self.part)
+
+    @cached_property
     def resource(self) -> str:
         """What the part's own `identity()` says of its model or corpus."""
         if not hasattr(self.part.entry.target, "identity"):
@@ -95,12 +118,15 @@ class Identity:
 
     @cached_property
     def description(self) -> str:
-        """The part with all its options; after `#` the hash of code that was passed in, and after `@` its resource."""
+        """The part with all its options.
+
+        After `#` comes the hash of code that was passed in, after `&` that of its `files`, and after `@` its resource.
+        """
         part, options = self.part, dict(self.options)
         if "expander" in options:
             options["expander"] = [expander.identity.description for expander in part.expanders]
         options |= {name: inner.identity.description for name, inner in part.held.items()}
-        marks = {"#": "" if part.entry.plugin else self._passed_in[0], "@": self.resource}
+        marks = {"#": "" if part.entry.plugin else self._passed_in[0], "&": self.files_hash, "@": self.resource}
         described = format_spec(part.name, options) + "".join(mark + text for mark, text in marks.items() if text)
         return f"{described}[{part.normaliser.identity.description}]" if part.normaliser else described
 
@@ -134,11 +160,12 @@ class Identity:
             )
         else:
             stamp["version"] = self.version
-        for name, value in (self.options | self._attributes()).items():
+        for name, value in self.settings.items():
             # A built-in default never changes, so a release can add an option without changing any stamp.
             if not (plugin and plugin.built_in and part.values[name] == part.options[name].default):
                 stamp[f"option {name}"] = format_value(value)
         stamp |= {f"option {name}": inner.identity.key for name, inner in part.held.items()}
+        stamp |= {FILE_FACT + name: content for name, content in self.files.items()}
         if hasattr(part.entry.target, "class_columns"):  # It gives the same columns for two classes as for three.
             stamp.pop("option classes", None)
         if part.expanders:
@@ -161,4 +188,13 @@ class Identity:
 
     def changes(self, stamp: Mapping[str, str]) -> list[str]:
         """What differs from an earlier stamp."""
-        return [fact for fact in {**stamp, **self.stamp} if stamp.get(fact) != self.stamp.get(fact)]
+        differing = [fact for fact in {**stamp, **self.stamp} if stamp.get(fact) != self.stamp.get(fact)]
+        return [fact for fact in differing if self._is_comparable(fact, stamp)]
+
+    def _is_comparable(self, fact: str, earlier: Mapping[str, str]) -> bool:
+        if not fact.startswith(FILE_FACT):
+            return True
+        if fact not in earlier:  # Release 0.2.0 did not record it, or there was no such file.
+            return False
+        # A word such as `stem` may have been a file's name by chance, so that file need not be there.
+        return fact in self.stamp or not is_bare_word(self.options.get(fact.removeprefix(FILE_FACT)))
