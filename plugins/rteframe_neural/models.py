@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from attrs import define, field
 
@@ -68,6 +68,8 @@ def _folder_hash(folder: Path) -> str:
 @define
 class Pinned:
     """A scorer's hold on one version of its model, which goes with it to workers and into a saved system."""
+
+    strings_only: ClassVar[bool] = True
 
     model: str
     revision: str

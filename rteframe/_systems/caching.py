@@ -1,4 +1,4 @@
-"""Costly scorers: each distinct pair of strings is paid for once, and every run that uses it is charged."""
+"""Costly scorers: each distinct pair is paid for once, and every run that uses it is charged."""
 
 import math
 import time
@@ -14,6 +14,7 @@ from rteframe._parts.part import Part
 from rteframe._runtime.cache import CachedRow, ScoreCache, cache_key
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.batches import Batch
+from rteframe._systems.cache_keys import score_keys
 
 _USAGE = "usage: "
 
@@ -39,10 +40,14 @@ def usage_of(runtime: Runtime) -> dict[str, float]:
 def _look_up(cache: ScoreCache, part: Part, pairs: Mapping[bytes, tuple[str, str]]) -> dict[bytes, CachedRow]:
     """What the cache holds of some pairs. Rows under the first release's keys are moved to today's."""
     known = cache.get(list(pairs))
-    if not part.learns and (earlier := first_release.scorer_key(part)):
-        new_key = {cache_key(earlier, *pair): key for key, pair in pairs.items() if key not in known}
-        if found := cache.get(list(new_key)):
-            cache.put(moved := {new_key[key]: held for key, held in found.items()}, replacing=found)
+    # That release's keys hold only the two strings.
+    if part.learns or part.identity.context_read:
+        return known
+    if earlier := first_release.scorer_key(part):
+        old_keys = {key: cache_key(earlier, *pair) for key, pair in pairs.items() if key not in known}
+        if found := cache.get(list(old_keys.values())):
+            moved = {key: found[old_key] for key, old_key in old_keys.items() if old_key in found}
+            cache.put(moved, replacing=found)
             known |= moved
     return known
 
@@ -53,7 +58,7 @@ class Ledger:
     def __init__(self, part: Part, learned: str | None, pairs: Pairs, runtime: Runtime) -> None:
         self._part, self._runtime = part, runtime
         self._strings = list(zip(pairs.texts.raw, pairs.hypotheses.raw, strict=True))
-        self._keys = [cache_key(f"{part.identity.key} {learned}", *pair) for pair in self._strings]
+        self._keys = score_keys(part, learned, pairs)
         if runtime.cache:
             self.known = _look_up(runtime.cache, part, dict(zip(self._keys, self._strings, strict=True)))
         else:
