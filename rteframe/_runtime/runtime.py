@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from attrs import define, evolve, field
 
-from rteframe._base.messages import printable, shorten
+from rteframe._base.messages import collecting_warnings, printable, shorten, warn
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -25,6 +25,12 @@ Value = TypeVar("Value")
 _BATCHES_PER_WORKER = 16
 
 
+class _Kept(NamedTuple):
+    result: Any
+    cost: Counter[str]
+    warnings: list[str]
+
+
 @define(eq=False)
 class Runtime:
     cache: ScoreCache | None = None
@@ -34,8 +40,8 @@ class Runtime:
     skip_failed: bool | None = None
     # The run's account: its scorers' usage, the pairs that failed, and the `seconds` of the work that it was spared.
     owed: Counter[str] = field(factory=Counter)
-    # Results kept for a sweep's later systems, each with what it cost.
-    kept: dict[object, tuple[Any, Counter[str]]] = field(factory=dict)
+    # Results kept for a sweep's later systems.
+    kept: dict[object, _Kept] = field(factory=dict)
     charged: set[object] = field(factory=set)
     # In place of a cache that is switched off, so that one job never pays twice for a pair.
     scores: dict[bytes, CachedRow] = field(factory=dict)
@@ -52,21 +58,24 @@ class Runtime:
         return evolve(self, owed=Counter(), charged=set())
 
     def remember(self, key: object, compute: Callable[[], Value]) -> Value:
-        """Compute once, and charge each run that uses the result."""
+        """Compute once, and give each run that uses the result its cost and its warnings."""
         if key not in self.kept:
             started, account, cost = time.perf_counter(), self.owed, Counter[str]()
             try:
                 self.owed = cost
-                result = compute()
+                with collecting_warnings() as warnings:
+                    result = compute()
             finally:
                 self.owed = account
             account.update(cost)
             cost.update({"seconds": time.perf_counter() - started})
-            self.kept[key] = result, cost
+            self.kept[key] = _Kept(result, cost, warnings)
         elif key not in self.charged:
-            self.owed.update(self.kept[key][1])
+            self.owed.update(self.kept[key].cost)
+            for message in self.kept[key].warnings:
+                warn(message)
         self.charged.add(key)
-        value: Value = self.kept[key][0]
+        value: Value = self.kept[key].result
         return value
 
     def map(

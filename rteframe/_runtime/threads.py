@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import copy_context
 from itertools import islice
 from typing import Any
 
@@ -57,7 +58,8 @@ def in_threads(
     with _first_interrupt_calls(interrupt):
         while True:
             for task in islice(waiting, 0 if stops else width - in_flight):
-                threading.Thread(target=call, args=task, daemon=True).start()
+                # With this thread's context, a call's warnings reach the run that stores them.
+                threading.Thread(target=copy_context().run, args=(call, *task), daemon=True).start()
                 in_flight += 1
             if not in_flight:
                 break
