@@ -24,8 +24,10 @@ _ADVICE = {
     401: "Check the key in OPENAI_API_KEY.",
     403: "Check that the key in OPENAI_API_KEY may use this model.",
     404: "Check model=, and base_url=, which usually ends in /v1.",
-    429: "Check your quota, or lower concurrency=.",
+    429: "Check your quota, lower concurrency=, or raise retries=.",
 }
+# With these, a server that works refuses one prompt: as too long, say, or for its content.
+_REFUSES_THE_PROMPT = (400, 403, 413, 422, 451)
 _QUOTED = 300
 
 
@@ -37,13 +39,17 @@ class _RequestError(Exception):
 
     def __str__(self) -> str:
         said = " ".join(self.said.split())
-        return self.happened + (f" ({said[:_QUOTED]}{'…' * (len(said) > _QUOTED)})" if said else "")
+        if len(said) > _QUOTED:
+            said = said[:_QUOTED] + "…"
+        return f"{self.happened} ({said})" if said else self.happened
 
     def refused(self, parameters: Mapping[str, Any]) -> str | None:
         """The parameter to do without: the one that it names, or else the next, if the request was called bad."""
         sent = [name for name in _WITHOUT if name in parameters]
         named = [name for name in sent if name in self.said and self.status not in (0, 429)]
-        return next(iter(named or sent * (self.status in (400, 422))), None)
+        if named:
+            return named[0]
+        return sent[0] if sent and self.status in (400, 422) else None
 
 
 def _without(parameters: Mapping[str, Any], refused: str) -> dict[str, Any]:
@@ -66,8 +72,8 @@ class Server:
     _parameters: Mapping[str, Any] = field(init=False)
     _client: Any = field(init=False, default=None)
     _lock: threading.RLock = field(init=False, factory=threading.RLock)
-    # When the server was last seen to work or not to, and in that case why.
-    _seen: tuple[float, str] = field(init=False, default=(float("-inf"), ""))
+    # When the probe last failed, and why.
+    _fault: tuple[float, str] = field(init=False, default=(float("-inf"), ""))
     _warned: set[str] = field(init=False, factory=set)
 
     def __attrs_post_init__(self) -> None:
@@ -83,12 +89,16 @@ class Server:
             try:
                 return self._request(self._connect(), prompt, parameters)
             except _RequestError as error:
-                failure = f"{error}." + f" {_ADVICE[429]}" * (error.status == 429)
+                failure, status = f"the server {error}.", error.status
             # Raised out here, so that no traceback holds the library's error, which may repeat the key.
-            if fault := self._fault_since(started):
-                raise ResourceError(fault)
-            if self._parameters is parameters:
-                raise NoVerdictError(f"the server {failure}")
+            self._check_server(started, parameters)
+            if self._parameters is not parameters:
+                continue
+            if status in _REFUSES_THE_PROMPT:
+                raise NoVerdictError(failure)
+            advice = _ADVICE.get(status, "If that keeps happening, raise timeout= or retries=.")
+            # This error stops even a job that skips failed pairs.
+            raise ConnectionError(f"{failure} {advice}")
 
     def _connect(self) -> Any:
         with self._lock:
@@ -119,11 +129,10 @@ class Server:
         except openai.APIStatusError as error:
             said = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
             # Of a wrong key, a server may show a part.
-            said = hide(str(said or "")) * (error.status_code != 401)
+            said = "" if error.status_code == 401 else hide(str(said or ""))
             raise _RequestError(f"answered with status {error.status_code}", error.status_code, said) from None
         if (reply := read_reply(body)) is None:
             raise _RequestError("sent something that is no chat completion", said=hide(body))
-        self._seen = time.perf_counter(), ""
         # Usage is cached with the score, so a later run still shows these.
         report_usage(calls=1, **reply.usage, **{} if reply.tokens else {"calls_without_logprobs": 1})
         if not reply.usage:
@@ -132,13 +141,18 @@ class Server:
             self._warn_once(f"gave an answer with no log-probabilities, and such {_WITHOUT['logprobs']}")
         return reply
 
-    def _fault_since(self, started: float) -> str:
-        """What is wrong with the server, if anything. Requests that fail together share one probe."""
+    def _check_server(self, started: float, parameters: Mapping[str, Any]) -> None:
+        """After a request has failed, raise if the probe fails too.
+
+        Requests that fail together share a failed probe. An answer that came earlier clears no server, which may have
+        run out of credit since.
+        """
         with self._lock:
-            if self._seen[0] < started:
-                fault = self._settle_parameters()
-                self._seen = time.perf_counter(), fault
-            return self._seen[1]
+            if self._fault[0] >= started:
+                raise ResourceError(self._fault[1])
+            if self._parameters is parameters and (fault := self._settle_parameters()):
+                self._fault = time.perf_counter(), fault
+                raise ResourceError(fault)
 
     def _settle_parameters(self) -> str:
         """Ask the probe with ever fewer parameters, and keep the first that work. Otherwise say what went wrong."""

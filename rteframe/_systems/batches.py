@@ -10,6 +10,7 @@ from rteframe._base.errors import InputError, PluginError, RteframeError
 from rteframe._base.messages import listing, warn
 from rteframe._data.pairs import Features, Pairs
 from rteframe._parts.part import Part
+from rteframe._systems.failures import stopping_on_outage
 
 # Some rows, their scores, and the usage that the scorer reported for them.
 Batch: TypeAlias = tuple[Any, Features, Mapping[str, float]]
@@ -102,7 +103,9 @@ def shape_batch(result: Any, part: Part, instance: Any, pairs: Pairs) -> Feature
 
 def score_batch(part: Part, instance: Any, pairs: Pairs, reasons: list[str]) -> Features:
     """A pair whose numbers are not all finite has NaN, and adds to `reasons`. With no other, there are no columns."""
-    batch = shape_batch(call_scorer(part, instance, pairs), part, instance, pairs)
+    with stopping_on_outage():
+        result = call_scorer(part, instance, pairs)
+    batch = shape_batch(result, part, instance, pairs)
     _warn_of_vanishing(batch[:], part)
     if (finite := np.isfinite(batch[:]).all(axis=1, keepdims=True)).all():
         return Features(rounded(batch[:]), batch.columns)

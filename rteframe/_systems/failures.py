@@ -7,7 +7,7 @@ import numpy as np
 from attrs import define
 
 from rteframe._base.arrays import Ints
-from rteframe._base.errors import InputError, PluginError
+from rteframe._base.errors import InputError, PluginError, ResourceError
 from rteframe._base.messages import counted, warn
 from rteframe._data.pairs import Features, Pairs
 from rteframe._parts.part import Part
@@ -17,6 +17,8 @@ from rteframe._runtime.runtime import Runtime
 SAMPLE = 20
 _FAILED = "failed: "
 _WAY_OUT = "If only some pairs fail, --skip-failed goes on without them."
+# The HTTP statuses of a time-out, a rate limit and the server's own errors.
+_OUTAGE_STATUSES = (408, 429, *range(500, 600))
 
 
 def sample_first(rows: Ints) -> list[Ints]:
@@ -62,6 +64,35 @@ def naming_the_way_out(runtime: Runtime) -> Iterator[None]:
         raise
 
 
+def _is_outage(error: BaseException) -> bool:
+    """Whether an error, or one that led to it, is a time-out, a lost connection, a rate limit or a server's error."""
+    chain: list[BaseException] = []
+    link: BaseException | None = error
+    while link is not None and link not in chain:
+        chain.append(link)
+        link = link.__cause__ or (None if link.__suppress_context__ else link.__context__)
+    if any(isinstance(each, ConnectionError | TimeoutError) for each in chain):
+        return True
+    # HTTP libraries put the status on their error or on its response, under one of two names.
+    holders = [*chain, *(getattr(each, "response", None) for each in chain)]
+    statuses = [getattr(holder, name, None) for holder in holders for name in ("status_code", "status")]
+    return any(isinstance(status, int) and status in _OUTAGE_STATUSES for status in statuses)
+
+
+@contextmanager
+def stopping_on_outage() -> Iterator[None]:
+    """A skipped pair counts as a no. An outage says nothing of the pair, so it stops the job instead."""
+    try:
+        yield
+    except PluginError as error:
+        if not _is_outage(error):
+            raise
+        raise ResourceError(
+            f"{_sentence(str(error))} That is no fault of the pair, so the job has stopped. "
+            "When you run it again, the scores that were cached are not asked for twice."
+        ) from error
+
+
 def failed_rows(scores: Features) -> Ints:
     return np.flatnonzero(np.isnan(scores[:]).any(axis=1)) if scores.columns else np.arange(len(scores))
 
@@ -80,4 +111,6 @@ def failures_of(runtime: Runtime) -> int:
 
 
 def training_notes(failed: int) -> list[str]:
-    return [f"{counted(failed, 'training pair')} could not be scored, and took no part in training."] * bool(failed)
+    if not failed:
+        return []
+    return [f"{counted(failed, 'training pair')} could not be scored, and took no part in training."]

@@ -7,7 +7,10 @@ from math import isnan
 import pytest
 
 import rteframe
+import rteframe_llm.judge
 from benchmarks.loopback import Response, completion
+from rteframe._reports.run import result_of
+from tests.support import stored_runs
 
 NUMBERS = [number / 20 for number in range(1, 20) if number != 10]
 PAIRS = [rteframe.Pair(f"{number} text", "claim", number > 0.5) for number in NUMBERS]
@@ -47,18 +50,13 @@ def test_a_request_that_stalls_is_made_again(judge, stall):
     ("response", "shown"),
     [
         (completion("Banana"), "'Banana', which is neither yes nor no"),
-        (error(500, "it broke"), "status 500 .it broke"),
         (error(400, "max_tokens and the prompt exceed the context"), "exceed the context"),
         (error(403, "flagged"), "flagged"),
-        (Response(b"<html>"), "no chat completion"),
-        (Response({"choices": []}), "no chat completion"),
-        (Response(None), "could not be reached"),
-        ("stall", "within timeout=0.5 seconds"),
     ],
 )
-def test_one_bad_pair_stops_the_run_or_is_skipped_and_no_other_is_paid_for_twice(judge, stall, response, shown):
-    judge.fault = lambda request: judge.number(request) == 0.15 and (stall() if response == "stall" else response)
-    options = {"concurrency": 2, "timeout": 0.5 if response == "stall" else 30}
+def test_one_bad_pair_stops_the_run_or_is_skipped_and_no_other_is_paid_for_twice(judge, response, shown):
+    judge.fault = lambda request: judge.number(request) == 0.15 and response
+    options = {"concurrency": 2}
     with pytest.raises(rteframe.PluginError, match=f"on pair '3'.*{shown}.*--skip-failed"):
         judge.scores(PAIRS[:6], **options)
     scores = judge.scores(PAIRS[:6], skip_failed=True, **options)
@@ -69,6 +67,60 @@ def test_one_bad_pair_stops_the_run_or_is_skipped_and_no_other_is_paid_for_twice
     asked = Counter(filter(None, map(judge.number, judge.requests)))
     assert asked == {**dict.fromkeys(NUMBERS[:6], 1), 0.15: 3}
     assert all(request.body["logprobs"] and request.body["max_tokens"] for request in judge.requests)
+
+
+@pytest.mark.parametrize(
+    ("response", "shown"),
+    [
+        (error(429, "slow down"), "status 429 .slow down.*lower concurrency="),
+        (error(500, "it broke"), "status 500 .it broke"),
+        (error(503), "status 503"),
+        (error(408), "status 408"),
+        (error(402, "out of credit"), "out of credit"),
+        (Response(b"<html>"), "no chat completion"),
+        (Response({"error": {"code": 429}}), "no chat completion"),
+        (Response(None), "could not be reached"),
+        ("stall", "within timeout=0.5 seconds"),
+    ],
+)
+def test_a_failure_that_is_not_the_pairs_fault_stops_the_run_which_then_resumes(judge, stall, response, shown):
+    judge.fault = lambda request: judge.number(request) == 0.85 and (stall() if response == "stall" else response)
+    system = judge.system(concurrency=2, timeout=0.5 if response == "stall" else 30)
+    with pytest.raises(rteframe.ResourceError, match=f"on pair '16'.*{shown}.*run it again"):
+        rteframe.run(system, rteframe.Data(test=PAIRS), skip_failed=True)
+    assert not stored_runs()
+    judge.fault = lambda request: None
+    assert rteframe.run(judge.system(), rteframe.Data(test=PAIRS), skip_failed=True).metrics["accuracy"] == 1
+    asked = Counter(filter(None, map(judge.number, judge.requests)))
+    assert asked == {**dict.fromkeys(NUMBERS, 1), 0.85: 2}
+
+
+def test_a_rate_limit_stops_a_scorer_that_holds_the_judge_too(judge):
+    judge.fault = lambda request: judge.number(request) == 0.85 and error(429)
+    with pytest.raises(rteframe.ResourceError, match="status 429"):
+        rteframe.score(PAIRS, rteframe.spec("claims", scorer=judge.spec()), skip_failed=True)
+
+
+def test_an_answer_that_was_already_on_its_way_does_not_put_the_blame_on_a_pair(judge, monkeypatch):
+    answered, read_answer = threading.Event(), rteframe_llm.judge.probability_of_yes
+    both_asked = threading.Barrier(2, timeout=30)
+    monkeypatch.setattr(rteframe_llm.judge, "probability_of_yes", lambda reply: answered.set() or read_answer(reply))
+
+    def out_of_credit(request):
+        if judge.number(request):
+            both_asked.wait()
+        return judge.number(request) != 0.05 and answered.wait(30) and error(400, "the balance is too low")
+
+    judge.fault = out_of_credit
+    with pytest.raises(rteframe.ResourceError, match="balance"):
+        judge.scores(PAIRS[:2], skip_failed=True)
+
+
+def test_every_run_of_a_sweep_stores_what_the_judge_warned_of(judge):
+    judge.fault = lambda request: completion("Yes", None)
+    systems = [rteframe.System(judge.spec(), f"threshold:value={cut}") for cut in (0.4, 0.6)]
+    runs = rteframe.sweep(systems, rteframe.Data(test=PAIRS))
+    assert ["only 1 or 0" in str(result_of(run).record.warnings) for run in runs] == [True, True]
 
 
 @pytest.mark.parametrize(
