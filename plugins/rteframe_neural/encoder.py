@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from rteframe import ResourceError
 from rteframe_neural import models, tokens
 from rteframe_neural.windows import token_limit, window_starts
 
@@ -21,6 +22,8 @@ SENTENCES_KEPT = 20_000
 _PROMPT_NAMES: dict[Role, tuple[str, ...]] = {"query": ("query",), "document": ("document", "passage", "corpus")}
 # A window that starts inside a word may take a few tokens more when it is split again.
 _SLACK = 4
+# Earlier major versions of sentence-transformers run a folder's code, whatever `trust_remote_code` says.
+_FIRST_SAFE_VERSION = 6
 
 
 class _Input:
@@ -100,8 +103,20 @@ class Encoder:
         return [np.array(each, dtype=np.float32) for each in np.split(rows, np.cumsum(list(map(len, pieces)))[:-1])]
 
 
+def _require_safe_library() -> None:
+    """The extra's lowest version does not bind someone who had the library already."""
+    from sentence_transformers import __version__ as installed
+
+    if int(installed.partition(".")[0]) < _FIRST_SAFE_VERSION:
+        raise ResourceError(
+            f"embedding does not load a model with sentence-transformers {installed}, which would run any code that "
+            f'comes with it. Run: pip install "sentence-transformers>={_FIRST_SAFE_VERSION}"'
+        )
+
+
 @functools.lru_cache(2)
 def load(model: str, version: str, precision: str, device: str) -> Encoder:
+    _require_safe_library()
     import torch
     from sentence_transformers import SentenceTransformer
 

@@ -1,8 +1,10 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 import rteframe
+from rteframe_neural import encoder
 from rteframe_neural.heads import class_places
 from rteframe_neural.windows import window_starts
 
@@ -12,6 +14,14 @@ def test_without_the_extra_a_part_is_listed_and_names_the_install_command(cli, m
     monkeypatch.setitem(sys.modules, "torch", None)
     assert scorer in [part["name"] for part in cli.json("plugins")]
     assert 'pip install ".[neural]"' in cli("run", "--scorer", scorer, status=1).err
+
+
+@pytest.mark.parametrize("version", ["5.2.2", "5.7.0"])
+def test_a_library_that_would_run_a_models_code_loads_no_model(monkeypatch, version):
+    library = SimpleNamespace(__version__=version, SentenceTransformer=lambda *_, **__: pytest.fail("it was loaded"))
+    monkeypatch.setitem(sys.modules, "sentence_transformers", library)
+    with pytest.raises(rteframe.ResourceError, match=f"{version}.*sentence-transformers>=6"):
+        encoder.load("model", "main", "float32", "cpu")
 
 
 @pytest.mark.parametrize(
