@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import evolve
 
@@ -24,10 +24,16 @@ from rteframe._reports.public import made_public
 from rteframe._reports.ranking import Ranking, rank
 from rteframe._reports.run import Run
 from rteframe._reports.trade_off import EXPENSES
+from rteframe._store import naming
 from rteframe._store.record import Result
 from rteframe._systems.system import several
 
 _OTHER_ORDERS = ("time", "name")
+
+
+class _Table(NamedTuple):
+    runs: list[Result]
+    baseline: Result | None
 
 
 def _matches(text: str, patterns: Sequence[str]) -> bool:
@@ -47,19 +53,30 @@ def _published(runs: Sequence[Result], context: Context) -> Sequence[Published]:
     return find_benchmark(name, context.factory()).published if name else ()
 
 
+def _tables(runs: Iterable[Result], baselines: Sequence[Result], merge_seeds: bool, public: bool) -> list[_Table]:
+    """Each table's runs, with the first of `baselines` that is in it."""
+    shown = list(runs)
+    baseline_ids: dict[str, str] = {}
+    tables = dict.fromkeys(run.record.table for run in shown)
+    for baseline in baselines:
+        if baseline.record.table in tables and baseline.record.table not in baseline_ids:
+            baseline_ids[baseline.record.table] = baseline.record.id
+            shown.append(baseline)
+    named = variants.told_apart(shown, merge_seeds, public)
+    return [
+        _Table([run for run in named.values() if run.record.table == table], named.get(baseline_ids.get(table, "")))
+        for table in tables
+    ]
+
+
 def _rank_tables(
-    runs: Iterable[Result], context: Context, metric: Any, sort: Any, baselines: Sequence[Result], merge_seeds: bool
+    tables: Sequence[_Table], context: Context, metric: Any, sort: Any, has_baseline: bool, merge_seeds: bool
 ) -> list[Ranking]:
-    """A ranking for each table, against the first of `baselines` that is in it, or else its best."""
+    """A ranking for each table, against its baseline, or else its best."""
     tested = None if metric is None else context.metrics.find(metric)
     order = sort if sort is None or sort in _OTHER_ORDERS else context.metrics.find(sort, _OTHER_ORDERS)
-    tables: dict[str, dict[str, Result]] = {}
-    for run in runs:
-        tables.setdefault(run.record.table, {})[run.record.id] = run
     rankings = []
-    for table, members in tables.items():
-        baseline = next((run for run in baselines if run.record.table == table), None)
-        own = list((members | ({baseline.record.id: baseline} if baseline else {})).values())
+    for own, baseline in tables:
         rankings.append(rank(own, tested or RELEASED[MAIN_METRIC[own[0].record.task]], order, baseline, merge_seeds))
     standings = [standing for ranking in rankings for standing in ranking.standings]
     # Sorting by a recorded metric that no run has only leaves the order open.
@@ -67,7 +84,7 @@ def _rank_tables(
         if asked and standings and all(asked.name in standing.obstacles for standing in standings):
             first = standings[0]
             raise InputError(f"{asked.name} does not apply to {first.run.record.name}: {first.obstacles[asked.name]}.")
-    if baselines:
+    if has_baseline:
         rankings = [each.without_baseline() if each.against_best else each for each in rankings]
     return sorted(rankings, key=lambda ranking: (ranking.title, ranking.reference.record.table))
 
@@ -103,25 +120,40 @@ def board_of(
     public: bool = False,
 ) -> Leaderboard:
     """`published_for` are the runs that say which dataset's published figures a table gets."""
+    tables = _tables(runs, baselines, merge_seeds, public)
     rankings = [
         evolve(
             each,
             against=against,
             published=_published([r for r in published_for if r.record.table == each.reference.record.table], context),
         )
-        for each in _rank_tables(runs, context, metric, sort, baselines, merge_seeds)
+        for each in _rank_tables(tables, context, metric, sort, bool(baselines), merge_seeds)
     ]
     asked = breakdown(by)
     slicings = _slicings(rankings, [name for name in asked if name != "data"], context)
     if public:
-        tables = {
-            table: made_public(each, slicings.get(table))
-            for each in rankings
-            for table in [each.reference.record.table]
-        }
-        rankings = [ranking for ranking, _ in tables.values()]
-        slicings = {table: slicing for table, (_, slicing) in tables.items() if slicing}
+        limited = [made_public(each, slicings.get(each.reference.record.table)) for each in rankings]
+        rankings = [ranking for ranking, _ in limited]
+        slicings = {ranking.reference.record.table: slicing for ranking, slicing in limited if slicing}
     return Leaderboard(rankings, context.metrics, asked, slicings, merge_seeds)
+
+
+def _baselines(given: str | Run, every: Sequence[Result], context: Context) -> list[Result]:
+    """The run that is meant, and then the runs that stand for its system in the other tables."""
+    named = [run for run in every if isinstance(given, str) and naming.answers_to(run.record, given)]
+    chosen = named[0] if named else context.find(given)
+    same = [run for run in every if naming.stands_for(run.record, chosen.record)]
+    return [chosen, *(run for run in same if run.record.name == chosen.record.name), *same]
+
+
+def _with_names(runs: Sequence[Result], patterns: Sequence[str], merge_seeds: bool) -> list[Result]:
+    """The runs whose names match, as stored or as a board of them all would show them."""
+    shown = variants.told_apart(runs, merge_seeds)
+    return [
+        run
+        for run in runs
+        if _matches(run.record.name, patterns) or _matches(shown[run.record.id].record.name, patterns)
+    ]
 
 
 def leaderboard(
@@ -143,6 +175,7 @@ def leaderboard(
 
     `metric` is a name, or a function, class or object. `by` is `group`, `data`, or columns to slice by.
     Of stored runs with one name, table, training set and seed, only the newest is shown unless `history` is set.
+    Different systems that were given no name are all shown, under names that say how they differ.
     `against` is `time` or `cost`: the table then marks the systems that nothing beats on both, and `plot` draws that.
     With `public`, every format has figures only: no sentence, pair id or label, and no slice that betrays labels.
     """
@@ -150,19 +183,14 @@ def leaderboard(
         raise InputError(f"--against takes {' or '.join(EXPENSES)}. To test against a run, use --baseline.")
     context = context_of(workspace)
     every = context.store.runs() if runs is None else list(map(context.find, runs))
-    baselines = [run for run in every if run.record.name == baseline]
-    if baseline is not None:
-        # One run stands for its system, in the other tables too.
-        chosen = baselines[0] if baselines else context.find(baseline)
-        baselines = [chosen, *(run for run in every if run.record.name == chosen.record.name)]
-        baselines += [run for run in every if variants.system_name(run.record) == variants.system_name(chosen.record)]
+    baselines = [] if baseline is None else _baselines(baseline, every, context)
     if runs is None and not history:
         current = variants.current([run.record for run in every])
         every = [run for run in reversed(every) if run.record.id in current]
     tables = {run.record.table for run in every if not data or _on_data(run, several(data))}
-    kept = [
-        run for run in every if run.record.table in tables and (not name or _matches(run.record.name, several(name)))
-    ]
+    kept = [run for run in every if run.record.table in tables]
+    if name:
+        kept = _with_names(kept, several(name), merge_seeds=not history)
     if every and not kept:
         data_names, names = (sorted({run.record.test["name"] for run in every}), sorted({r.record.name for r in every}))
         warn(f"no run of the store matches. Its data: {listing(data_names)}. Its systems: {listing(names)}.")
@@ -190,4 +218,6 @@ def compare(
     side = decisions[0].side
     measure = context.metrics.find(MAIN_METRIC[side.task] if metric is None else metric)
     own = [run for run in runs if run.record.table == runs[side is not runs[0].decisions.side].record.table]
-    return Comparison(runs, decisions, measure, top, slicing_of(side, own, breakdown(by), context))
+    named = variants.told_apart(runs, merge_seeds=False)
+    shown = named[runs[0].record.id], named[runs[1].record.id]
+    return Comparison(shown, decisions, measure, top, slicing_of(side, own, breakdown(by), context))

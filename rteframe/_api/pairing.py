@@ -11,6 +11,7 @@ from rteframe._data.aligning import moved_to
 from rteframe._data.decisions import Decisions
 from rteframe._reports.run import Run
 from rteframe._reports.run_view import table_title
+from rteframe._store.naming import answers_to
 from rteframe._store.record import Result
 
 
@@ -18,9 +19,10 @@ def _candidates(given: str | Run, context: Context) -> list[Result]:
     """The run meant; or for a name, its newest run in each table, the newest first."""
     newest = context.find(given)
     tables = {newest.record.table: newest}
-    for run in context.store.runs() if given == newest.record.name else ():
-        if run.record.name == given:
-            tables.setdefault(run.record.table, run)
+    if isinstance(given, str) and answers_to(newest.record, given):
+        for run in context.store.runs():
+            if answers_to(run.record, given):
+                tables.setdefault(run.record.table, run)
     return list(tables.values())
 
 
@@ -60,7 +62,7 @@ def pair_up(
         )
     if not shared or not (decisions := on_one_side(*shared[0])):
         raise InputError(
-            "the runs were tested on different data or folds, so they cannot be compared: "
+            "the runs were tested on different data, folds or units, so they cannot be compared: "
             f"{', '.join(map(_described, newest))}."
         )
     logger.info("the newest runs are on different data, so these are the two on %s.", table_title(shared[0][0].record))

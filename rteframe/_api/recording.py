@@ -17,6 +17,11 @@ from rteframe._metrics.released import COUNTED
 from rteframe._store.record import Record
 
 _CLEARLY_BELOW_CHANCE = -3
+_BELOW_CHANCE = (
+    "{system} is clearly below chance. On adversarial data, which is built to mislead, that is to be expected. "
+    "On other data the labels may be reversed: check them with `rteframe data show`, and the reader's "
+    "positive= option. A higher score must mean entailment."
+)
 
 
 def run_id(signature: str, given_name: str | None = None) -> str:
@@ -64,11 +69,8 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
         if any(row)
     }
     if standard_errors_above_chance(decisions) < _CLEARLY_BELOW_CHANCE:
-        warn(
-            f"{name} is clearly below chance. On adversarial data, which is built to mislead, that is to be expected. "
-            "On other data the labels may be reversed: check them with `rteframe data show`, and the reader's "
-            "positive= option. A higher score must mean entailment."
-        )
+        warn(_BELOW_CHANCE.format(system=name))
+        more["warnings"] = [*more.get("warnings", []), _BELOW_CHANCE.format(system="The system")]
     return Record(
         id=run_id(signature, name if more.get("name_is_given") else None),
         name=name,

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from rteframe._api.recording import run_id
 from rteframe._api.tuning import report_untuned
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError, RteframeError
-from rteframe._base.messages import counted, logger, warn
+from rteframe._base.messages import collecting_warnings, counted, logger
 from rteframe._data.columns import Columns, columns_of
 from rteframe._data.decisions import Decisions
 from rteframe._data.reading import is_path
@@ -27,8 +28,8 @@ from rteframe._data.sources import Data, as_data, benchmark_name
 from rteframe._data.trial import Trial
 from rteframe._parts.factory import Factory
 from rteframe._reports.leaderboard import Breakdown, Leaderboard
-from rteframe._reports.variants import training_of
 from rteframe._runtime.runtime import Runtime
+from rteframe._store import naming
 from rteframe._store.record import Record, Result, now
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.system import System, as_system, several
@@ -47,10 +48,39 @@ def _ablations(systems: Sequence[System], factory: Factory) -> list[System]:
     scorers = list(whole.system.scorers)
     if len(scorers) < 2:
         raise InputError("--ablate needs a system with several scorers.")
+    name = whole.name.removesuffix(f"/seed={factory.seed}")
     return [systems[0]] + [
-        evolve(whole.system, scorers=scorers[:at] + scorers[at + 1 :], name=f"{whole.name} without {part.label}")
+        evolve(whole.system, scorers=scorers[:at] + scorers[at + 1 :], name=f"{name} without {part.label}")
         for at, part in enumerate(whole.scorers)
     ]
+
+
+def _refuse_several_training_sets(datasets: Sequence[Data], context: Context, folder: Path | None) -> None:
+    """A table has one run to test against, so an ablation on another training set would be tested against that."""
+    trainings = defaultdict(set)
+    for data in datasets:
+        # The sweep itself reports what is wrong with its data.
+        with suppress(RteframeError), collecting_warnings(silent=True):
+            trial = trial_for(data, context.factory(data=data, folder=folder), learns=False)
+            trainings[trial.table].add(trial.train and trial.train.identity)
+    if any(len(own) > 1 for own in trainings.values()):
+        raise InputError(
+            "--ablate takes one training set for each test set. Run one sweep for each --train or --train-limit."
+        )
+
+
+def _with_distinct_names(pipelines: Sequence[Pipeline]) -> Iterator[Pipeline]:
+    """A run under a given name replaces the last of that name, so systems that were given one name each get another."""
+    for pipeline in pipelines:
+        rivals = {each.signature: each for each in pipelines if each.name_is_given and each.name == pipeline.name}
+        if not pipeline.name_is_given or len(rivals) == 1:
+            yield pipeline
+            continue
+        settings = naming.differing_settings([each.settings for each in rivals.values()])
+        qualifiers = settings[list(rivals).index(pipeline.signature)]
+        if settings.count(qualifiers) > 1:
+            qualifiers = [*qualifiers, naming.short_hash(pipeline.signature)]
+        yield evolve(pipeline, name=naming.qualified(pipeline.name, qualifiers))
 
 
 def _named(data: Data) -> str:
@@ -65,7 +95,7 @@ def _attempt(trial: Trial, runtime: Runtime, pipeline: Pipeline) -> tuple[Record
         return error
 
 
-@define
+@define(slots=False)
 class _Sweep:
     context: Context
     metric: str | None
@@ -88,7 +118,7 @@ class _Sweep:
         report_untuned(pipelines, self.metric, self.context)
         planned = self._plan(pipelines, trial)
         columns = cache(partial(columns_of, trial.test))
-        waiting = [each for identifier, each in planned.items() if not self._reuse(identifier, each, columns)]
+        waiting = [each for identifier, each in planned.items() if not self._reuse(identifier, each, trial, columns)]
         # What systems learned is kept while the training side stays the same.
         learned_from = trial.train and trial.train.identity, factory.seed, factory.language
         if learned_from != self.learned_from:
@@ -121,32 +151,37 @@ class _Sweep:
 
     def _plan(self, pipelines: Sequence[Pipeline], trial: Trial) -> dict[str, Pipeline]:
         planned: dict[str, Pipeline] = {}
-        for pipeline in pipelines:
-            planned.setdefault(run_id(trial.signature(pipeline.signature)), pipeline)
-        # The leaderboard shows one run of each name, so different systems must not share one.
-        names = Counter[str]()
-        for identifier, pipeline in planned.items():
-            names[pipeline.name] += 1
-            if names[pipeline.name] > 1:
-                planned[identifier] = evolve(pipeline, name=f"{pipeline.name} ({names[pipeline.name]})")
+        for pipeline in _with_distinct_names(pipelines):
+            given_name = pipeline.name if pipeline.name_is_given else None
+            planned.setdefault(run_id(trial.signature(pipeline.signature), given_name), pipeline)
         return planned
 
-    def _reuse(self, identifier: str, pipeline: Pipeline, columns: Callable[[], Columns]) -> bool:
-        vouched = all(member.identity.vouched_for for member in pipeline.members)
-        stored = self.context.store.stored(identifier) if vouched and not self.force else None
+    @cached_property
+    def _by_signature(self) -> dict[str, Result]:
+        """The complete runs that the store had at first, whatever their names."""
+        with collecting_warnings(silent=True):  # A damaged run is simply not reused.
+            return {run.record.signature: run for run in self.context.store.runs() if run.record.is_complete}
+
+    def _reuse(self, identifier: str, pipeline: Pipeline, trial: Trial, columns: Callable[[], Columns]) -> bool:
+        if self.force or not all(member.identity.vouched_for for member in pipeline.members):
+            return False
+        stored = self.context.store.stored(identifier) or self._by_signature.get(trial.signature(pipeline.signature))
         if stored is None or not stored.record.is_complete:
             return False
-        # Neither is part of its id.
-        if stored.record.name != pipeline.name or (columns() and stored.columns() != columns()):
-            stored = self._renew(
-                evolve(stored, load_columns=columns if columns() else stored.load_columns), pipeline.name
-            )
+        has_new_columns = bool(columns()) and stored.columns() != columns()
+        if has_new_columns:
+            stored = evolve(stored, load_columns=columns)
+        if has_new_columns or (stored.record.id, stored.record.name) != (identifier, pipeline.name):
+            # Under another id this is a copy, and the run under the other name stays.
+            record = evolve(stored.record, id=identifier, name=pipeline.name, name_is_given=pipeline.name_is_given)
+            stored = self._renew(evolve(stored, record=record))
         self.runs.append(stored)
         self.skipped += 1
         return True
 
-    def _renew(self, run: Result, name: str) -> Result:
-        self.context.store.save(run := evolve(run, record=evolve(run.record, name=name, created=now())))
+    def _renew(self, run: Result) -> Result:
+        run = evolve(run, record=evolve(run.record, created=now()))
+        self.context.store.save(run)
         return run
 
     def reclaim_names(self) -> None:
@@ -157,7 +192,7 @@ class _Sweep:
         }
         for run in self.runs:
             if run.record.created < newest.get(run.record.name, ""):
-                self._renew(run, run.record.name)
+                self._renew(run)
 
 
 def sweep(
@@ -188,16 +223,16 @@ def sweep(
     chosen = list(_with_presets_matched(experiment.systems, context.registry.names("preset")))
     if metric is not None:
         context.metrics.find(metric)  # A misspelling shows before the work.
+    datasets = [as_data(each) for each in several(data) or experiment.data or [Data()]]
+    if ablate and len(datasets) > 1:
+        _refuse_several_training_sets(datasets, context, experiment.folder)
     context.store.check_writable()
     with context.runtime(skip_failed) as runtime:
         progress = _Sweep(context, metric, runtime, force)
-        for one_seed, each in product(dict.fromkeys(seeds), map(as_data, several(data) or experiment.data or [Data()])):
+        for one_seed, each in product(dict.fromkeys(seeds), datasets):
             factory = context.factory(one_seed, each, folder=experiment.folder, metric=metric)
             factory.inputs.update([Path(systems).absolute()] if experiment.folder else [])
             progress.on(each, _ablations(chosen, factory) if ablate else chosen, factory)
-    trainings = {(run.record.table, training_of(run.record)) for run in progress.firsts}
-    if ablate and len(trainings) > len(dict(trainings)):
-        warn("every run is tested against the whole system on the first training set. Ablate on one at a time.")
     if progress.skipped:
         progress.reclaim_names()
         logger.info("skipped %s already stored; --force runs them again.", counted(progress.skipped, "run"))

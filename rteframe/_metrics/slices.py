@@ -28,7 +28,7 @@ from rteframe._metrics.measure import Measure
 from rteframe._metrics.metrics import Metrics, values
 from rteframe._metrics.released import RELEASED
 
-_CROSS = " × "
+CROSS = " × "
 _BLANK = "(none)"
 # Beyond this many slices only a few of the largest are kept apart, and numbers are cut at their quartiles.
 _MOST_SLICES, _LARGEST = 200, 10
@@ -185,7 +185,7 @@ def slicing(side: Side, by: Sequence[str], sources: Callable[[], Iterable[Column
     pieces: dict[str, list[Ints]] = {}
     for rows in members(codes, codes.max() + 1):
         for crossed in product(*(cut.values[cut.codes[rows[0]]] for cut in cuts)):
-            pieces.setdefault(_CROSS.join(crossed), []).append(every[rows])
+            pieces.setdefault(CROSS.join(crossed), []).append(every[rows])
     if any(len(each) > 1 for cut in cuts for each in cut.values):
         notes.append("A pair with several values counts under each.")
     if (count := len(pieces)) > _MOST_SLICES:
@@ -196,4 +196,4 @@ def slicing(side: Side, by: Sequence[str], sources: Callable[[], Iterable[Column
         notes.append(f"There are {count:,} slices, so all but the {_LARGEST} largest are taken together.")
     positions = {value: np.unique(np.concatenate(each)) for value, each in pieces.items()}
     uniform = frozenset(value for value, own in positions.items() if not np.ptp(gold_classes(side, own)))
-    return Slicing(_CROSS.join(by), positions, notes, uniform)
+    return Slicing(CROSS.join(by), positions, notes, uniform)

@@ -25,6 +25,7 @@ from rteframe._reports.blocks import Block, Sheet, fraction, number
 from rteframe._reports.ranking_view import slices_on_screen, test_words
 from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.run_view import FAILED, table_title
+from rteframe._reports.warnings import note_lines, warning_lines, warnings_cell, warnings_of
 from rteframe._store.record import Result
 
 _GROUPS_ON_SCREEN = 12
@@ -133,6 +134,7 @@ class Comparison(Report):
     def _json(self) -> dict[str, Any]:
         first, second = (
             {"id": run.record.id, "name": run.record.name, "value": value, "failed": run.record.failed}
+            | {"warnings": warnings_of(run.record)}
             for run, value in zip(self._runs, self._values, strict=True)
         )
         return {
@@ -157,11 +159,15 @@ class Comparison(Report):
 
     def _records(self) -> list[dict[str, Any]]:
         first, second = (run.record.failed for run in self._runs)
-        failed = {"first_failed_in_all": first, "second_failed_in_all": second} if first or second else {}
+        doubts: dict[str, Any] = {}
+        if first or second:
+            doubts |= {"first_failed_in_all": first, "second_failed_in_all": second}
+        for role, run in zip(("first", "second"), self._runs, strict=True):
+            doubts |= warnings_cell(warnings_of(run.record), f"{role}_warnings")
         if self._slicing:
-            return [{"slice": value, **flat_slice(row), **failed} for value, row in self._slices(self._slicing)]
-        groups = [{"group": name, **row, **failed} for name, row in self._recorded_groups().items()]
-        return [*(groups if len(groups) > 1 else []), {"group": "all", **self._total(*self._values), **failed}]
+            return [{"slice": value, **flat_slice(row), **doubts} for value, row in self._slices(self._slicing)]
+        groups = [{"group": name, **row, **doubts} for name, row in self._recorded_groups().items()]
+        return [*(groups if len(groups) > 1 else []), {"group": "all", **self._total(*self._values), **doubts}]
 
     def _sheet(self) -> Sheet:
         total = self._total(*(each.value for each in self._estimates))
@@ -188,6 +194,8 @@ class Comparison(Report):
             cells.append(["failed", *(failed.get(heading, "") for heading in columns)])
             notes.append(FAILED)
         first, second = (variants.full_name(each.name, each, variants.training_labels(records)) for each in records)
+        named = list(zip((first, second), records, strict=True))
+        notes += [*warning_lines(named), *note_lines(named)]
         title = f"{self._measure.name} of A, {first}, and B, {second}, on {table_title(records[0])}"
         return Sheet(title, [slicing.name if slicing else "group", *columns], cells, rule_above=len(rows), notes=notes)
 

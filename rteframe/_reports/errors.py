@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from rteframe._base.arrays import find_sorted
 from rteframe._base.messages import shorten
@@ -19,6 +20,7 @@ from rteframe._reports.predictions import class_columns
 from rteframe._reports.ranking_view import slices_on_screen
 from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.run_view import confusion_sheet, table_title
+from rteframe._reports.warnings import note_lines, warning_lines, warnings_cell, warnings_of
 from rteframe._store.record import Result
 
 _KINDS = {
@@ -84,17 +86,18 @@ class Errors(Report):
             "name": record.name,
             "classes": record.classes,
             "failed": record.failed,
+            "warnings": warnings_of(record),
             "confusion": self.confusion,
             **({"slices": {slicing.name: self._slices(slicing, self._metrics)}} if slicing else {}),
             "errors": self.errors,
         }
 
     def _records(self) -> list[dict[str, Any]]:
-        if not self._slicing:
-            return self.errors
-        return [
-            {"slice": value, **flat_slice(row)} for value, row in self._slices(self._slicing, self._metrics).items()
-        ]
+        rows = self.errors
+        if self._slicing:
+            slices = self._slices(self._slicing, self._metrics)
+            rows = [{"slice": value, **flat_slice(row)} for value, row in slices.items()]
+        return [row | warnings_cell(warnings_of(self._run.record)) for row in rows]
 
     def _matrix(self) -> Sheet:
         title = f"{with_failures(self._run.record.name, self._run.record.failed)} on {table_title(self._run.record)}"
@@ -120,11 +123,14 @@ class Errors(Report):
             if value in values
         ]
         header = [slicing.name, "pairs", measure.title(self._run.record.task), "95%", "wrong yes", "wrong no"]
-        notes.append(f"Intervals are by bootstrap over {units_of(self._run.decisions).split()[-1]}.")
+        notes.append(f"Intervals are over {units_of(self._run.decisions).split()[-1]}.")
         return Sheet("", header, rows, notes=notes)
 
     def _blocks(self) -> Sequence[Block]:
-        blocks: list[Block] = [self._matrix(), *([self._slices_sheet(self._slicing)] if self._slicing else [])]
+        named = [(self._run.record.name, self._run.record)]
+        blocks: list[Block] = [evolve(self._matrix(), notes=[*warning_lines(named), *note_lines(named)])]
+        if self._slicing:
+            blocks.append(self._slices_sheet(self._slicing))
         for kind, heading in _KINDS.items():
             rows = []
             for error in (each for each in self.errors if each["error"] == kind):

@@ -10,7 +10,7 @@ from rteframe._base.errors import InputError, RteframeError
 from rteframe._files.writing import refuse_overwrite
 from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.slices import Slicing
-from rteframe._reports import plots, suite, variants
+from rteframe._reports import plots, suite
 from rteframe._reports.blocks import Block, Sheet
 from rteframe._reports.page.board import Table, leaderboard_page
 from rteframe._reports.page.verdict import suite_verdict
@@ -21,6 +21,8 @@ from rteframe._reports.report import Report, flat_slice, flatten
 from rteframe._reports.run import Run, run_json
 from rteframe._reports.suite_view import datasets_sheet, learning_sheet
 from rteframe._reports.trade_off import EXPENSES
+from rteframe._reports.warnings import warnings_of
+from rteframe._store import naming
 
 # `group`, `data`, or columns to slice by.
 Breakdown: TypeAlias = str | Sequence[str]
@@ -64,7 +66,7 @@ class Leaderboard(Report):
             plots.save_figure(plots.trade_off_figure(trades), Path(path))
             return
         learning = suite.learning_curves(self._rankings)
-        drawn = {table for each in learning for table in each.tables}
+        drawn = {ranking.reference.record.table for each in learning for ranking in each.rankings}
         left = [each for each in self._rankings if each.reference.record.table not in drawn and not each.public]
         if not left and not learning:
             raise InputError(
@@ -129,7 +131,7 @@ class Leaderboard(Report):
                 seeds = {"seeds": {"count": len(entrant.standings), "mean": mean, "sd": deviation}}
                 for record in (standing.run.record for standing in entrant.standings):
                     over_data = {"mean": means.get(record.id)} if self._by_data else {}
-                    found[record.id] = {"seed": variants.seed_of(record), **seeds, **over_data}
+                    found[record.id] = {"seed": naming.seed_of(record), **seeds, **over_data}
         return found
 
     def _unbeaten(self, ranking: Ranking) -> dict[str, dict[str, bool | None]]:
@@ -163,6 +165,7 @@ class Leaderboard(Report):
                     "p_value": standing.p_value,
                     "significant": standing.significant,
                     "unbeaten": unbeaten[record.id],
+                    "warnings": warnings_of(record, ranking.public),
                     "published": False,
                 }
                 rows.append(public_row(row, ranking) if ranking.public else row)
@@ -183,6 +186,7 @@ class Leaderboard(Report):
         records, rows = [], list(self._json())
         failures = [key for key in ("failed", "failed_in_training") if any(row.get(key) for row in rows)]
         used = dict.fromkeys(name for row in rows for name in row.get("usage", ()))
+        has_warnings = any(row.get("warnings") for row in rows)
         against = next((ranking.against for ranking in self._rankings), None)
         recorded = {each.reference.record.table: list(each.reference.record.metrics) for each in self._rankings}
         for row in rows:
@@ -202,6 +206,8 @@ class Leaderboard(Report):
             record |= {f"usage.{name}": row.get("usage", {}).get(name) for name in used}
             record |= {"unbeaten": row.get("unbeaten", {}).get(against)} if against else {}
             record |= {"mean": row.get("mean")} if self._by_data else {}
+            if has_warnings:
+                record["warnings"] = " ".join(row.get("warnings", ()))
             slices = {value: flat_slice(each) for own in row.get("slices", {}).values() for value, each in own.items()}
             records.append(record | flatten(row["groups"] if self._by_group else slices))
         return records

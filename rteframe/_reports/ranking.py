@@ -23,6 +23,7 @@ from rteframe._metrics.recorded import without_undefined
 from rteframe._metrics.released import RELEASED, Figures
 from rteframe._metrics.significance import Interval
 from rteframe._reports import variants
+from rteframe._reports.blocks import rounded
 from rteframe._reports.run_view import table_title
 from rteframe._store.record import Record, Result
 
@@ -72,8 +73,8 @@ class Ranking:
     units: str
     # Those to give figures for; none where the side has only one.
     groups: Sequence[str]
-    # What every run says of the data.
-    notes: Sequence[str]
+    # What the board itself says of the table.
+    notes: Sequence[str] = ()
     published: Sequence[Published] = ()
     # Whether it may show figures only.
     public: bool = False
@@ -87,6 +88,10 @@ class Ranking:
     @property
     def title(self) -> str:
         return table_title(self.reference.record)
+
+    def shown(self, figures: Any) -> Any:
+        """Figures, however nested, with no more digits than this table may give."""
+        return rounded(figures) if self.public else figures
 
     def without_baseline(self) -> Ranking:
         """A mark has one meaning on a board, so a table that lacks the board's baseline has none."""
@@ -156,6 +161,15 @@ def _best(measured: Sequence[_Measured], tested: Measure, merge_seeds: bool) -> 
     return max(measured, key=lambda each: (means.get(each.run, 0), each.merit(tested)))
 
 
+def corrected(p_values: Sequence[float], against_best: bool) -> list[float]:
+    """Holm's correction for testing k - 1 runs against one more.
+
+    The data picks the best run, so any of the k(k - 1)/2 pairs could have been tested. A baseline is named in advance.
+    """
+    runs = len(p_values) + 1
+    return significance.holm(p_values, runs * (runs - 1) // 2 if against_best else len(p_values))
+
+
 def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | None, merge_seeds: bool) -> Ranking:
     """`sort` is a measure, `time`, `name` or None."""
     ranked_by, side = sort if isinstance(sort, Measure) else tested, runs[0].decisions.side
@@ -169,7 +183,7 @@ def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | 
         for each in measured
         if each is not reference and each.estimate and reference.estimate
     }
-    p_values = dict(zip(raw, significance.holm(list(raw.values())), strict=True))
+    p_values = dict(zip(raw, corrected(list(raw.values()), against_best=baseline is None), strict=True))
     demerits = [-each.merit(ranked_by) for each in measured]
     standings = [
         Standing(
@@ -199,5 +213,4 @@ def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | 
         side=side,
         units=units_of(runs[0].decisions),
         groups=groups if len(groups) > 1 else [],
-        notes=[note for note in record.notes if all(note in run.record.notes for run in runs)],
     )

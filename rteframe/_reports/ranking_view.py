@@ -17,6 +17,8 @@ from rteframe._reports.ranking import Ranking
 from rteframe._reports.run_view import THREE_WAY
 from rteframe._reports.suite import Entrant, Mean, entrants
 from rteframe._reports.trade_off import NEGLIGIBLE, Point, mean_of, time_of, trade_off
+from rteframe._reports.warnings import note_lines, warning_lines
+from rteframe._store import naming
 
 _GROUPS_ACROSS = 6
 _SLICES_ON_SCREEN = 30
@@ -48,9 +50,29 @@ def _test_note(rankings: Sequence[Ranking]) -> list[str]:
     first = tested[0]
     reference = next(each for each in first.standings if each.run is first.reference)
     named = _full_names(first, [Entrant([reference])])[0] if len(rankings) == 1 else None
-    against = "the best" if first.against_best else named or variants.system_name(first.reference.record)
+    against = "the best" if first.against_best else named or naming.system_name(first.reference.record)
     tests = dict.fromkeys(test_words(r.measure, r.task, r.units.split()[-1]) for r in tested)
-    return [f"* differs from {against} ({' or '.join(tests)}, Holm-corrected p < 0.05)."]
+    note = f"* differs from {against} ({' or '.join(tests)}, Holm-corrected p < 0.05)."
+    if any(each.against_best and len(each.standings) > 2 for each in tested):
+        note += " The data picks the best, so the correction counts every pair of runs."
+    return [note]
+
+
+def stored_remarks(rankings: Sequence[Ranking]) -> list[str]:
+    """The runs' warnings, and then their notes. A note may quote test data, so a public board has none."""
+    warnings, notes = [], []
+    for ranking in rankings:
+        shown = entrants(ranking.standings)
+        runs = [
+            (name, standing.run.record)
+            for entrant, name in zip(shown, _full_names(ranking, shown), strict=True)
+            for standing in entrant.standings
+        ]
+        where = f" on {ranking.title}" if len(rankings) > 1 else ""
+        warnings += warning_lines(runs, ranking.public, where)
+        if not ranking.public:
+            notes += note_lines(runs, where)
+    return list(dict.fromkeys([*warnings, *notes]))
 
 
 def notes_on(rankings: Sequence[Ranking], shown: Sequence[Entrant]) -> list[str]:
@@ -74,7 +96,7 @@ def notes_on(rankings: Sequence[Ranking], shown: Sequence[Entrant]) -> list[str]
             f"† as published, not run or tested here, nor always the best known. Sources: {'; '.join(sources)}."
         )
     notes += [note for ranking in rankings for note in ranking.notes]
-    return list(dict.fromkeys(notes))
+    return list(dict.fromkeys([*notes, *stored_remarks(rankings)]))
 
 
 def _in_order(ranking: Ranking, merge_seeds: bool) -> list[tuple[int, Entrant]]:
@@ -135,9 +157,9 @@ def trade_off_panel(ranking: Ranking, expense: str, merge_seeds: bool = True) ->
         Dot(
             rank,
             with_failures(name, entrant.failed),
-            spent,
-            value,
-            mean_bounds(each.interval for each in entrant.standings),
+            ranking.shown(spent),
+            ranking.shown(value),
+            ranking.shown(mean_bounds(each.interval for each in entrant.standings)),
             bool(unbeaten),
         )
         for rank, name, (entrant, value, spent, unbeaten) in zip(ranks, names, points, strict=True)
@@ -212,7 +234,7 @@ def metrics_sheet(ranking: Ranking, merge_seeds: bool = True) -> Sheet:
     averaged = ", averaged over seeds" * (len(shown) < len(ranking.standings))
     notes = [
         *_order_note(ranking),
-        f"Intervals are by bootstrap over {ranking.units}{averaged}.",
+        f"Intervals are over {ranking.units}{averaged}.",
         *notes_on([ranking], shown),
         *key,
     ]
@@ -304,6 +326,6 @@ def slices_sheet(
     names = _full_names(ranking, shown)
     headings, key = (names, []) if named else _headings(names, _LONGEST_HEADING)
     header = [slicing.name, "pairs", *(title for heading in headings for title in (f"{heading} ", "95%"))]
-    notes = [*key, *notes, f"Intervals are by bootstrap over {ranking.units.split()[-1]}.", *notes_on([ranking], shown)]
+    notes = [*key, *notes, f"Intervals are over {ranking.units.split()[-1]}.", *notes_on([ranking], shown)]
     title = f"{_long_title(ranking)}: {measure.name} by {slicing.name}"
     return Sheet(title, header, rows, rule_above=len(values), notes=notes, joined=range(3, len(header), 2))

@@ -14,6 +14,7 @@ from rteframe._reports import variants
 from rteframe._reports.blocks import with_failures
 from rteframe._reports.ranking import Ranking, Standing
 from rteframe._reports.run_view import table_title
+from rteframe._store import naming
 from rteframe._store.record import Record
 
 
@@ -42,7 +43,7 @@ class Entrant:
 
     @property
     def name(self) -> str:
-        return variants.system_name(self.record) if len(self.standings) > 1 else self.record.name
+        return naming.system_name(self.record) if len(self.standings) > 1 else self.record.name
 
     @property
     def training(self) -> Hashable:
@@ -66,7 +67,7 @@ class Entrant:
         return Mean.of(standing.figures[measure.key] for standing in self.standings)
 
     def by_seed(self, measure: Measure) -> dict[int, float | None]:
-        return {variants.seed_of(each.run.record): each.figures[measure.key] for each in self.standings}
+        return {naming.seed_of(each.run.record): each.figures[measure.key] for each in self.standings}
 
 
 def entrants(standings: Iterable[Standing]) -> list[Entrant]:
@@ -99,7 +100,7 @@ def columns_of(rankings: Sequence[Ranking]) -> list[Column]:
     gathered = variants.across_seeds(
         rankings,
         lambda ranking: variants.dataset_of(ranking.reference.record),
-        lambda ranking: {variants.seed_of(standing.run.record) for standing in ranking.standings},
+        lambda ranking: {naming.seed_of(standing.run.record) for standing in ranking.standings},
     )
     return list(map(Column, gathered))
 
@@ -155,7 +156,7 @@ class LearningCurves:
 
     title: str
     measure: Measure
-    tables: set[str]
+    rankings: Sequence[Ranking]
     curves: dict[str, dict[int, Mean]]
 
 
@@ -177,13 +178,16 @@ def learning_curves(rankings: Sequence[Ranking]) -> list[LearningCurves]:
             with_failures(
                 name if files.total() == 1 else f"{name}, trained on {file}" + f" #{source[:6]}" * (files[file] > 1),
                 sum(each.failed for each in points.values()),
-            ): dict(sorted(((_size(each), each.mean(measure)) for each in points.values()), key=lambda point: point[0]))
+            ): _curve(points.values(), own[0])
             for (name, file, source), points in series.items()
         }
         if curves:
-            tables = {ranking.reference.record.table for ranking in own}
-            found.append(LearningCurves(Column(own).title, measure, tables, curves))
+            found.append(LearningCurves(Column(own).title, measure, own, curves))
     return found
+
+
+def _curve(points: Iterable[Entrant], ranking: Ranking) -> dict[int, Mean]:
+    return {_size(each): Mean(*ranking.shown(each.mean(ranking.measure))) for each in sorted(points, key=_size)}
 
 
 def _size(entrant: Entrant) -> int:

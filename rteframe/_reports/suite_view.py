@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rteframe._reports.accounts import failed_cells
 from rteframe._reports.blocks import Cell, Sheet, figure_column, number
-from rteframe._reports.ranking_view import notes_on
+from rteframe._reports.ranking_view import notes_on, stored_remarks
 from rteframe._reports.suite import Column, LearningCurves, Mean, suite_rows
 
 
@@ -73,5 +73,6 @@ def learning_sheet(learning: LearningCurves) -> Sheet:
     rows = list(zip(map(number, sizes), *(figure_column(each, sign=0) for each in means), strict=True))
     spread = any(mean.deviation is not None for each in means for mean in each)
     title = f"Learning curve on {learning.title}: {learning.measure.name}"
-    notes = ["± is the standard deviation over seeds."] * spread
+    notes = ["± is the standard deviation over seeds."] if spread else []
+    notes += stored_remarks(learning.rankings)
     return Sheet(title, ["training pairs", *curves], rows, prose=(), notes=notes)

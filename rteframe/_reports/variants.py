@@ -2,31 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
+from attrs import evolve
+
 from rteframe._base.messages import counted
-from rteframe._store.record import Record
+from rteframe._store import naming
+from rteframe._store.naming import SEED, seed_of, system_of
+from rteframe._store.record import Record, Result
 
 _Item = TypeVar("_Item")
-_SEED = re.compile(r"\bseed=(\d+)")
-
-
-def seed_of(record: Record) -> int:
-    return int([0, *_SEED.findall(record.signature)][-1])
-
-
-def system_name(record: Record) -> str:
-    """The name, less the seed that a default name ends in."""
-    return record.name.removesuffix(f"/seed={seed_of(record)}")
-
-
-def system_of(record: Record) -> tuple[str, str]:
-    """The same for all of a system's seeds. Imported predictions are known by their name alone."""
-    described = record.signature.rpartition("|protocol=")[0]
-    return system_name(record), "" if described.startswith("imported=") else _SEED.sub("", described)
 
 
 def _limit(record: Record) -> int | None:
@@ -54,7 +41,7 @@ def dataset_of(record: Record, whatever_size: bool = False) -> Hashable:
     limit = (folded and record.train_limit) or _limit(record)
     sampled = record.test["name"], None if folded and whatever_size else limit
     pairs = sampled if limit or (folded and whatever_size) else record.test["hash"]
-    return pairs, _SEED.sub("", record.protocol), record.classes
+    return pairs, SEED.sub("", record.protocol), record.classes
 
 
 def training_labels(records: Iterable[Record]) -> dict[Hashable, str]:
@@ -105,14 +92,31 @@ def by_system(items: Iterable[_Item], record: Callable[[_Item], Record]) -> list
 def current(records: Sequence[Record]) -> set[str]:
     """Of records, newest first, the ids of those that no later run has taken the place of.
 
-    A run takes the place of an older one with its name, table and training set, unless that is another of its seeds.
+    A run takes the place of an older one with its name, table and training set, unless that is another of its seeds,
+    or another system under a default name.
     """
-    systems: dict[Hashable, Hashable] = {}
+    systems: dict[Hashable, dict[Hashable, Record]] = {}
     kept: dict[Hashable, str] = {}
     for record in records:
-        place = record.table, record.name, training_of(record)
-        if systems.setdefault(place, system_of(record)) == system_of(record):
-            kept.setdefault(
-                (*place[:2], seed_of(record), (record.train or {}).get("hash"), record.train_limit), record.id
-            )
+        system = system_of(record)
+        rivals = systems.setdefault((_place(record), record.name), {})
+        if system not in rivals and any(naming.replaces(newer, record) for newer in rivals.values()):
+            continue
+        rivals.setdefault(system, record)
+        training = (record.train or {}).get("hash"), record.train_limit
+        kept.setdefault((record.table, record.name, system, seed_of(record), training), record.id)
     return set(kept.values())
+
+
+def _place(record: Record) -> Hashable:
+    return record.table, training_of(record)
+
+
+def told_apart(runs: Iterable[Result], merge_seeds: bool = True, public: bool = False) -> dict[str, Result]:
+    """By id, the runs under names that differ wherever their rows would otherwise look the same."""
+    by_id = {run.record.id: run for run in runs}
+    names = naming.distinct_names([run.record for run in by_id.values()], _place, merge_seeds, public)
+    for run_id, run in by_id.items():
+        if names[run_id] != run.record.name:
+            by_id[run_id] = evolve(run, record=evolve(run.record, name=names[run_id]))
+    return by_id

@@ -20,6 +20,7 @@ from rteframe._base.hashing import digest
 from rteframe._base.messages import counted, listing, logger, shorten, suggestion, warn
 from rteframe._files.writing import check_writable
 from rteframe._store.folders import UnreadableRunError, read_run, write_run
+from rteframe._store.naming import answers_to
 from rteframe._store.record import Result
 
 _HIDDEN = re.compile(r"\.[0-9a-f]{32}(?:\.(\d+)\.(\w+))?")
@@ -137,7 +138,7 @@ class Store:
         if reference in folders:
             return read_run(folders[reference])
         runs = self.runs()
-        if named := [run for run in runs if run.record.name == reference]:
+        if named := [run for run in runs if answers_to(run.record, reference)]:
             return named[0]
         starting = [run for run in runs if reference and run.record.id.startswith(reference)]
         if len(starting) > 1:

@@ -57,9 +57,9 @@ def test_a_name_follows_the_last_sweep_even_where_that_skipped_its_run():
         assert shown() == {"mine": row["id"]}
 
 
-def test_a_run_that_loses_its_name_says_so(cli):
-    cli("run", "--scorer", "dice", "--name", "baseline")
-    assert "was named baseline, and is now dice" in cli("sweep", "--scorer", "dice").err
+def test_a_run_whose_default_name_changes_says_so(cli):
+    cli("run", "--scorer", "dice", "--normaliser", "stem")
+    assert "was named dice/stem, and is now dice" in cli("sweep", "--scorer", "dice").err
     assert "was named" not in cli("run", "--scorer", "dice").err
 
 

@@ -229,7 +229,8 @@ def test_passed_in_parts_that_share_a_name_are_told_apart():
     first, second = (lambda t, h: len(t.raw)), (lambda t, h: len(h.raw))
     assert rteframe.score([("ab", "c")], [first, second]).to_json()[0]["scores"] == {"lambda": 2, "lambda-2": 1}
     rteframe.sweep([first, second])
-    assert sorted(run.name for run in rteframe.leaderboard()) == ["lambda", "lambda (2)"]
+    names = {run.name for run in rteframe.leaderboard()}
+    assert [name[:9] for name in names] == ["lambda (#", "lambda (#"]
 
 
 def test_a_dataframes_columns_keep_their_names():

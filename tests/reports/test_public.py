@@ -80,3 +80,45 @@ def test_a_tiny_test_set_and_a_precision_recall_curve_are_refused(cli):
     cli("leaderboard", "--public", "--against", "time", "--plot", "p.svg")
     imported("r", rows(8))
     assert "would give its labels away" in cli("leaderboard", "--public", status=2).err
+
+
+def learning_board():
+    sizes = [rteframe.Data("demo", train_limit=size) for size in (20, 40)]
+    rteframe.sweep(["dice", "cosine"], sizes, seed=[0, 1, 2])
+
+
+@pytest.mark.parametrize("by", [None, "data", "length"])
+def test_no_format_has_a_figure_of_more_than_four_digits(by):
+    learning_board()
+    board = public(metric="average-precision", against="time", by=by)
+    long = re.compile(r"(?<![\d:])0\.0*[1-9]\d{4,}")
+    assert {format: long.findall(board.render(format)) for format in FORMATS} == {format: [] for format in FORMATS}
+
+
+@pytest.mark.parametrize("against", [None, "time"])
+def test_a_plot_is_drawn_from_rounded_figures(against, monkeypatch):
+    learning_board()
+    figures = []
+    monkeypatch.setattr("rteframe._reports.plots.save_figure", lambda figure, path: figures.append(figure))
+    public(metric="average-precision", against=against).plot("p.svg")
+    drawn = [value for line in figures[0].axes[0].lines for value in line.get_ydata()]
+    assert drawn
+    assert drawn == [float(f"{value:.4g}") for value in drawn]
+
+
+@pytest.mark.parametrize("by", [["quoted"], ["quoted", "half"], ["half", "quoted"], ["group"], ["group", "half"]])
+@pytest.mark.parametrize(
+    "quote",
+    [str, str.upper, lambda text: text[4:21], lambda text: text.split()[1], "Q: {}".format, "Why is {:.9} so?".format],
+)
+def test_no_slice_is_named_by_a_sentence_or_a_part_of_one(by, quote):
+    texts = ["The walrus sold a boat to the carpenter.", "The badger dug a hole under the fence."]
+    test = rows(120, half=lambda n: "ab"[n % 4 < 2])
+    for number, row in enumerate(test):
+        row["text"] = texts[number < 60]
+        row["quoted"] = row["group"] = quote(row["text"]) + " " * (quote is str)
+    imported("r", test, range(9))
+    assert re.search("walru|badge", str(rteframe.leaderboard(by=by)), re.IGNORECASE)
+    board = public(by=by)
+    assert [format for format in FORMATS if re.search("walru|badge", board.render(format), re.IGNORECASE)] == []
+    assert slices("half") == ["a", "b"]

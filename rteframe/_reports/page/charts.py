@@ -69,12 +69,12 @@ def trade_off_chart(panel: TradeOffPanel) -> Chart:
 
 
 def learning_chart(learning: LearningCurves) -> Chart:
-    series = []
+    series, shown = [], learning.rankings[0].shown
     for name, curve in learning.curves.items():
         known = [(size, value, spread) for size, (value, spread) in curve.items() if value is not None]
         points = [[size, value] for size, value, _ in known]
         whiskers = [[size, value - spread, value + spread] for size, value, spread in known if spread]
-        series.append({"name": name, "line": points, "dots": points, "whiskers": whiskers})
+        series.append({"name": name, "line": points, "dots": points, "whiskers": shown(whiskers)})
     spread = " A bar is one standard deviation over seeds." * any(each["whiskers"] for each in series)
     return {
         "x": {"title": "training pairs", "log": True},

@@ -27,7 +27,7 @@ def _bars(ranking: Ranking, shown: Sequence[Entrant]) -> list[Bar]:
     ]
     rows += [(each.figures[key], each.interval) for each in ranking.majorities]
     rows += [(each.metrics.get(key), None) for each in ranking.published]
-    spans = [() if value is None else (value, *(bounds or (value, value))) for value, bounds in rows]
+    spans = [() if value is None else ranking.shown((value, *(bounds or (value, value)))) for value, bounds in rows]
     ends = [end for span in spans for end in span]
     low, high = min(ends, default=0), max(ends, default=0)
     return [
@@ -69,7 +69,9 @@ def key(ranking: Ranking, reference: str) -> dict[str, str]:
         meanings["p"] = (
             f"The chance of so large a gap in {in_words(tested)} from {reference} if both were equally good."
         )
-        meanings["*"] = "The gap is significant: p is below 0.05, allowing for the number of systems."
+        tests = "every pair of runs, as the data picks the best" if ranking.against_best else "the number of runs"
+        meanings["p"] += f" It is corrected for {tests}."
+        meanings["*"] = "The gap is significant: p is below 0.05."
     if ranking.lacks_baseline:
         meanings.pop("*", None)
     meanings |= {each.title(ranking.task): _meaning(each, ranking.task) for each in others}

@@ -8,7 +8,8 @@ from rteframe._base.messages import counted
 from rteframe._metrics.measure import Measure
 from rteframe._reports.blocks import Marked, Role, fraction
 from rteframe._reports.ranking import Ranking
-from rteframe._reports.suite import Column, Entrant, suite_rows
+from rteframe._reports.suite import Column, Entrant, SuiteRow, suite_rows
+from rteframe._reports.warnings import warnings_of
 
 _MOST_NAMED = 4
 _Pieces = list[tuple[str, Role]]
@@ -48,6 +49,10 @@ def _against_baseline(baseline: str, outcomes: Mapping[str, Sequence[str]]) -> _
     return _say("; against the baseline ", _listed([baseline]), *(_say(", ", clause) for clause in clauses))
 
 
+def _has_warning(entrant: Entrant) -> bool:
+    return any(warnings_of(standing.run.record) for standing in entrant.standings)
+
+
 def verdict(ranking: Ranking, names: Mapping[Entrant, str]) -> Marked:
     measure = ranking.measure
     merits = {each: value * measure.sign for each in names if (value := each.mean(measure).value) is not None}
@@ -81,13 +86,42 @@ def verdict(ranking: Ranking, names: Mapping[Entrant, str]) -> Marked:
     trivial = [value for each in ranking.majorities if (value := each.figures[measure.key]) is not None]
     if any(value * measure.sign >= merits[ranked[0]] for value in trivial):
         said += _say(". Always giving one answer does at least as well")
+    if doubted := [names[each] for each in leaders if _has_warning(each)]:
+        said += _say(". See the warning for ", _listed(doubted), " below")
     return Marked(_say(said, "."))
 
 
+def _row_name(row: SuiteRow, rows: Sequence[SuiteRow]) -> str:
+    is_shared = sum(other.name == row.name for other in rows) > 1
+    return f"{row.name}, trained on {row.training}" if is_shared else row.name
+
+
+def _datasets_behind(row: SuiteRow, columns: Sequence[Column]) -> int:
+    cells = zip(row.cells, columns, strict=True)
+    return sum(cell is not None and cell.marked and column.rankings[0].against_best for cell, column in cells)
+
+
 def suite_verdict(columns: Sequence[Column]) -> Marked | None:
-    means = [(row.mean.value, row.name) for row in suite_rows(columns) if row.mean.value is not None]
+    """Only a system with a figure on every dataset has a mean, and no test compares the means."""
+    rows = suite_rows(columns)
+    means = {row: row.mean.value for row in rows if row.mean.value is not None}
     if len(columns) < 2 or not means:
         return None
-    best = max((value for value, _ in means), key=lambda value: value * columns[0].measure.sign)
-    leaders = _are([name for value, name in means if value == best], f"best over the {len(columns)} datasets")
-    return Marked(_say(leaders, f", with a mean of {fraction(best)}; the tests are for each dataset on its own."))
+    best = max(means.values(), key=lambda value: value * columns[0].measure.sign)
+    leaders = [row for row, mean in means.items() if mean == best]
+    who, datasets = _listed([_row_name(row, rows) for row in leaders]), f"all {len(columns)} datasets"
+    if len(means) == 1:
+        said = _say(who, f" is the only system that has {datasets}, so the means rank nothing.")
+        said += _say(f" Its mean is {fraction(best)}.")
+    else:
+        verb = "has" if len(leaders) == 1 else "share"
+        extreme = "highest" if columns[0].measure.sign > 0 else "lowest"
+        said = _say(who, f" {verb} the {extreme} mean, {fraction(best)}, of the {len(means)} systems that have ")
+        said += _say(f"{datasets}. The means are not tested; each dataset has its own tests.")
+    for row in leaders:
+        name = _listed([_row_name(row, rows)])
+        if behind := _datasets_behind(row, columns):
+            said += _say(" ", name, f" is significantly behind the best on {counted(behind, 'dataset')}.")
+        if any(cell and _has_warning(cell) for cell in row.cells):
+            said += _say(" See the warning for ", name, " below.")
+    return Marked(said)

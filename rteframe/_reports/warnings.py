@@ -1,0 +1,64 @@
+"""The warnings and notes that runs were stored with, worded to stand under their figures."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from rteframe._base.messages import counted, listing
+from rteframe._store.record import Record
+
+WITHHELD = "There is a warning about these figures, which a public board leaves out as it may quote test data."
+# Before release 0.3.0, an import kept its warnings among its notes.
+_OLD_WARNINGS = ("The scores and the decisions disagree", "Every decision is right")
+# Every import has one such note, and it says nothing of the figures.
+_PROVENANCE = "Imported from "
+_MOST_NOTES = 10
+
+# A run, and what the report calls it.
+Named = tuple[str, Record]
+
+
+def warnings_of(record: Record, public: bool = False) -> list[str]:
+    old = [note for note in record.notes if note.startswith(_OLD_WARNINGS)]
+    warnings = list(dict.fromkeys([*record.warnings, *old]))
+    return [WITHHELD] if public and warnings else warnings
+
+
+def warnings_cell(warnings: Iterable[str], column: str = "warnings") -> dict[str, str]:
+    """A flat record's column of warnings. A report that has none lacks the column."""
+    joined = " ".join(warnings)
+    return {column: joined} if joined else {}
+
+
+def _names_by_message(runs: Sequence[Named], messages: Callable[[Record], Iterable[str]]) -> dict[str, list[str]]:
+    """A message that all of several runs have gets no names."""
+    holders = defaultdict(list)
+    for name, record in runs:
+        for message in dict.fromkeys(messages(record)):
+            holders[message].append(name)
+    return {message: [] if len(names) == len(runs) else [*dict.fromkeys(names)] for message, names in holders.items()}
+
+
+def warning_lines(runs: Sequence[Named], public: bool = False, where: str = "") -> list[str]:
+    """Each warning once, with every run that has it. `where` names the table, if the report has several."""
+    everyone = runs[0][0] if len(runs) == 1 else "every run"
+    by_message = _names_by_message(runs, lambda record: warnings_of(record, public))
+    return [f"Warning for {', '.join(names) or everyone}{where}: {message}" for message, names in by_message.items()]
+
+
+def _notes_of(record: Record) -> list[str]:
+    warnings = warnings_of(record)
+    return [note for note in record.notes if note not in warnings]
+
+
+def note_lines(runs: Sequence[Named], where: str = "") -> list[str]:
+    """The notes that all the runs share, and then the others with their runs' names."""
+    by_message = _names_by_message(runs, _notes_of)
+    lines = [note for note, names in by_message.items() if not names]
+    own = [(note, names) for note, names in by_message.items() if names and not note.startswith(_PROVENANCE)]
+    lines += [f"Note on {listing(names)}{where}: {note}" for note, names in own[:_MOST_NOTES]]
+    if rest := own[_MOST_NOTES:]:
+        others = dict.fromkeys(name for _, names in rest for name in names)
+        lines.append(f"A board's JSON has {counted(len(rest), 'more note')}, on {listing(others)}{where}.")
+    return lines

@@ -1,0 +1,75 @@
+"""What a `*` and the sentence above a table may claim."""
+
+import re
+
+import numpy as np
+import pytest
+
+import rteframe
+from rteframe import Data, System
+from rteframe._reports import ranking
+from tests.reports.made import imported, rows
+
+DEMO = list(rteframe.read("demo", side="train"))
+
+
+def p_values(board):
+    return {row["name"]: row["p_value"] for row in board.to_json()}
+
+
+def test_tests_against_the_best_are_corrected_for_every_pair_and_against_a_baseline_for_each_system():
+    for name, errors in {"best": 0, "a": 10, "b": 1, "c": 2, "d": 3}.items():
+        imported(name, rows(100), range(errors))
+    mcnemar = 2 * 0.5**10
+    board = rteframe.leaderboard()
+    assert p_values(board)["a"] == pytest.approx(10 * mcnemar)
+    assert p_values(rteframe.leaderboard(baseline="best"))["a"] == pytest.approx(4 * mcnemar)
+    for format in ("markdown", "latex", "html"):
+        assert "every pair of runs" in board.render(format)
+        assert "every pair of runs" not in rteframe.leaderboard(baseline="best").render(format)
+
+
+def test_at_most_one_board_in_twenty_of_equal_systems_has_a_mark():
+    from rteframe._metrics.significance import LEVEL, exact_sign_flip
+
+    random, marked = np.random.default_rng(0), []
+    for _ in range(400):
+        right = (random.random((20, 800)) < 0.7).astype(int)
+        best, *others = right[np.argsort(-right.sum(axis=1))]
+        raw = [exact_sign_flip(other - best) for other in others]
+        marked.append(min(ranking.corrected(raw, against_best=True)) < LEVEL)
+    assert np.mean(marked) <= 0.05
+
+
+def test_an_ablation_over_several_training_sets_is_refused_before_any_work():
+    data = [Data("demo", train=DEMO[:50]), Data("demo", train=DEMO[50:])]
+    with pytest.raises(rteframe.InputError, match="one training set"):
+        rteframe.sweep([System(preset="lexical")], data, ablate=True)
+    assert len(rteframe.leaderboard()) == 0
+
+
+def test_the_seeds_of_an_ablation_are_one_row():
+    board = rteframe.sweep([System(["dice", "cosine"], "logistic")], "demo", seed=[0, 1], ablate=True)
+    assert [row["seeds"]["count"] for row in board.to_json()] == [2] * 6
+
+
+def suite_sentence():
+    page = rteframe.leaderboard(by="data").render("html")
+    return re.sub("<.*?>", "", re.search('<p class="verdict">(.*?)</p>', page)[1])
+
+
+def test_the_only_system_with_every_dataset_is_not_called_the_best():
+    imported("both", rows(40), range(20))
+    imported("both", rows(30))
+    imported("one", rows(40))
+    assert suite_sentence().startswith("both is the only system that has all 2 datasets, so the means rank nothing")
+    assert "both is significantly behind the best on 1 dataset." in suite_sentence()
+
+
+def test_the_highest_mean_is_said_to_be_untested_and_among_the_systems_that_have_one():
+    for count in (30, 40):
+        imported("first", rows(count), [0])
+        imported("second", rows(count), [0, 1])
+    imported("one", rows(40))
+    assert suite_sentence().startswith("first has the highest mean, 0.971, of the 2 systems that have all 2 datasets")
+    assert "not tested" in suite_sentence()
