@@ -100,6 +100,7 @@ class Metric(Protocol):
 
     The parameters of `statistics` are named for the arrays that they want, with a value a pair: `gold`, `predicted`,
     `gold_class`, `predicted_class`, `confidence` or `probability`. It gives a list of arrays of that length.
+    An optional `unit_statistics(sums)` turns the sums of each unit into the statistics that `value` gets the sums of.
     """
 
     @property

@@ -14,6 +14,7 @@ from rteframe_builtin.expanders.wordnet import DerivedForms, Hypernyms, Synonyms
 from rteframe_builtin.metrics.auc import RocAuc
 from rteframe_builtin.metrics.calibration import Brier, CalibrationError
 from rteframe_builtin.metrics.confusion import BalancedAccuracy, MacroF1, Matthews
+from rteframe_builtin.metrics.consistency import Consistency
 from rteframe_builtin.normalisers import tagged, terms, words
 from rteframe_builtin.presets import PRESETS
 from rteframe_builtin.readers.beir import Beir
@@ -106,6 +107,7 @@ def rteframe_metrics() -> Mapping[str, Any]:
         "roc-auc": RocAuc,
         "brier": Brier,
         "ece": CalibrationError,
+        "consistency": Consistency,
     }
 
 

@@ -13,6 +13,7 @@ from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
+from rteframe._data.splits import joins_texts
 
 # Classes are places in `CLASSES`. With two, the second stands for all that is not entailed.
 YES, NO = 0, 1
@@ -29,16 +30,18 @@ class Answers:
 
     task: Task
     hypothesis: Ints
-    # The independent unit that is resampled.
+    # The independent unit that is resampled: the pair's cluster.
     unit: Ints
     gold: Ints
     predicted: Ints
     confidence: Floats
     weight: Ints
+    # For each of the side's hypotheses, the unit that the user put it in. A cluster may hold several.
+    given_units: Ints | None = None
 
     @classmethod
     def _on(cls, side: Side, hypothesis: Ints, *columns: Any) -> Answers:
-        return cls(side.task, hypothesis, side.clusters.numbers[hypothesis], *columns)
+        return evolve(cls(side.task, hypothesis, side.clusters.numbers[hypothesis], *columns), given_units=side.units)
 
     @classmethod
     def at(cls, decisions: Decisions, positions: Ints) -> Answers:
@@ -73,7 +76,8 @@ class Answers:
             return scored
         cells = scored.hypothesis * 4 + scored.predicted * 2 + scored.gold
         left = decisions.counts - np.bincount(cells, minlength=decisions.counts.size).reshape(-1, 4)
-        return cls(side.task, *map(np.concatenate, zip(scored.columns, cls._counted(side, left).columns, strict=True)))
+        columns = map(np.concatenate, zip(scored.columns, cls._counted(side, left).columns, strict=True))
+        return evolve(cls(side.task, *columns), given_units=side.units)
 
     @property
     def columns(self) -> tuple[Any, ...]:
@@ -83,7 +87,7 @@ class Answers:
         return len(self.weight)
 
     def __getitem__(self, rows: Any) -> Answers:
-        return Answers(self.task, *(column[rows] for column in self.columns))
+        return evolve(Answers(self.task, *(column[rows] for column in self.columns)), given_units=self.given_units)
 
     @property
     def pairs(self) -> int:
@@ -92,6 +96,11 @@ class Answers:
     @property
     def units(self) -> int:
         return len(compact(self.unit)[0])
+
+    @property
+    def own_unit(self) -> Ints:
+        """Each row's unit as the user gave it; without any, its cluster."""
+        return self.unit if self.given_units is None else self.given_units[self.hypothesis]
 
     def always(self, answer: int) -> Answers:
         return evolve(self, predicted=np.full_like(self.predicted, answer))
@@ -116,7 +125,10 @@ def confusion(decisions: Decisions) -> dict[str, dict[str, int]]:
 
 def units_of(decisions: Decisions) -> str:
     """What is resampled, in words, as in `80 texts`."""
-    layout, answers = decisions.side.layout, Answers.of(decisions, confidences=False)
+    side, layout, answers = decisions.side, decisions.side.layout, Answers.of(decisions, confidences=False)
+    if joins_texts(side):
+        are_given = side.units is not None and answers.units == len(compact(answers.own_unit)[0])
+        return counted(answers.units, "unit" if are_given else "cluster")
     if layout.task == "pairs":
         return counted(answers.units, "pair" if answers.units == answers.pairs else "text")
     if len(layout.group_names) > 1:

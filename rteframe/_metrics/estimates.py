@@ -10,8 +10,20 @@ import numpy as np
 from attrs import evolve, frozen
 
 from rteframe._base.arrays import Floats, Ints
-from rteframe._metrics import significance
-from rteframe._metrics.significance import Interval, Statistic
+from rteframe._metrics import intervals, significance
+from rteframe._metrics.significance import TOLERANCE, Interval, Statistic
+
+
+def _variance(draws: Floats) -> float:
+    """That of the draws that are defined; 0 where they all agree."""
+    draws = draws[~np.isnan(draws)]
+    return float(draws.var()) if len(draws) and np.ptp(draws) > TOLERANCE else 0.0
+
+
+def _percentile_interval(value: float, draws: Floats, units: int) -> Interval | None:
+    found = significance.percentile_interval(draws, units)
+    # The draws of a biased metric can all lie to one side.
+    return found and (min(found[0], value), max(found[1], value))
 
 
 @frozen(slots=False, eq=False, kw_only=True)
@@ -21,15 +33,21 @@ class Estimate:
     # None where the metric is undefined.
     value: float | None
     units: int
+    pairs: int
     bounds: Interval | None
     # How many units an exact interval can rest on.
     trials: Callable[[], int]
+    # Whether the value is the share of successes among those trials, with no unit holding more than one.
+    is_binomial: bool = False
 
     def _draws(self) -> Floats:
         raise NotImplementedError
 
     def _paired_draws(self, other: Any) -> Floats:
         raise NotImplementedError
+
+    def _differing_units(self, other: Any) -> int:
+        return self.units
 
     def p_value(self, other: Any) -> float:
         raise NotImplementedError
@@ -39,27 +57,42 @@ class Estimate:
         return self
 
     @cached_property
+    def _variance(self) -> float:
+        return _variance(self._draws())
+
+    @property
+    def varies(self) -> bool:
+        """Whether other draws of the units give other values."""
+        return self._variance > 0
+
+    @cached_property
     def interval(self) -> Interval | None:
         """At 95%. None where there is only one unit, or the units all agree and the metric has no bounds."""
-        return self._interval(self.value or 0.0, self._draws, self.bounds, self.trials)
-
-    def difference_interval(self, other: Estimate) -> Interval | None:
-        """For this value less the other."""
-        span = self.bounds and (self.bounds[0] - self.bounds[1], self.bounds[1] - self.bounds[0])
-        difference = (self.value or 0.0) - (other.value or 0.0)
-        return self._interval(
-            difference, lambda: self._paired_draws(other), span, lambda: min(self.trials(), other.trials())
-        )
-
-    def _interval(
-        self, value: float, draws: Callable[[], Floats], bounds: Interval | None, trials: Callable[[], int]
-    ) -> Interval | None:
+        value = self.value or 0.0
         if self.units < 2:
             return None
-        if found := significance.percentile_interval(draws(), self.units):
-            # The draws of a biased metric, such as a calibration error, can all lie to one side.
-            return min(found[0], value), max(found[1], value)
-        return bounds and significance.unanimous_interval(value, bounds, trials())
+        if self.is_binomial:
+            return significance.exact_interval(round(value * self.trials()), self.trials())
+        if self.bounds is None:
+            return _percentile_interval(value, self._draws(), self.units)
+        sample = intervals.Sample(self.units, self.pairs, self.trials())
+        return intervals.bounded_interval(value, self._variance, self.bounds, sample)
+
+    def difference_interval(self, other: Estimate) -> Interval | None:
+        """For this value less the other. It leaves out 0 exactly where `p_value` is significant."""
+        difference = (self.value or 0.0) - (other.value or 0.0)
+        found = self._difference_interval(other, difference) if self.units > 1 else None
+        return found and intervals.agreeing_with_test(found, difference, self.p_value(other))
+
+    def _difference_interval(self, other: Estimate, difference: float) -> Interval | None:
+        draws = self._paired_draws(other)
+        if self.bounds is None:
+            return _percentile_interval(difference, draws, self.units)
+        width, variance = self.bounds[1] - self.bounds[0], _variance(draws)
+        sample = intervals.Sample(self.units, self.pairs, min(self.trials(), other.trials()))
+        if variance == 0:
+            return significance.unanimous_interval(difference, (-width, width), sample.trials)
+        return intervals.difference_interval(difference, variance, width, sample, self._differing_units(other))
 
 
 @frozen(slots=False, eq=False, kw_only=True)
@@ -76,6 +109,9 @@ class FromSums(Estimate):
     def _paired_draws(self, other: FromSums) -> Floats:
         both = np.hstack([self.sums, other.sums])
         return significance.bootstrap(both, lambda drawn: np.subtract(*map(self.statistic, np.hsplit(drawn, 2))))
+
+    def _differing_units(self, other: FromSums) -> int:
+        return int((self.sums != other.sums).any(axis=1).sum())
 
     def p_value(self, other: FromSums) -> float:
         if self.right is not None and other.right is not None:

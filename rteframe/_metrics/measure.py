@@ -1,7 +1,8 @@
 """A metric as the core calls it, by either route of the contract.
 
 A metric with `statistics` and `value` is a function of sums, so resampling needs only each unit's sums. A plain
-function is called anew on each draw.
+function is called anew on each draw. A metric of whole units, such as consistency, also has `unit_statistics`, which
+turns each unit's sums into the statistics that are then added up.
 """
 
 from __future__ import annotations
@@ -105,8 +106,15 @@ class Measure:
     def reads_confidences(self) -> bool:
         return not {"confidence", "probability"}.isdisjoint(self.inputs)
 
+    @property
+    def reads_units(self) -> bool:
+        """Whether it depends on which pairs go together, and so cannot be worked out from counts."""
+        return hasattr(self.metric, "unit_statistics")
+
     def obstacle(self, decisions: Decisions) -> str | None:
         """Why the metric does not apply to a run, if it does not."""
+        if self.reads_units and decisions.side.task == "search" and decisions.side.units is None:
+            return "in search it needs the units that --unit names"
         if self.reads_confidences and not decisions.ranked:
             return "it needs confidences, and the run has only decisions"
         if "probability" in self.inputs and not _are_probabilities(decisions.confidences):
@@ -133,7 +141,8 @@ class Measure:
             (len(compact(answers.unit[answers.gold == each])[0]) for each in compact(answers.gold)[0]), default=0
         )
         value_or_none = value if math.isfinite(value) else None
-        return {"value": value_or_none, "units": answers.units, "bounds": self.bounds, "trials": lambda: rarest}
+        sizes = {"units": answers.units, "pairs": answers.pairs, "trials": lambda: rarest}
+        return {"value": value_or_none, "bounds": self.bounds, **sizes}
 
 
 class Summed(Measure):
@@ -159,14 +168,29 @@ class Summed(Measure):
                 raise ValueError("statistics() must give a list of arrays, each with a number for every pair.")
         return found
 
-    def unit_sums(self, answers: Answers) -> Any:
-        units, unit = compact(answers.unit)
+    def _sums_by(self, answers: Answers, segments: Ints) -> Any:
+        """A row of sums for each segment. A unit that reaches into several counts in each with the pairs there."""
+        if not self.reads_units:
+            return self._pair_sums(answers, segments)
+        unit_count = int(answers.own_unit.max()) + 1
+        pieces, piece = np.unique(segments.astype(np.int64) * unit_count + answers.own_unit, return_inverse=True)
+        sums = self._pair_sums(answers, piece)
+        with self.guard(), np.errstate(all="ignore"):
+            statistics = np.array(self.metric.unit_statistics(sums.T))
+            if statistics.shape[1:] != (len(pieces),) or statistics.dtype.kind not in "biuf":
+                raise ValueError("unit_statistics() must give a list of arrays, each with a number for every unit.")
+        segment = compact(pieces // unit_count)[1]
+        added = np.column_stack([np.bincount(segment, each) for each in statistics])
+        return added if statistics.dtype.kind == "f" else added.astype(np.int64)
+
+    def _pair_sums(self, answers: Answers, segments: Ints) -> Any:
+        present, segment = compact(segments)
         sums, counts = np.zeros(1), True
         for start in range(0, len(answers), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            statistics, own = self.statistics(answers[rows]), unit[rows].astype(np.intp)
+            statistics, own = self.statistics(answers[rows]), segment[rows].astype(np.intp)
             weight = answers.weight[rows].astype(float)
-            sums = sums + np.array([np.bincount(own, each * weight, len(units)) for each in statistics])
+            sums = sums + np.array([np.bincount(own, each * weight, len(present)) for each in statistics])
             counts &= statistics.dtype.kind != "f"
         return np.transpose(sums).astype(np.int64 if counts else float)
 
@@ -193,11 +217,11 @@ class Summed(Measure):
         return np.where(np.isfinite(values), values, np.nan)
 
     def by_segment(self, answers: Answers, segments: Ints) -> list[float | None]:
-        values = self.values(self.unit_sums(evolve(answers, unit=segments))).tolist()
+        values = self.values(self._sums_by(answers, segments)).tolist()
         return [None if math.isnan(value) else value for value in values]
 
     def estimate(self, answers: Answers) -> FromSums:
-        sums = self.unit_sums(answers)
+        sums = self._sums_by(answers, answers.unit)
         value = float(self.values([sums.sum(axis=0)])[0])
         return FromSums(sums=sums, statistic=self.values, **self._common(value, answers))
 

@@ -103,7 +103,10 @@ class _Counted(Summed):
         estimate = super().estimate(answers)
         above, below = self.metric.terms(*estimate.sums.T)
         right = above if self.key == "accuracy" and answers.task == "pairs" else None
-        return evolve(estimate, statistic=self.or_zero, right=right, trials=lambda: int(np.count_nonzero(below)))
+        trials = int(np.count_nonzero(below))
+        # F1 counts a hit twice, and so is no share of trials.
+        is_binomial = self.key != "f1" and bool(below.sum() == trials)
+        return evolve(estimate, statistic=self.or_zero, right=right, trials=lambda: trials, is_binomial=is_binomial)
 
 
 class _Ranked(Whole):

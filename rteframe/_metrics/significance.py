@@ -1,4 +1,4 @@
-"""Intervals and paired tests, from sums with a row for each independent unit: a text, or a topic.
+"""Intervals and paired tests, from sums with a row for each independent unit: a cluster of related pairs.
 
 Units with equal counts are drawn together, so the cost does not grow with the number of pairs.
 """
@@ -74,7 +74,7 @@ def percentile_interval(draws: Floats, units: int) -> Interval | None:
     return (float(low), float(high)) if high - low > TOLERANCE else None
 
 
-def exact_interval(successes: int, trials: int) -> tuple[float, float]:
+def exact_interval(successes: float, trials: float) -> tuple[float, float]:
     """Clopper and Pearson's 95% interval for a proportion."""
     from scipy.special import betaincinv
 
@@ -115,14 +115,19 @@ def permutation_p_value(first: Any, second: Any, statistic: Statistic) -> float:
 
     observed = differences(np.zeros_like(gaps[:1]))[0] - TOLERANCE
 
-    def as_large(moved: Any) -> int:
+    def as_large(drawn: Floats) -> int:
         # An undefined difference counts against significance.
-        return int((~(differences(moved) < observed)).sum())
+        return int((~(drawn < observed)).sum())
 
     if len(gaps) <= _ENUMERATED_UNITS:
         swaps = (np.arange(2 ** len(gaps))[:, None] >> np.arange(len(gaps))) & 1
-        return as_large(swaps @ gaps) / len(swaps)
-    return (1 + sum(map(as_large, _swapped_sums(*_kinds(gaps))))) / (1 + DRAWS)
+        return as_large(differences(swaps @ gaps)) / len(swaps)
+    drawn = np.concatenate([differences(moved) for moved in _swapped_sums(*_kinds(gaps))])
+    if as_large(drawn) > 0:
+        return (1 + as_large(drawn)) / (1 + DRAWS)
+    # A large board's correction needs smaller p-values than the draws can give. This is Hoeffding's bound.
+    tail = 2 * np.exp(-(observed**2) / (2 * max(np.mean(drawn**2), TOLERANCE**2)))
+    return float(min(1 / (1 + DRAWS), max(tail, 2 * 0.5 ** len(gaps))))
 
 
 @functools.lru_cache(1)
