@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from rteframe.cli import main
-from rteframe_builtin.nltk_data import NltkCorpus
-from tests.support import missing
+
+pytest_plugins = ["tests.sandbox.plugin"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None, suppress_health_check=list(HealthCheck)
@@ -55,36 +55,3 @@ class Cli:
 @pytest.fixture
 def cli(capsys):
     return Cli(capsys)
-
-
-def _corpus(name):
-    if not (corpus := NltkCorpus(name, "")).available():
-        missing(f"NLTK's {name} data is not in NLTK_DATA")
-    return corpus
-
-
-@pytest.fixture
-def rte():
-    return _corpus("rte")
-
-
-@pytest.fixture
-def wordnet():
-    return _corpus("wordnet")
-
-
-@pytest.fixture
-def stopwords():
-    return _corpus("stopwords")
-
-
-@pytest.fixture
-def conll():
-    return _corpus("conll2000")
-
-
-@pytest.fixture
-def samples():
-    if not (folder := os.environ.get("RTEFRAME_SAMPLES")) or not Path(folder).is_dir():
-        missing("RTEFRAME_SAMPLES names no folder of sample data")
-    return Path(folder)

@@ -30,7 +30,7 @@ def test_a_memo_calls_its_function_once_a_key_until_it_is_full():
     [
         ["coverage", "unmatched-names", "unmatched-numbers"],
         ["dice:normaliser=chunks", "dice:normaliser=noun-stems"],
-        ["wordnet"],
+        pytest.param(["wordnet"], marks=pytest.mark.real_data),
     ],
 )
 def test_checking_ever_new_words_keeps_nothing(scorers, monkeypatch, request):

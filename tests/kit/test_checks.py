@@ -14,12 +14,16 @@ BUILT_IN = [
     for part in rteframe.list_parts().to_json()
     if part["plugin"] == "builtin" and part["kind"] not in ("dataset", "preset", "reader")
 ]
+ON_WORDNET = [name for name in BUILT_IN if "wordnet" in name or "lemma" in name]
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
-def test_every_built_in_part_keeps_its_contract(request, name):
-    if "wordnet" in name or "lemma" in name:
-        request.getfixturevalue("wordnet")
+@pytest.mark.parametrize("name", ON_WORDNET)
+def test_every_built_in_part_on_wordnet_keeps_its_contract(wordnet, name):
+    assert {result.status for result in testing.check(name).results} == {"passed"}
+
+
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if name not in ON_WORDNET])
+def test_every_other_built_in_part_keeps_its_contract(name):
     assert {result.status for result in testing.check(name).results} == {"passed"}
 
 

@@ -56,10 +56,13 @@ def test_a_run_gives_its_released_figures(cli, options):
     [
         *SAMPLES,
         *("long-words", "prefixes", "thesaurus", "endings", "midpoint", "fullest", "half"),
-        *("overlap", "two-ways", "rare", "learner", "related", "lengths", "service"),
+        *("overlap", "two-ways", "rare", "learner", "lengths", "service"),
+        pytest.param("related", marks=pytest.mark.real_data),
     ],
 )
-def test_a_part_passes_its_checks(cli, part):
+def test_a_part_passes_its_checks(cli, request, part):
+    if part == "related":  # A scorer with an expander works on WordNet's lemmas by default.
+        request.getfixturevalue("wordnet")
     sample = ["--sample", SAMPLES[part]] if part in SAMPLES else []
     report = cli.json("plugins", "check", part, *LOAD, *sample)
     assert report["passed"]
