@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -17,21 +17,14 @@ from rteframe._base.messages import listing, shorten, warn
 from rteframe._data.building import CLASSES
 from rteframe._data.exchange import document_and_sentence
 from rteframe._data.layout import Layout, pick
+from rteframe._data.prediction_columns import KNOWN_NAMES, find_columns, plain_label
 from rteframe._data.reading import is_path
 from rteframe._files.grid import Table
-from rteframe._files.labels import parse_class
+from rteframe._files.labels import is_label_word, parse_class
 from rteframe._files.tables import read_table, records_table
 from rteframe._files.text import head, read_text
 from rteframe._files.xml import read_xml, xml_root
 
-_NAMES = {
-    "id": ("id", "pair_id", "uid", "idx", "index"),
-    "label": ("predicted", "prediction", "decision", "pred", "label"),
-    "score": ("confidence", "score", "probability", "prob"),
-}
-# The names that a test file's own labels go by, which serve where a table has nothing else.
-_GOLD_NAMES = ("gold_label", "gold", "entailment_judgment", "entailment", "labels", "begin_label")
-_ABSENT = "none"
 IN_MEMORY = "predictions in memory"
 _RUN_FILE = re.compile(
     r"ranked\s*:|\S+ +(yes|no|true|false|entailment|unknown|neutral|contradiction)( +[\d.]+)?\s*$",
@@ -50,13 +43,12 @@ class Submitted(NamedTuple):
     answers: list[int] | None
     scores: list[float | None] | None
     lists_only_yes: bool = False
-    columns: str = ""
+    # The name of a table's column for each of the roles id, label and score.
+    columns: Mapping[str, str] = {}
+    # Those of them that were guessed by a name that gold labels go by too.
+    doubtful: Mapping[str, str] = {}
     # The cells of a table's text and hypothesis columns, where it has them.
     sentences: tuple[Sequence[Any], Sequence[Any]] = ((), ())
-
-
-def _plain(label: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0+$", "", label.strip().lower())
 
 
 class Wording(NamedTuple):
@@ -66,13 +58,13 @@ class Wording(NamedTuple):
     named: Sequence[Sequence[str]] = ((), (), ())
 
     def _answer(self, word: str, among: Collection[str]) -> int:
-        named = [_plain(word) in map(_plain, labels) for labels in self.named]
+        named = [plain_label(word) in map(plain_label, labels) for labels in self.named]
         if self.classes == 3 and any(named):
             return named.index(True)
         if self.classes == 2 and (any(named) or (self.named[0] and word.strip())):
             return int(named[0])
         try:
-            meaning = parse_class(word, among)
+            meaning = parse_class(plain_label(word), [plain_label(each) for each in among])
         except KeyError:
             advice = (
                 "entailment with --positive"
@@ -96,6 +88,18 @@ class Wording(NamedTuple):
             except ValueError as error:
                 raise InputError(f"{places[words.index(word)]}: {error}") from None
         return [meanings[word] for word in words]
+
+    def check_positive(self, words: Collection[str], source: str) -> None:
+        """A label that matches no row makes every answer a no, which is right only if the system never said yes."""
+        labels = sorted(set(map(plain_label, words)))
+        if not self.named[0] or not set(map(plain_label, self.named[0])).isdisjoint(labels):
+            return
+        unknown = [label for label in labels if not is_label_word(label)]
+        message = f"--positive matches no row of {source}, whose labels are {listing(labels)}."
+        says_yes = any(parse_class(label) == "entailment" for label in labels if label not in unknown)
+        if self.classes == 2 and (says_yes or (unknown and len(labels) > 1)):
+            raise InputError(f"{message} Name the one that means entailment.")
+        warn(message)
 
 
 def _score(cell: str, where: str) -> float | None:
@@ -125,6 +129,7 @@ def _run_file(path: Path, wording: Wording) -> Submitted:
         ids.append(fields[0])
         words.append(fields[1])
     scores: list[float | None] = [1 - place / len(ids) for place in range(len(ids))]
+    wording.check_positive(words, str(path))
     answers = wording.answers(words, [f"{path}, line {number}" for number, _ in lines])
     return Submitted(ids, answers, scores if ranked else None)
 
@@ -175,39 +180,13 @@ def _trec_run(path: Path, layout: Layout) -> Submitted:
     return Submitted(_own_ids(ids, layout), None, scores, lists_only_yes=True)
 
 
-def _place(table: Table, role: str, named: str | None, usual: Sequence[str], source: str) -> int | None:
-    place = table.find(named) if named else table.find(*usual)
-    if place is None and named != _ABSENT and (role == "id" or named):
-        advice = ", or give none where the rows are in the test data's order" * (role == "id")
-        raise InputError(
-            f"{source}: has no {named or role!r} column among {listing(table.header)}. "
-            f"Name it with --{role}-column{advice}."
-        )
-    return place
-
-
-def _places(table: Table, columns: dict[str, str | None], classes: int, source: str) -> dict[str, int]:
-    label = ("predicted_class", *_NAMES["label"]) if classes == 3 else _NAMES["label"]
-    found = {
-        role: _place(table, role, columns[role], usual, source) for role, usual in {**_NAMES, "label": label}.items()
-    }
-    if found["label"] is None and not columns["label"] and (found["score"] is None or classes == 3):
-        found["label"] = table.find("predicted_class", *_GOLD_NAMES)
-    if found["label"] is None and found["score"] is None:
-        raise InputError(
-            f"{source}: has neither labels nor scores among {listing(table.header)}. "
-            "Use --label-column or --score-column."
-        )
-    return {role: place for role, place in found.items() if place is not None}
-
-
 def _cells(table: Table, *names: str) -> list[Any]:
     return [] if (place := table.find(*names)) is None else [row[place] for row in table.rows]
 
 
 def _table(table: Table, source: str, layout: Layout, columns: dict[str, str | None], wording: Wording) -> Submitted:
-    found = _places(table, columns, wording.classes, source)
-    ids, labels, scores = (table.column(found[role]) if role in found else None for role in _NAMES)
+    found, doubtful = find_columns(table, columns, wording.classes, source)
+    ids, labels, scores = (table.column(found[role]) if role in found else None for role in ("id", "label", "score"))
     if ids is None and len(table.rows) != len(layout):
         raise InputError(
             f"{source}: without ids it needs a row for each of {len(layout):,} pairs, and has {len(table.rows):,}."
@@ -216,13 +195,14 @@ def _table(table: Table, source: str, layout: Layout, columns: dict[str, str | N
     if labels and (names := table.class_names.get(table.header[found["label"]])) and not any(wording.named):
         labels = [dict(zip(map(str, range(len(names))), names, strict=True)).get(each, each) for each in labels]
     answers = None if labels is None else wording.answers(labels, places)
-    if labels and wording.named[0] and set(map(_plain, wording.named[0])).isdisjoint(map(_plain, set(labels))):
-        warn(f"--positive matches no row of {source}, whose labels are {listing(sorted(set(labels)))}.")
+    if labels:
+        wording.check_positive(labels, source)
     return Submitted(
         layout.pair_ids(np.arange(len(layout))) if ids is None else [each.strip() for each in ids],
         answers,
         list(map(_score, scores, places)) if scores and any(map(str.strip, scores)) else None,
-        columns=", ".join(f"{role} = {table.header[place]}" for role, place in found.items()),
+        columns={role: table.header[place] for role, place in found.items()},
+        doubtful=doubtful,
         sentences=(_cells(table, "text", "premise"), _cells(table, "hypothesis")),
     )
 
@@ -241,8 +221,8 @@ def read_predictions(source: Any, layout: Layout, columns: dict[str, str | None]
         return _trec_run(path, layout)
     if _RUN_FILE.match(head(path)):
         return _run_file(path, wording)
-    known = [*filter(None, columns.values()), *(name for names in _NAMES.values() for name in names), *_GOLD_NAMES]
-    return _table(read_table(path, [*known, "predicted_class"]), str(path), layout, columns, wording)
+    table = read_table(path, [*filter(None, columns.values()), *KNOWN_NAMES])
+    return _table(table, str(path), layout, columns, wording)
 
 
 def check_ids(path: Path, noun: str, given: Sequence[str], expected: Sequence[str]) -> None:

@@ -55,14 +55,17 @@ def read_source(source: Any, reader: Any, factory: Factory, side: SideName = "te
 
 
 def _as_pair(given: Any) -> Pair:
+    if isinstance(given, Pair):
+        return given
     if not isinstance(given, tuple | list) or not 2 <= len(given) <= len(Pair._fields):
         raise InputError("data in memory must hold mappings, or tuples of (text, hypothesis, label).")
     return Pair(*given)
 
 
 def _finish(result: Any, reader: Part) -> Side:
-    dataset = result if isinstance(result, Dataset) else Dataset.from_pairs(Pair(*pair) for pair in result)
-    return evolve(side_of(dataset), reader=reader.name)
+    if not isinstance(result, Dataset):
+        result = Dataset.from_pairs(pair if isinstance(pair, Pair) else Pair(*pair) for pair in result)
+    return evolve(side_of(result), reader=reader.name)
 
 
 def _read_path(path: Path, reader: Any, factory: Factory, choose: Callable[[Any], Part]) -> Side:

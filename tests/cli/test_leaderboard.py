@@ -18,7 +18,7 @@ def three():
     gold = list(rteframe.read("demo"))
     for name, right in (("perfect", 100), ("good", 90), ("coin", 50)):
         lines = [f"{pair.id},{pair.label == (number < right)},{number / 100}" for number, pair in enumerate(gold)]
-        rteframe.import_run(write("p.csv", "\n".join(["id,label,score", *lines])), name)
+        rteframe.import_run(write("p.csv", "\n".join(["id,predicted,score", *lines])), name, score_column="score")
 
 
 def test_ranks_intervals_and_holm_corrected_tests_against_the_best(cli, three):

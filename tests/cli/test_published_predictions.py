@@ -43,9 +43,9 @@ def test_an_id_that_is_repeated_more_often_than_in_the_test_data_is_refused(cli)
     assert "repeated: 7" in cli("import", theirs, "--name", "a", "--test", write("a.csv", PAIRS), status=2).err
 
 
-@pytest.mark.parametrize(("noes", "warned"), [((0.99, 0.93), True), ((0.01, 0.71), False)])
-def test_scores_of_the_winning_class_get_a_warning(cli, noes, warned):
+@pytest.mark.parametrize(("noes", "ranked"), [((0.99, 0.93), False), ((0.01, 0.71), True)])
+def test_scores_of_the_winning_class_are_left_out(cli, noes, ranked):
     rows = f"id,label,score\n7,ENTAILMENT,0.71\n8,CONTRADICTION,{noes[0]}\n7#2,ENTAILMENT,0.88\n9,NEUTRAL,{noes[1]}\n"
     arguments = ["import", write("theirs.csv", rows), "--name", "a", "--test", write("a.csv", PAIRS)]
-    assert ("--score-column none" in cli(*arguments).err) == warned
+    assert (cli.json(*arguments)["metrics"]["average_precision"] is not None) == ranked
     assert cli(*arguments, "--score-column", "none").err == ""
