@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from itertools import product
 
+import numpy as np
+
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._base.messages import logger
@@ -26,6 +28,12 @@ def _candidates(given: str | Run, context: Context) -> list[Result]:
     return list(tables.values())
 
 
+def _folds_differ(first: Result, second: Result) -> bool:
+    """As far as is known: the runs of earlier releases did not keep their folds."""
+    one, other = first.folds(), second.folds()
+    return one is not None and other is not None and not np.array_equal(one, other)
+
+
 def on_one_side(first: Result, second: Result) -> tuple[Decisions, Decisions] | None:
     """Both runs' decisions on one side, the one with more groups; None unless pairs, labels and protocol agree."""
     one, other = first.record, second.record
@@ -34,6 +42,8 @@ def on_one_side(first: Result, second: Result) -> tuple[Decisions, Decisions] | 
     facts = [(each.protocol, each.classes, each.test["pairs"], each.test["positive"]) for each in (one, other)]
     # With equal data, or with groups left out, another table means other folds.
     if facts[0] != facts[1] or one.test["hash"] == other.test["hash"] or one.protocol == "cv:group":
+        return None
+    if one.protocol != "test" and _folds_differ(first, second):
         return None
     side = max(first.decisions.side, second.decisions.side, key=lambda each: len(each.groups))
     before, after = (moved_to(side, run.decisions, reordered=one.protocol == "test") for run in (first, second))

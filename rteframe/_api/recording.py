@@ -79,6 +79,7 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
         task=test.task,
         protocol=trial.protocol,
         classes=test.classes,
+        unit=test.unit_column,
         limit=trial.data.limit,
         train_limit=trial.data.train_limit,
         benchmark=trial.benchmark,
