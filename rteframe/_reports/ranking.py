@@ -147,9 +147,10 @@ def _majorities(runs: Sequence[Result], decisions: Decisions, tested: Measure, r
         estimates = {key: measure.estimate(answers.always(answer)) for key, measure in measures.items()}
         word = (CLASSES if side.classes == 3 else ("yes", "no"))[answer]
         name = "all yes" if side.task == "search" else f"majority ({word})"
-        figures = {key: estimate.value for key, estimate in estimates.items()}
+        figures = {key: each.value for key, each in estimates.items()}
         # Where all its draws agree, as for MCC, the figure is so by construction and leaves no doubt.
-        interval = None if figures[tested.key] is None else evolve(estimates[tested.key], bounds=None).interval
+        estimate = estimates[tested.key]
+        interval = estimate.interval if estimate.value is not None and estimate.varies else None
         found.append(Majority(name, figures, interval))
     return found
 

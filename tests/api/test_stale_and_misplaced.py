@@ -74,10 +74,3 @@ def test_a_run_with_failures_never_replaces_a_complete_one(caplog):
     assert rteframe.run("mine", "demo", skip_failed=True, workspace=workspace).to_json()["failed"]
     assert rteframe.leaderboard().to_json()[0]["metrics"] == complete.to_json()["metrics"]
     assert "is not stored" in caplog.text
-
-
-@pytest.mark.parametrize(("limits", "warned"), [([20, 40], True), ([40], False)])
-def test_an_ablation_over_several_training_sets_says_what_it_tests_against(caplog, limits, warned):
-    data = [Data("demo", train_limit=limit) for limit in limits]
-    rteframe.sweep([System(["dice", "cosine"], "logistic")], data, ablate=True)
-    assert ("first training set" in caplog.text) == warned

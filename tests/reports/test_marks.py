@@ -7,6 +7,7 @@ import pytest
 
 import rteframe
 from rteframe import Data, System
+from rteframe._metrics.significance import LEVEL, exact_sign_flip
 from rteframe._reports import ranking
 from tests.reports.made import imported, rows
 
@@ -30,8 +31,6 @@ def test_tests_against_the_best_are_corrected_for_every_pair_and_against_a_basel
 
 
 def test_at_most_one_board_in_twenty_of_equal_systems_has_a_mark():
-    from rteframe._metrics.significance import LEVEL, exact_sign_flip
-
     random, marked = np.random.default_rng(0), []
     for _ in range(400):
         right = (random.random((20, 800)) < 0.7).astype(int)
@@ -41,11 +40,28 @@ def test_at_most_one_board_in_twenty_of_equal_systems_has_a_mark():
     assert np.mean(marked) <= 0.05
 
 
-def test_an_ablation_over_several_training_sets_is_refused_before_any_work():
-    data = [Data("demo", train=DEMO[:50]), Data("demo", train=DEMO[50:])]
+@pytest.mark.parametrize(
+    "trainings", [[{"train": DEMO[:50]}, {"train": DEMO[50:]}], [{"train_limit": 20}, {"train_limit": 40}]]
+)
+def test_an_ablation_over_several_training_sets_is_refused_before_any_work(trainings):
+    data = [Data("demo", **training) for training in trainings]
     with pytest.raises(rteframe.InputError, match="one training set"):
         rteframe.sweep([System(preset="lexical")], data, ablate=True)
     assert len(rteframe.leaderboard()) == 0
+
+
+def test_an_ablation_on_two_test_sets_tests_against_the_whole_system_on_each():
+    data = [Data("demo"), Data("demo", cv=2)]
+    board = rteframe.sweep([System(["dice", "cosine"], "logistic")], data, ablate=True)
+    whole = {run.id for run in board if "without" not in run.name}
+    assert len(whole) == 2
+    assert {row["reference"] for row in board.to_json()} == whole
+
+
+def test_a_large_board_can_still_have_a_mark_where_the_test_draws_at_random():
+    for number in range(34):
+        imported(f"r{number}", rows(200), range(0 if number else 90))
+    assert rteframe.leaderboard(metric="f1").to_json()[-1]["significant"]
 
 
 def test_the_seeds_of_an_ablation_are_one_row():

@@ -16,6 +16,8 @@ HOSTILE = "</script><!--<script>window.hit=1</script><img src=x onerror='window.
 ARABIC = "وصلت السفينة إلى الميناء في الصباح."
 CHINESE = "词汇重叠"
 LONG = "The ferry left. " * 400 + "At last it reached Zanzibar."
+# The browser may look up no host, so a page that needed the network would fail.
+CHROMIUM_OPTIONS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +27,7 @@ def tab():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=False, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=False, args=CHROMIUM_OPTIONS)
         yield browser.new_context(offline=True).new_page()
         browser.close()
 
