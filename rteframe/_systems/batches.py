@@ -7,7 +7,7 @@ import numpy as np
 
 from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import InputError, PluginError, RteframeError
-from rteframe._base.messages import listing, warn
+from rteframe._base.messages import listing
 from rteframe._data.pairs import Features, Pairs
 from rteframe._parts.part import Part
 from rteframe._systems.failures import stopping_on_outage
@@ -27,10 +27,13 @@ def rounded(values: Floats) -> Floats:
         return np.where(np.abs(values) < _LARGEST_ROUNDED, np.round(values, DECIMALS), values) + 0.0
 
 
-def _warn_of_vanishing(values: Floats, part: Part) -> None:
+def _refuse_vanishing(values: Floats, part: Part) -> None:
     tiny = values[(values > 0) & (values < 10.0**-DECIMALS)]
     if 2 * tiny.size > len(values) and len(set(tiny.tolist())) >= _TELLING_VALUES:
-        warn(f"{part} gives scores that round to 0, as {DECIMALS} decimals are kept. Return their logarithm.")
+        # Not a PluginError, which a job that skips failed pairs would take for the fault of some pair.
+        raise RteframeError(
+            f"{part} gives scores that round to 0, as {DECIMALS} decimals are kept. Return their logarithm."
+        )
 
 
 def as_numbers(result: Any, part: Part) -> Floats:
@@ -106,7 +109,7 @@ def score_batch(part: Part, instance: Any, pairs: Pairs, reasons: list[str]) -> 
     with stopping_on_outage():
         result = call_scorer(part, instance, pairs)
     batch = shape_batch(result, part, instance, pairs)
-    _warn_of_vanishing(batch[:], part)
+    _refuse_vanishing(batch[:], part)
     if (finite := np.isfinite(batch[:]).all(axis=1, keepdims=True)).all():
         return Features(rounded(batch[:]), batch.columns)
     reasons += _not_finite(batch[:], part, pairs)
