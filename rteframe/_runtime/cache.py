@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from rteframe._base.errors import InputError, ResourceError
-from rteframe._base.messages import counted, warn
+from rteframe._base.messages import counted, logger
 from rteframe._files.writing import replacing
 from rteframe._runtime.salvage import checksum, whole_rows
 
@@ -73,7 +73,10 @@ def _was_replaced(error: Exception) -> bool:
 
 
 class ScoreCache:
-    """It holds hashes and numbers, never a sentence. The file is opened on first use."""
+    """It holds hashes and numbers, never a sentence. The file is opened on first use.
+
+    Damage changes no figure, so it is logged and not stored with a run's warnings.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -91,7 +94,7 @@ class ScoreCache:
                     else:
                         damaged += 1
             if damaged:
-                warn(f"the score cache {self.path} has {counted(damaged, 'damaged score')}, to be worked out again.")
+                logger.warning("the score cache has %s, to be worked out again.", counted(damaged, "damaged score"))
             return found
 
         return self._attempt(read)
@@ -175,4 +178,5 @@ class ScoreCache:
             # SQLite would apply the old file's journals to the new one.
             for suffix in _JOURNALS:
                 self._beside(suffix).unlink(missing_ok=True)
-        warn(f"the score cache was damaged. {counted(len(rows), 'score')} could be saved, and the old file is {copy}.")
+        saved = counted(len(rows), "score")
+        logger.warning("the score cache was damaged. %s could be saved, and the old file is %s.", saved, copy)

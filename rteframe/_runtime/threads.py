@@ -9,7 +9,7 @@ from contextvars import copy_context
 from itertools import islice
 from typing import Any
 
-from rteframe._base.messages import counted, warn
+from rteframe._base.messages import counted, logger
 from rteframe._runtime.runtime import Item, Value
 
 
@@ -67,7 +67,8 @@ def in_threads(
             ended = list(filter(None, arrivals))
             in_flight -= len(ended)
             if in_flight and len(ended) < len(arrivals):
-                warn(f"waiting for {counted(in_flight, 'call')} in flight. Press Ctrl-C again to stop at once.")
+                calls = counted(in_flight, "call")
+                logger.warning("waiting for %s in flight. Press Ctrl-C again to stop at once.", calls)
             stops += [failure for _, _, failure in ended if failure is not None]
             try:
                 take({place: result for place, result, failure in ended if failure is None})

@@ -104,20 +104,13 @@ def test_the_file_of_an_object_that_was_passed_in_counts(make, kind):
         assert rteframe.score(PAIR, scorer).values[0, 0] == weight
 
 
-def test_a_run_is_not_fitted_again_with_another_file(cli):
+@pytest.mark.parametrize("source", ["--run", "--fitted"])
+def test_a_stored_run_or_saved_system_is_not_used_with_another_file(cli, source):
     weighted()
-    cli("run", *MINE, "--scorer", "mine:checkpoint=weight.txt", "--name", "first")
-    cli(*PREDICT, "--run", "first")
+    cli("run", *MINE, "--scorer", "mine:checkpoint=weight.txt", "--name", "first", "--save-fitted", "first")
+    cli(*PREDICT, source, "first")
     write("weight.txt", "-1")
-    assert "file of option checkpoint" in cli(*PREDICT, "--run", "first", status=2).err
-
-
-def test_a_saved_system_is_not_used_with_another_file(cli):
-    weighted()
-    cli("run", *MINE, "--scorer", "mine:checkpoint=weight.txt", "--save-fitted", "saved")
-    cli(*PREDICT, "--fitted", "saved")
-    write("weight.txt", "-1")
-    assert "file of option checkpoint" in cli(*PREDICT, "--fitted", "saved", status=2).err
+    assert "file of option checkpoint" in cli(*PREDICT, source, "first", status=2).err
 
 
 def test_a_run_that_was_stored_without_the_files_content_is_still_fitted_again(cli):
