@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from scipy.stats import norm
+from sklearn.metrics import f1_score
 
 import rteframe
 from rteframe import Data, InputError, Pair, System, spec
@@ -58,10 +60,39 @@ def test_the_band_lies_around_the_cut_by_rank_whatever_the_scale():
     )
 
 
-def test_a_half_is_the_cut():
-    scorer = spec("escalate", first=cheap, then=Costly())
-    fixed, tuned = (rteframe.run(System(scorer, each), DATA) for each in ("threshold:value=0.5", "threshold"))
-    assert fixed.metrics["accuracy"] == tuned.metrics["accuracy"] > 0.9
+def weak(text, hypothesis):
+    """Better than one answer for all, and worse than the cheap scorer."""
+    value = float(hypothesis.raw)
+    return value % 1 + 0.1 * (value > -650)
+
+
+@pytest.mark.parametrize("decider", [None, "threshold"])
+@pytest.mark.parametrize("metric", [None, "f1", "mcc"])
+@pytest.mark.parametrize("data", [DATA, Data(train=DATA.train, cv=3)], ids=["tested", "cross-validated"])
+def test_the_costly_scorer_decides_the_band_even_where_the_cheap_one_did_better(decider, metric, data):
+    system = System(spec("escalate", first=cheap, then=weak, share=0.6), decider)
+    rows = list(rteframe.run(system, data, metric=metric).predictions())
+    assert all(row["predicted"] == (row["confidence"] >= 0.5) for row in rows)
+    assert {row["predicted"] for row in rows if 0.25 < row["confidence"] < 0.75} == {True, False}
+
+
+def test_the_costly_scorers_cut_is_the_best_for_the_whole_side_and_not_for_the_band_alone():
+    def noisy(text, hypothesis):
+        value = float(hypothesis.raw)
+        return norm.ppf(value % 1) + 0.8 * (value > -650)
+
+    run = rteframe.run(spec("escalate", first=cheap, then=noisy), Data(train=DATA.train, test=DATA.train), metric="f1")
+    rows = list(run.predictions())
+    gold, confidences = (np.array([row[key] for row in rows]) for key in ("gold", "confidence"))
+    in_band = confidences[(confidences > 0.25) & (confidences < 0.75)]
+    assert run.metrics["f1"] == pytest.approx(max(f1_score(gold, confidences >= cut) for cut in in_band))
+    assert run.name.endswith("/metric=f1")
+
+
+@pytest.mark.parametrize("decider", ["threshold:metric=f1", "threshold:per_group=true"])
+def test_a_decider_that_would_learn_another_threshold_is_refused(decider):
+    with pytest.raises(InputError, match=r"learns its own threshold.*--metric"):
+        rteframe.run(System("escalate:first=cosine,then=dice", decider), "demo")
 
 
 def test_a_first_scorer_that_only_says_yes_or_no_sends_nothing_and_says_so(caplog):
@@ -108,8 +139,29 @@ def test_the_costly_scorers_cut_comes_from_scores_that_did_not_see_their_labels(
     assert rteframe.run(system, DATA).metrics["accuracy"] == 1
 
 
-@pytest.mark.parametrize("helps", [True, False])
-def test_a_costly_scorer_that_adds_nothing_is_named(caplog, helps):
-    then = Costly() if helps else lambda text, hypothesis: -float(hypothesis.raw)
-    rteframe.run(spec("escalate", first=cheap, then=then), DATA)
-    assert ("may decide nothing" in caplog.text) != helps
+def test_a_costly_scorer_that_does_no_better_than_one_answer_is_paid_only_in_training(caplog):
+    seen = []
+
+    def useless(text, hypothesis):
+        seen.append(hypothesis.raw)
+        return -float(hypothesis.raw)
+
+    run = rteframe.run(spec("escalate", first=cheap, then=useless), DATA)
+    assert set(seen) < {pair.hypothesis for pair in DATA.train}
+    assert "no pair is sent on" in caplog.text
+    alone = rteframe.run(cheap, DATA)
+    assert [row["predicted"] for row in run.predictions()] == [row["predicted"] for row in alone.predictions()]
+
+
+def test_what_either_scorer_counts_is_reported():
+    class Counts:
+        def __init__(self, column):
+            self.column, self.tallies = column, {"cut": "had to be cut short"}
+
+        def score(self, pairs):
+            return {"score": list(map(float, getattr(pairs, self.column).raw)), "cut": np.ones(len(pairs))}
+
+    run = rteframe.run(spec("escalate", first=Counts("texts"), then=Counts("hypotheses")), DATA)
+    sent = sum(0.25 < row["confidence"] < 0.75 for row in run.predictions())
+    assert "escalate: 400 pairs had to be cut short (in first=)." in run.to_json()["notes"]
+    assert f"escalate: {sent} pairs had to be cut short (in then=)." in run.to_json()["notes"]

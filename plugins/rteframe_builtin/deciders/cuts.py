@@ -39,6 +39,18 @@ class Cuts:
             return float(np.nextafter(self._scores[-1], np.inf))
         return float(self._scores[cut - 1] / 2 + self._scores[cut] / 2) if cut else float(self._scores[0])
 
+    def add_decided(self, predicted: Bools, labels: Bools) -> None:
+        """Count other pairs in the metric too, whose answers no cut changes."""
+        self._positive += int(labels.sum())
+        self._total += len(labels)
+        self.said_yes = self.said_yes + predicted.sum()
+        self.hits = self.hits + labels[predicted].sum()
+
+    def beats_one_answer(self, metric: Metric) -> bool:
+        """Whether some cut does better than both yes to all and no to all."""
+        values = self._values(metric)
+        return bool(values.max() > max(values[0], values[-1]))
+
     def _values(self, metric: Metric) -> Floats:
         return rate(metric, self.hits, self.said_yes, self._positive, self._total)
 

@@ -7,10 +7,11 @@ import numpy as np
 from attrs import define, field, validators
 
 from rteframe import Claim, InnerScorer, InputError, Pairs, warn
-from rteframe_builtin.arrays import Bools, Floats
+from rteframe_builtin.arrays import CLASSES, Bools, Floats
 from rteframe_builtin.deciders.cuts import MAIN_METRIC, Cuts, Metric
 
 _SCORE, _SENT = "score", "sent"
+_MIDDLE = 0.5
 
 
 class _Scale(NamedTuple):
@@ -20,8 +21,8 @@ class _Scale(NamedTuple):
     spread: float
 
     @classmethod
-    def of(cls, scores: Floats, labels: Bools, metric: Metric) -> "_Scale":
-        return cls(Cuts(scores, labels).best(metric)[0], float(scores.std()) or 1.0)
+    def of(cls, scores: Floats, cuts: Cuts, metric: Metric) -> "_Scale":
+        return cls(cuts.best(metric)[0], float(scores.std()) or 1.0)
 
     def margin(self, scores: Any) -> Any:
         """From -1 to 1, in the scores' order, and 0 at the cut."""
@@ -38,11 +39,18 @@ def _band(scores: Floats, cut: float, share: float) -> tuple[float, float]:
     return (low, high) if low < high else (cut, cut)
 
 
-def _one_score(scorer: InnerScorer, pairs: Pairs, option: str) -> Floats:
-    scores: Floats = scorer.score(pairs)
-    if scores.ndim != 1:
-        raise InputError(f"escalate: {option}= takes a scorer that gives one score, and this gives {scores.shape[1]}.")
-    return scores
+def _tallies_of(scorer: InnerScorer) -> Mapping[str, str]:
+    return getattr(scorer, "tallies", {})
+
+
+def _score_and_tallies(scorer: InnerScorer, pairs: Pairs, option: str) -> tuple[Floats, dict[str, Floats]]:
+    """The scorer's one score, and its tallies under names that say which option it is."""
+    features, tallies = scorer.features(pairs), _tallies_of(scorer)
+    other_classes = CLASSES[1:] if getattr(scorer, "class_columns", None) else ()
+    columns = [name for name in features.columns if name not in tallies and name not in other_classes]
+    if len(columns) != 1:
+        raise InputError(f"escalate: {option}= takes a scorer that gives one score, and this gives {len(columns)}.")
+    return features[columns[0]], {f"{option} {name}": features[name] for name in tallies}
 
 
 @define
@@ -51,14 +59,17 @@ class Escalate:
 
     On the training side it finds the first's best cut by `metric`, the band around it that holds that share, and the
     second's best cut within the band. Only pairs in the band are ever sent on. They score .25 to .75, with the cut
-    at .5, and the rest below or above that.
+    at .5, and the rest below or above that. Where the second does no better than one answer for the whole band,
+    the first decides every pair.
     """
 
+    version: ClassVar[str] = "2"
     reads_terms: ClassVar[bool] = False
     receives: ClassVar[tuple[str, ...]] = ("metric",)
     # It learns a few numbers, and further fits would each send another band.
     inner_folds: ClassVar[int] = 0
-    tallies: ClassVar[Mapping[str, str]] = {_SENT: "went on to the costly scorer"}
+    # A threshold that the decider learned anew could lie outside the band, and `then` would decide nothing.
+    decision_threshold: ClassVar[float] = _MIDDLE
 
     first: InnerScorer
     then: InnerScorer
@@ -67,6 +78,14 @@ class Escalate:
     _band: tuple[float, float] = field(default=(0.0, 0.0), init=False)
     _cheap: _Scale = field(default=_Scale(0, 1), init=False)
     _costly: _Scale = field(default=_Scale(0, 1), init=False)
+
+    @property
+    def tallies(self) -> Mapping[str, str]:
+        tallies = {_SENT: "went on to the costly scorer"}
+        for option, scorer in (("first", self.first), ("then", self.then)):
+            for name, words in _tallies_of(scorer).items():
+                tallies[f"{option} {name}"] = f"{words} (in {option}=)"
+        return tallies
 
     @property
     def tolerance(self) -> float:
@@ -80,20 +99,31 @@ class Escalate:
         return (self._band[0] <= cheap) & (cheap < self._band[1])
 
     def fit(self, pairs: Pairs, labels: Bools) -> None:
-        cheap, metric = _one_score(self.first, pairs, "first"), self.metric or MAIN_METRIC[pairs.task]
-        if not (scored := ~np.isnan(cheap)).any():
+        metric = self.metric or MAIN_METRIC[pairs.task]
+        cheap, _ = _score_and_tallies(self.first, pairs, "first")
+        scored = np.flatnonzero(~np.isnan(cheap))
+        if not len(scored):
             raise InputError("escalate: first= could score none of the training pairs.")
-        self._cheap = _Scale.of(cheap[scored], labels[scored], metric)
-        self._band = _band(cheap[scored], self._cheap.cut, self.share)
-        if not len(sent := np.flatnonzero(self._is_unsure(cheap))):
+        cheap, labels = cheap[scored], labels[scored]
+        self._cheap = _Scale.of(cheap, Cuts(cheap, labels), metric)
+        self._band = _band(cheap, self._cheap.cut, self.share)
+        unsure = self._is_unsure(cheap)
+        if not unsure.any():
             warn("escalate: first= gives too few different scores for that share, so no pair is sent on.")
             return
-        costly = _one_score(self.then, pairs.take(sent), "then")
-        if not (scored := ~np.isnan(costly)).any():
+
+        costly, _ = _score_and_tallies(self.then, pairs.take(scored[unsure]), "then")
+        answered = ~np.isnan(costly)
+        if not answered.any():
             raise InputError("escalate: then= could score none of the training pairs that it was sent.")
-        self._costly = _Scale.of(costly[scored], labels[sent][scored], metric)
-        if not costly[scored].min() < self._costly.cut <= costly[scored].max():
-            warn("escalate: in training, then= did no better than one answer for all, so it may decide nothing.")
+        cuts = Cuts(costly[answered], labels[unsure][answered])
+        # The best cut for F1 on the band alone is not the best one on all pairs.
+        cuts.add_decided(cheap[~unsure] >= self._cheap.cut, labels[~unsure])
+        if cuts.beats_one_answer(metric):
+            self._costly = _Scale.of(costly[answered], cuts, metric)
+        else:
+            self._band = (self._cheap.cut, self._cheap.cut)
+            warn("escalate: in training, then= did no better than one answer for all, so no pair is sent on.")
 
     def get_state(self) -> list[tuple[float, ...]]:
         return [tuple(each) for each in (self._band, self._cheap, self._costly)]
@@ -105,13 +135,18 @@ class Escalate:
         return np.where(scores >= self._cheap.cut, 0.75, 0.25) + self._cheap.margin(scores) / 4
 
     def _from_costly(self, scores: Any) -> Any:
-        return 0.5 + self._costly.margin(scores) / 4
+        return _MIDDLE + self._costly.margin(scores) / 4
 
     def score(self, pairs: Pairs) -> dict[str, Any]:
-        cheap = _one_score(self.first, pairs, "first")
+        cheap, cheap_tallies = _score_and_tallies(self.first, pairs, "first")
         scores, unsure = self._from_cheap(cheap), self._is_unsure(cheap)
-        scores[unsure] = self._from_costly(_one_score(self.then, pairs.take(np.flatnonzero(unsure)), "then"))
-        return {_SCORE: scores, _SENT: unsure}
+        tallies = {name: np.zeros(len(pairs)) for name in self.tallies} | cheap_tallies | {_SENT: unsure}
+        if unsure.any():
+            costly, costly_tallies = _score_and_tallies(self.then, pairs.take(np.flatnonzero(unsure)), "then")
+            scores[unsure] = self._from_costly(costly)
+            for name, values in costly_tallies.items():
+                tallies[name][unsure] = values
+        return {_SCORE: scores, **tallies}
 
     @property
     def score_claims(self) -> Callable[[Pairs], list[list[Claim]]] | None:
