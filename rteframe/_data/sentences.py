@@ -121,7 +121,7 @@ class SentenceTable:
 
 
 class Sentence:
-    """A text or a hypothesis."""
+    """A text or a hypothesis. `str` and f-strings give its string."""
 
     __slots__ = ("_row", "_table", "_terms", "_view")
 
@@ -153,6 +153,12 @@ class Sentence:
             row = np.array([self._row])
             self._terms[view.key] = self._table.normalised(view, row).terms(row)[0]
         return self._terms[view.key]
+
+    def __str__(self) -> str:
+        return str(self.raw)
+
+    def __format__(self, format_spec: str) -> str:
+        return format(str(self), format_spec)
 
     def __repr__(self) -> str:
         return f"Sentence({self.raw!r})"
@@ -200,6 +206,9 @@ class Sentences(Sequence[Sentence]):
             if row not in met:
                 met[row] = Sentence(self._table, row, self._view)
             yield met[row]
+
+    def __str__(self) -> str:
+        return str(self.raw)
 
     @property
     def raw(self) -> list[str]:
