@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
@@ -37,6 +37,30 @@ class Pair(NamedTuple):
     group: str | None = None
     meta: Mapping[str, str] | None = None
     line: int | None = None
+
+
+class _NegativePair(Pair):
+    """A pair of a three-way dataset. Its label is False, and its type keeps its class for a dataset that it joins."""
+
+    __slots__ = ()
+    gold_class: ClassVar[Class]
+
+    def _replace(self, **changes: Any) -> Pair:  # type: ignore[override]
+        kind = Pair if "label" in changes else type(self)
+        return kind(*Pair(*self)._replace(**changes))
+
+    def __repr__(self) -> str:
+        return repr(Pair(*self))
+
+
+class NeutralPair(_NegativePair):
+    __slots__ = ()
+    gold_class = "neutral"
+
+
+class ContradictionPair(_NegativePair):
+    __slots__ = ()
+    gold_class = "contradiction"
 
 
 class Topic(NamedTuple):
@@ -172,13 +196,26 @@ def lay_out_pairs(pairs: Sequence[Pair], task: Task) -> tuple[Layout, Gold]:
     meta = {name: [str((pair.meta or {}).get(name, "")) for pair in pairs] for name in meta_names}
     listed = Listing(text_of_pair, hypothesis_of_pair, ids, meta)
     layout = Layout(task, SentenceTable(sentences.strings()), groups.strings(), texts, hypotheses, listed)
-    unlabelled = np.flatnonzero([pair.label is None for pair in pairs])
-    positive = np.flatnonzero(
-        [pair.label == "entailment" if isinstance(pair.label, str) else bool(pair.label) for pair in pairs]
-    )
-    three_way = all(isinstance(pair.label, str | None) or pair.label for pair in pairs)
-    contradiction = np.flatnonzero([str(pair.label) == "contradiction" for pair in pairs]) if three_way else None
-    return layout, Gold(positive, unlabelled, len(unlabelled) == len(pairs), contradiction)
+    return layout, _gold_of(pairs)
+
+
+def _fullest_label(pair: Pair) -> Class | Literal[False] | None:
+    """The pair's class, where that is known. False is a negative of either class."""
+    if isinstance(pair, _NegativePair):
+        return pair.gold_class
+    if isinstance(pair.label, str | None):
+        return pair.label
+    return "entailment" if pair.label else False
+
+
+def _gold_of(pairs: Sequence[Pair]) -> Gold:
+    labels = list(map(_fullest_label, pairs))
+    positive = np.flatnonzero([label == "entailment" for label in labels])
+    unlabelled = np.flatnonzero([label is None for label in labels])
+    contradiction = None
+    if False not in labels:
+        contradiction = np.flatnonzero([label == "contradiction" for label in labels])
+    return Gold(positive, unlabelled, len(unlabelled) == len(pairs), contradiction)
 
 
 def _check_topics(topics: Sequence[Topic]) -> None:

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted
-from rteframe._data.building import Pair, Topic, lay_out_pairs, lay_out_topics, pair_ids
+from rteframe._data.building import ContradictionPair, NeutralPair, Pair, Topic, lay_out_pairs, lay_out_topics, pair_ids
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
 
@@ -27,10 +27,15 @@ class Dataset:
         self.notes, self.details = list(side.notes), dict(side.details)
 
     @classmethod
-    def from_pairs(cls, pairs: Iterable[Pair], task: Task = "pairs") -> Dataset:
-        """A dataset of just these pairs. For the search task, a pair's group is its topic."""
+    def from_pairs(cls, pairs: Iterable[Pair], task: Task | None = None) -> Dataset:
+        """A dataset of just these pairs. For the search task, a pair's group is its topic.
+
+        By default the task is `"pairs"`, but a `Dataset` keeps its own.
+        """
+        if isinstance(pairs, Dataset) and task in (None, pairs.task):
+            return cls(side_of(pairs))
         given = list(pairs)
-        return cls(Side(*lay_out_pairs(given, task), notes=pair_ids(given)[1]))
+        return cls(Side(*lay_out_pairs(given, task or "pairs"), notes=pair_ids(given)[1]))
 
     @classmethod
     def from_lists(
@@ -76,7 +81,18 @@ class Dataset:
         return len(self._side)
 
     def __iter__(self) -> Iterator[Pair]:
-        return iter(self._side)
+        contradiction = self._side.gold.contradiction
+        if contradiction is None:
+            yield from self._side
+            return
+        contradicted = set(contradiction.tolist())
+        for position, pair in enumerate(self._side):
+            if position in contradicted:
+                yield ContradictionPair(*pair)
+            elif pair.label is False:
+                yield NeutralPair(*pair)
+            else:
+                yield pair
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self):,} pairs, {self.positive:,} positive>"
