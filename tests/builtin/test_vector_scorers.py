@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import rteframe
 from rteframe.testing import make_pairs
 from rteframe_builtin.scorers.bm25 import Bm25
 from rteframe_builtin.scorers.cosine import Cosine
@@ -64,6 +65,12 @@ def test_the_collection_being_scored_can_be_counted_instead():
         == own.tolist()
         != scores(pairs, "cosine", TRAIN).tolist()
     )
+
+
+def test_a_collection_of_one_text_is_refused_as_its_scores_would_be_on_another_scale():
+    fitted = rteframe.fit("subvcos:idf=collection", "demo")
+    with pytest.raises(rteframe.InputError, match="Use idf=train"):
+        fitted.check("A cat sat.", "A cat.")
 
 
 def test_a_single_pair_weighs_all_terms_alike_and_says_so(cli):

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from attrs import asdict, define, field, frozen
 
-from rteframe import Pairs, Sentences, warn
+from rteframe import InputError, Pairs, Sentences, warn
 from rteframe_builtin.arrays import Floats
 
 
@@ -72,6 +72,11 @@ class Counting:
 
     def statistics(self, pairs: Pairs) -> Statistics:
         counted = self._counted
+        if self.idf == "collection" and len(pairs.corpus) < 2:
+            raise InputError(
+                "idf=collection counts terms in the texts being scored, and there is only one. "
+                "Use idf=train, the default, or give many texts at once."
+            )
         # Every batch of a side has the same corpus, which is counted once.
         if self.idf == "collection" and (texts := pairs.corpus.raw) != counted.texts:
             counted.texts, counted.statistics = texts, Statistics.of(pairs.corpus)
