@@ -158,3 +158,8 @@ def test_a_threshold_that_separates_nothing_says_so(caplog, labels, answer):
     rteframe.fit(number_in_text, Data(train=scored_data([1, 2, 3], labels)))
     said = [record.message for record in caplog.records if "no cut" in record.message]
     assert [f"always saying {answer}" in message for message in said] == [True] * bool(answer)
+
+
+def test_svm_says_when_a_feature_set_is_for_no_subtask(caplog):
+    rteframe.run(rteframe.System(["cosine", "dice"], "svm:c=1,gamma=1,sets=qa=1+IR=2"), "demo")
+    assert "sets= has no effect for qa, as" in caplog.text

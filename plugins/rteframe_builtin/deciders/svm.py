@@ -108,6 +108,9 @@ class Svm:
         self._training = np.asarray(features), labels, group_columns(features, self.groups)
         self._models = {}
         subtasks = [(name, rows) for name, rows in self._subtasks(pairs).items() if self._trainable(labels[rows])]
+        unused = parse_sets(self.sets, len(self._training[2])).keys() - self._subtasks(pairs).keys()
+        if unused:
+            warn(f"svm: sets= has no effect for {', '.join(sorted(unused))}, as training has no such subtask.")
         self._check_size(max((len(rows) for _, rows in subtasks), default=0))
         self._models = dict(zip(dict(subtasks), parallel_map(self._train, subtasks), strict=True))
 
