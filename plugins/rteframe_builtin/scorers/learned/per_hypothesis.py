@@ -44,6 +44,8 @@ class PerHypothesis(Learner):
     scores 0, and the decider `fallback` then leaves it to the other scorers.
     """
 
+    # Folds that kept a hypothesis's pairs together would leave it nothing to score in training.
+    learns_each_hypothesis: ClassVar[bool] = True
     tallies: ClassVar[dict[str, str]] = {
         "unlearned": "with a hypothesis that training met once or never. Only other scorers can judge those"
     }
