@@ -7,6 +7,7 @@ from typing import Any
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing, warn
+from rteframe._metrics.tuning import why_never_tuned
 from rteframe._parts.registry import takes
 from rteframe._systems.deciders import can_tune, threshold_setter
 from rteframe._systems.pipeline import Pipeline
@@ -45,10 +46,9 @@ def report_untuned(pipelines: Iterable[Pipeline], metric: Any, context: Context)
 
 
 def _why_untuned(pipeline: Pipeline, metric: Any, context: Context) -> str | None:
-    if context.metrics.find(metric).reads_confidences:
-        return "it measures the confidences, which no threshold changes"
-    if pipeline.factory.classes == 3:
-        return "only decisions between two classes are tuned, and this run has three"
+    reason = why_never_tuned(context.metrics.find(metric), pipeline.factory.classes)
+    if reason is not None:
+        return reason
     part = threshold_setter(pipeline.decider, pipeline.scorers)
     if not takes(part.entry, "metric"):
         return f"{part.name} takes no metric"

@@ -13,6 +13,7 @@ from attrs import evolve, field, frozen
 from rteframe._base.errors import InputError
 from rteframe._data.sources import Data
 from rteframe._metrics.metrics import Metrics
+from rteframe._metrics.tuning import Tuned, why_never_tuned
 from rteframe._parts.factory import Factory
 from rteframe._parts.plugin_files import PluginFile
 from rteframe._parts.plugins import PluginSettings
@@ -101,11 +102,11 @@ class Context:
     ) -> Factory:
         data = data or Data()
         factory = Factory(self.registry, seed, data.language, folder, data.classes)
-        # A cut cannot move a metric of the confidences, and it is a cut between two classes.
-        if metric is None or (measure := self.metrics.find(metric)).reads_confidences or data.classes == 3:
+        if metric is None:
             return factory
-        from rteframe._metrics.tuning import Tuned
-
+        measure = self.metrics.find(metric)
+        if why_never_tuned(measure, data.classes):
+            return factory
         return evolve(factory, metric=Tuned.of(measure, self.metrics.part(metric)))
 
     def cache(self) -> ScoreCache:

@@ -15,6 +15,17 @@ from rteframe._parts.part import Part
 _MOST_CALLS = 1_000
 
 
+def why_never_tuned(measure: Measure, classes: int) -> str | None:
+    """Deciders rate a candidate by its four counts of right and wrong answers, which not every metric depends on."""
+    if measure.reads_confidences:
+        return "it measures the confidences, which no threshold changes"
+    if measure.reads_units:
+        return "it measures whole units, and deciders count single pairs"
+    if classes == 3:
+        return "only decisions between two classes are tuned, and this run has three"
+    return None
+
+
 class Tuned(str):
     """The metric's spec, which can also be called to rate candidates."""
 
