@@ -19,6 +19,8 @@ _HANDFUL = 5
 class Clusters(NamedTuple):
     # For each hypothesis, its cluster's number, from 0.
     numbers: Ints
+    # The same, were only texts, topics and units to relate pairs.
+    without_hypotheses: Ints
     # True where shared hypotheses would join most of the data, and so were passed over.
     ignores_hypotheses: bool = False
 
@@ -59,8 +61,8 @@ def clusters_of(layout: Layout, units: Ints | None) -> Clusters:
     if units is not None:
         numbers = joined(numbers, units)
     if layout.task == "search":
-        return Clusters(numbers)
+        return Clusters(numbers, numbers)
     with_hypotheses = joined(numbers, layout.same_hypotheses)
     if _joins_most(numbers, with_hypotheses):
-        return Clusters(numbers, ignores_hypotheses=True)
-    return Clusters(with_hypotheses)
+        return Clusters(numbers, numbers, ignores_hypotheses=True)
+    return Clusters(with_hypotheses, numbers)

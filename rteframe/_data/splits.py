@@ -30,9 +30,9 @@ def joins_texts(side: Side) -> bool:
     return not np.array_equal(side.clusters.numbers, plain_clusters(side.layout))
 
 
-def fold_clusters(side: Side, among: Bools) -> Ints:
+def fold_clusters(side: Side, among: Bools, parts_hypotheses: bool = False) -> Ints:
     """For each of some hypotheses, a number shared by those that a fold must not part."""
-    clusters = side.clusters.numbers
+    clusters = side.clusters.without_hypotheses if parts_hypotheses else side.clusters.numbers
     if side.task == "search" and len(np.unique(side.layout.hypotheses.group[among])) == 1:
         clusters = np.arange(len(among)) if side.units is None else side.units
     return compact(clusters[among])[1]
@@ -81,12 +81,12 @@ def deal_folds(side: Side, clusters: Ints, folds: int, seed: int, among: Bools) 
     return fold_of_cluster[clusters]
 
 
-def assign_folds(side: Side, folds: Folds, seed: int, among: Bools | None = None, part_twins: bool = False) -> Ints:
-    """The fold of each hypothesis, or -1 for one that is not `among` those to split."""
+def assign_folds(side: Side, folds: Folds, seed: int, part_twins: bool = False) -> Ints:
+    """The fold of each hypothesis."""
     if folds == "group":
         return _group_folds(side)
-    among = np.ones(len(side.layout.hypotheses), dtype=bool) if among is None else among
-    clusters = fold_clusters(side, among)
+    every = np.ones(len(side.layout.hypotheses), dtype=bool)
+    clusters = fold_clusters(side, every)
     count = int(clusters.max()) + 1
     if count < folds:
         if joins_texts(side):
@@ -94,9 +94,7 @@ def assign_folds(side: Side, folds: Folds, seed: int, among: Bools | None = None
         else:
             needed = "distinct texts" if side.task == "pairs" else "topics (or hypotheses of its one topic)"
         raise InputError(f"{folds} folds need as many {needed}, and {side.name} has {count}{_after_sampling(side)}.")
-    assigned = np.full(len(among), -1)
-    assigned[among] = deal_folds(side, clusters, folds, seed, among)
-    return assigned
+    return deal_folds(side, clusters, folds, seed, every)
 
 
 def sample(side: Side, limit: int | None, seed: int) -> Side:

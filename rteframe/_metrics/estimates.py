@@ -35,6 +35,8 @@ class Estimate:
     units: int
     pairs: int
     bounds: Interval | None
+    # What stands in for bounds that are not declared, as long as the draws keep within it.
+    extremes: Interval | None = None
     # How many units an exact interval can rest on.
     trials: Callable[[], int]
     # Whether the value is the share of successes among those trials, with no unit holding more than one.
@@ -66,6 +68,13 @@ class Estimate:
         return self._variance > 0
 
     @cached_property
+    def _range(self) -> Interval | None:
+        if self.bounds or self.extremes is None:
+            return self.bounds
+        draws, (low, high) = self._draws(), self.extremes
+        return None if ((draws < low - TOLERANCE) | (draws > high + TOLERANCE)).any() else self.extremes
+
+    @cached_property
     def interval(self) -> Interval | None:
         """At 95%. None where there is only one unit, or the units all agree and the metric has no bounds."""
         value = self.value or 0.0
@@ -73,10 +82,10 @@ class Estimate:
             return None
         if self.is_binomial:
             return significance.exact_interval(round(value * self.trials()), self.trials())
-        if self.bounds is None:
+        if self._range is None:
             return _percentile_interval(value, self._draws(), self.units)
         sample = intervals.Sample(self.units, self.pairs, self.trials())
-        return intervals.bounded_interval(value, self._variance, self.bounds, sample)
+        return intervals.bounded_interval(value, self._variance, self._range, sample)
 
     def difference_interval(self, other: Estimate) -> Interval | None:
         """For this value less the other. It leaves out 0 exactly where `p_value` is significant."""
@@ -86,9 +95,9 @@ class Estimate:
 
     def _difference_interval(self, other: Estimate, difference: float) -> Interval | None:
         draws = self._paired_draws(other)
-        if self.bounds is None:
+        if self._range is None:
             return _percentile_interval(difference, draws, self.units)
-        width, variance = self.bounds[1] - self.bounds[0], _variance(draws)
+        width, variance = self._range[1] - self._range[0], _variance(draws)
         sample = intervals.Sample(self.units, self.pairs, min(self.trials(), other.trials()))
         if variance == 0:
             return significance.unanimous_interval(difference, (-width, width), sample.trials)

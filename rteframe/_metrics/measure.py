@@ -18,10 +18,11 @@ import numpy as np
 from attrs import evolve, frozen
 
 from rteframe._base.arrays import Floats, Ints, compact, members
+from rteframe._base.errors import PluginError
 from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
-from rteframe._metrics.answers import YES, Answers
+from rteframe._metrics.answers import NO, YES, Answers
 from rteframe._metrics.estimates import Estimate, FromDraws, FromSums
 from rteframe._metrics.significance import SEED, Interval
 
@@ -142,7 +143,23 @@ class Measure:
         )
         value_or_none = value if math.isfinite(value) else None
         sizes = {"units": answers.units, "pairs": answers.pairs, "trials": lambda: rarest}
-        return {"value": value_or_none, "bounds": self.bounds, **sizes}
+        return {"value": value_or_none, "bounds": self.bounds, "extremes": self._extremes(answers), **sizes}
+
+    def _value_of(self, answers: Answers) -> float:
+        raise NotImplementedError
+
+    def _extremes(self, answers: Answers) -> Interval | None:
+        """For a rate or a correlation that declares no bounds, its values where every answer is right, and wrong."""
+        if self.bounds:
+            return None
+        entailed = answers.gold == YES
+        right = evolve(answers, predicted=answers.gold, confidence=entailed.astype(float))
+        wrong = evolve(answers, predicted=np.where(entailed, NO, YES), confidence=(~entailed).astype(float))
+        with suppress(PluginError):
+            low, high = sorted(map(self._value_of, (right, wrong)))
+            if -1 <= low < high <= 1:
+                return low, high
+        return None
 
 
 class Summed(Measure):
@@ -220,6 +237,9 @@ class Summed(Measure):
         values = self.values(self._sums_by(answers, segments)).tolist()
         return [None if math.isnan(value) else value for value in values]
 
+    def _value_of(self, answers: Answers) -> float:
+        return float(self.values(self._sums_by(answers, np.zeros_like(answers.unit)))[0])
+
     def estimate(self, answers: Answers) -> FromSums:
         sums = self._sums_by(answers, answers.unit)
         value = float(self.values([sums.sum(axis=0)])[0])
@@ -262,6 +282,9 @@ class Whole(Measure):
                 return float(value)
         return math.nan
 
+    def _value_of(self, answers: Answers) -> float:
+        return self._value(self._arguments(answers), answers.gold, answers.weight)
+
     def _resample(self, answers: Answers) -> Floats:
         # Sorted once here, the pairs cost a ranking metric little to sort in each draw.
         answers = answers[np.argsort(answers.confidence, kind="stable")] if self.reads_confidences else answers
@@ -273,5 +296,4 @@ class Whole(Measure):
 
     def estimate(self, answers: Answers) -> Estimate:
         answers = self._with_dropped_last(answers)
-        value = self._value(self._arguments(answers), answers.gold, answers.weight)
-        return FromDraws(resample=partial(self._resample, answers), **self._common(value, answers))
+        return FromDraws(resample=partial(self._resample, answers), **self._common(self._value_of(answers), answers))

@@ -13,7 +13,7 @@ from rteframe._base.arrays import Ints
 from rteframe._base.errors import InputError, PluginError
 from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
-from rteframe._data.splits import assign_folds, fold_clusters, joins_texts
+from rteframe._data.splits import deal_folds, fold_clusters, joins_texts
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
 from rteframe._runtime.usage import collecting_usage
@@ -96,12 +96,19 @@ def training_scores(scorer: FittedScorer, training: Selection, runtime: Runtime)
 
 
 def _folds(part: Part, training: Selection) -> Ints:
+    """The fold of each hypothesis, or -1 for one that has no training pair."""
     present = np.zeros_like(training.hypotheses)
     present[training.hypothesis_of_pair] = True
     wanted = inner_folds(part) if inner_folds(part) > 1 else _USUAL_FOLDS
-    if (count := min(wanted, int(fold_clusters(training.side, present).max()) + 1)) < 2:
+    # A scorer with a model for each hypothesis is of use only on those that it has met, so it is tried on those.
+    parts_hypotheses = any(member.trait("learns_each_hypothesis") for member in part.family())
+    clusters = fold_clusters(training.side, present, parts_hypotheses)
+    count = min(wanted, int(clusters.max()) + 1)
+    if count < 2:
         raise InputError(f"{part} learns from labels, which needs more than one training text, hypothesis or unit.")
-    return assign_folds(training.side, count, part.factory.seed, present)
+    folds = np.full(len(present), -1)
+    folds[present] = deal_folds(training.side, clusters, count, part.factory.seed, present)
+    return folds
 
 
 def _out_of_fold(part: Part, training: Selection, runtime: Runtime) -> Features:
