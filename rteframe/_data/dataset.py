@@ -14,6 +14,13 @@ from rteframe._data.layout import Task
 from rteframe._data.side import Side
 
 
+class _Default(str):
+    """A default that can be told from an equal argument."""
+
+
+_UNNAMED_TASK: Any = _Default("pairs")
+
+
 class Dataset:
     """Pairs, with gold labels where they are known. Iterating gives each as a `Pair`.
 
@@ -27,15 +34,17 @@ class Dataset:
         self.notes, self.details = list(side.notes), dict(side.details)
 
     @classmethod
-    def from_pairs(cls, pairs: Iterable[Pair], task: Task | None = None) -> Dataset:
+    def from_pairs(cls, pairs: Iterable[Pair], task: Task = _UNNAMED_TASK) -> Dataset:
         """A dataset of just these pairs. For the search task, a pair's group is its topic.
 
         By default the task is `"pairs"`, but a `Dataset` keeps its own.
         """
-        if isinstance(pairs, Dataset) and task in (None, pairs.task):
+        if isinstance(pairs, Dataset) and (task is _UNNAMED_TASK or task == pairs.task):
             return cls(side_of(pairs))
+        if task is _UNNAMED_TASK:
+            task = "pairs"
         given = list(pairs)
-        return cls(Side(*lay_out_pairs(given, task or "pairs"), notes=pair_ids(given)[1]))
+        return cls(Side(*lay_out_pairs(given, task), notes=pair_ids(given)[1]))
 
     @classmethod
     def from_lists(
