@@ -8,6 +8,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import rteframe
 from rteframe import Data, InputError, System
+from rteframe._store.saved import read_saved, write_saved
 from tests.support import DEMO, number_in_text, plugin, scored_data
 
 RANDOM = np.random.default_rng(0)
@@ -98,11 +99,13 @@ def test_a_sweep_ranks_by_a_metric_that_it_cannot_tune_and_says_so(caplog, metri
 def test_a_stored_system_whose_decider_never_got_the_metric_is_made_again_without_it(cli):
     """Release 0.2.0 stored the metric beside a `fallback` that did not take it."""
     run = cli.json("run", "--decider=fallback", "--save-fitted=saved")
-    stored = {Path(".rteframe/runs", run["id"], "run.json"): "recipe", Path("saved/system.json"): "settings"}
-    for path, key in stored.items():
-        content = json.loads(path.read_text())
-        content[key]["metric"] = "recall"
-        path.write_text(json.dumps(content))
+    record_file = Path(".rteframe/runs", run["id"], "run.json")
+    record = json.loads(record_file.read_text())
+    record["recipe"]["metric"] = "recall"
+    record_file.write_text(json.dumps(record))
+    saved, arrays = read_saved(Path("saved"))
+    saved["settings"]["metric"] = "recall"
+    write_saved(Path("saved"), saved, arrays)
     for source in ("--fitted=saved", f"--run={run['id']}"):
         finished = cli("predict", DEMO / "demo_test.xml", source, "--format=json")
         assert json.loads(finished.out) == cli.json("export", run["id"])
