@@ -6,7 +6,7 @@ import numpy as np
 
 from rteframe._base.arrays import Ints, ratio, sum_by
 from rteframe._base.hashing import digest
-from rteframe._base.messages import warn
+from rteframe._base.messages import logger
 from rteframe._data.decisions import Decisions
 from rteframe._data.side import Side
 from rteframe._data.trial import Trial
@@ -69,7 +69,8 @@ def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, not
         if any(row)
     }
     if standard_errors_above_chance(decisions) < _CLEARLY_BELOW_CHANCE:
-        warn(_BELOW_CHANCE.format(system=name))
+        # The stored warning names no system, as a board says whose it is.
+        logger.warning("%s", _BELOW_CHANCE.format(system=name))
         more["warnings"] = [*more.get("warnings", []), _BELOW_CHANCE.format(system="The system")]
     return Record(
         id=run_id(signature, name if more.get("name_is_given") else None),

@@ -134,8 +134,9 @@ def distinct_names(
     for group in _alike(records, label):
         # On a public board, a given name is all that its owner chose to say of a system.
         is_private = public and any(map(name_is_given, group))
-        if _are_several_systems(group, place) and not is_private:
-            for record, settings in zip(group, differing_settings([each.settings for each in group]), strict=True):
+        known = [record for record in group if record.settings]
+        if _are_several_systems(known, place) and not is_private:
+            for record, settings in zip(known, differing_settings([each.settings for each in known]), strict=True):
                 qualifiers[record.id] += settings
     for group in _alike(records, label):
         if _are_several_systems(group, place):

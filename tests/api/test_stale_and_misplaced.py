@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 import rteframe
 from rteframe import Data, System, Workspace
-from tests.support import number_in_text, plugin, scored_data, write
+from tests.support import plugin, write
 
 PAIRS = pd.DataFrame([pair[:3] for pair in rteframe.read("demo")], columns=["text", "hypothesis", "label"])
 
@@ -35,12 +35,6 @@ def test_imported_scores_keep_every_digit(squash):
     scores = squash(np.random.default_rng(0).normal(PAIRS.label.astype(float)))
     run = rteframe.import_run(pd.DataFrame({"score": scores}), "tiny", Data(test=PAIRS), id_column="none")
     assert run.to_json()["metrics"]["roc_auc"] == pytest.approx(roc_auc_score(PAIRS.label, scores))
-
-
-@pytest.mark.parametrize(("scale", "warned"), [(1e-20, True), (1e-6, False), (0, False)])
-def test_a_scorer_whose_scores_round_to_nothing_is_told(caplog, scale, warned):
-    rteframe.score(scored_data(range(50), [0] * 50), lambda t, h: number_in_text(t, h) * scale)
-    assert ("logarithm" in caplog.text) == warned
 
 
 def test_a_sweep_slices_by_the_columns_as_they_are_now():

@@ -63,4 +63,5 @@ def test_what_earlier_releases_kept_in_notes_is_shown():
 
 def test_a_run_below_chance_keeps_its_warning():
     imported("reversed", rows(60), range(55))
-    assert "below chance" in rteframe.leaderboard().to_json()[0]["warnings"][0]
+    (warning,) = rteframe.leaderboard().to_json()[0]["warnings"]
+    assert "below chance" in warning
