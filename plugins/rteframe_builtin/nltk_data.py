@@ -20,7 +20,7 @@ from rteframe import ResourceError, warn
 # NLTK can wait minutes for a server that never answers.
 _ANSWER_SECONDS = 10
 _SYSTEM_FOLDERS = ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib")
-# NLTK writes a corpus in place, so no thread may look for one while another downloads.
+# Threads that want one corpus download it once.
 _downloading = threading.RLock()
 
 
@@ -54,8 +54,7 @@ class NltkCorpus:
 
     def _find(self) -> Path | None:
         places = (folder / "corpora" / name for folder in _search_path() for name in (self.name, f"{self.name}.zip"))
-        with _downloading:
-            return next((place for place in places if os.access(place, os.R_OK)), None)
+        return next((place for place in places if os.access(place, os.R_OK)), None)
 
     def available(self) -> bool:
         return self._find() is not None
@@ -71,17 +70,20 @@ class NltkCorpus:
     def _downloaded(self) -> Path:
         folder = _search_path()[0]
         warn(f"downloading NLTK's {self.name!r} data to {folder}.")
+        archive = Path("corpora", f"{self.name}.zip")
         try:
-            _download(self.name, folder)
-            if (found := self._find()) is None:
-                raise FileNotFoundError("the download left no such corpus")
+            (folder / archive.parent).mkdir(parents=True, exist_ok=True)
+            # NLTK writes in place, so another process, or the next run after a kill, would find half a corpus.
+            with TemporaryDirectory(prefix=".", dir=folder) as draft:
+                _download(self.name, Path(draft))
+                Path(draft, archive).replace(folder / archive)
         except Exception as error:
             raise ResourceError(
                 f"NLTK's {self.name!r} data is missing and could not be downloaded: {' '.join(str(error).split())}\n"
                 f"Run `rteframe data fetch {self.name}` where there is a network, or install conda-forge's "
                 "nltk_data package. NLTK_DATA names the folder of a copy that you already have."
             ) from error
-        return found
+        return folder / archive
 
     def checksums(self) -> dict[str, int]:
         """Each file's CRC-32, which is the same for a folder and for its zip."""

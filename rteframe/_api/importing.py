@@ -61,7 +61,9 @@ def _disagreement(submitted: Submitted, classes: int) -> str | None:
     yes, scores = _said_yes(submitted, classes), np.array(submitted.scores, dtype=float)
     yeses, noes = (np.sort(scores[chosen & ~np.isnan(scores)]) for chosen in (yes, ~yes))
     disorder = np.searchsorted(yeses, noes).sum() / max(1, len(yeses) * len(noes))
-    may_be_winners = np.nanmin(scores) >= _LEAST_WINNING_SCORE and np.nanmax(scores) <= 1
+    # In our own exports, high scores are out of order only where each fold or group had its own cut.
+    as_exported = submitted.columns["score"] == "confidence" and submitted.columns["label"].startswith("predicted")
+    may_be_winners = not as_exported and np.nanmin(scores) >= _LEAST_WINNING_SCORE and np.nanmax(scores) <= 1
     if disorder <= (0 if may_be_winners else _MOST_DISORDER):
         return None
     return (

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -14,6 +14,7 @@ from rteframe._base.errors import InputError
 from rteframe._base.limits import FILE_BYTES
 from rteframe._base.messages import counted, warn
 from rteframe._files.grid import HEADER_SEARCH_ROWS, Names, Row, find_header
+from rteframe._files.labels import is_label_word
 from rteframe._files.text import suffix_of
 
 Quoting: TypeAlias = Literal["csv", "plain"]
@@ -90,20 +91,38 @@ def _tab_quoting(text: str, path: Path) -> Quoting:
     return "csv" if needed or text.lstrip().startswith('"') else "plain"
 
 
-def _warn_of_swallowed_rows(rows: list[Row], path: Path, delimiter: str) -> None:
-    """Two stray quotes make one valid cell of all that lies between them."""
-    suspects = []
-    for line, cells in rows:
-        if len(cells) > 1 and ("\n" in (joined := delimiter.join(cells)) or "\r" in joined):
-            lines = [each for each in re.split("[\r\n]", joined) if each.strip()]
-            if len(lines) > 1 and all(each.count(delimiter) == len(cells) - 1 for each in lines):
-                suspects.append((line, len(lines)))
-    if suspects:
-        others = f" So do {counted(len(suspects) - 1, 'more cell')}." if suspects[1:] else ""
-        warn(
-            f"{path}, line {suspects[0][0]}: a quoted cell spans {suspects[0][1]} lines that look like whole rows."
-            f"{others} If the quotes are ordinary text, give the reader quoting=plain."
+def _rows_inside(cells: Sequence[str], delimiter: str) -> list[list[str]]:
+    """The lines of a row that spans several, if each has as many cells as the whole row."""
+    joined = delimiter.join(cells)
+    if len(cells) < 2 or ("\n" not in joined and "\r" not in joined):
+        return []
+    lines = [line.split(delimiter) for line in re.split("[\r\n]", joined) if line.strip()]
+    return lines if len(lines) > 1 and all(len(line) == len(cells) for line in lines) else []
+
+
+def _has_label_column(lines: list[list[str]]) -> bool:
+    def is_label(cell: str) -> bool:
+        return bool(cell.strip()) and (cell in ("0", "1", "2") or is_label_word(cell))
+
+    return any(all(map(is_label, column)) for column in zip(*lines, strict=True))
+
+
+def _check_swallowed_rows(text: str, rows: list[Row], path: Path, delimiter: str) -> None:
+    """Two stray quotes make one valid cell of all that lies between them. A document's commas can look the same."""
+    suspects = {line: inside for line, cells in rows if (inside := _rows_inside(cells, delimiter))}
+    if not suspects:
+        return
+    plain_widths = {len(cells) for _, cells in _rows(text, path, delimiter, "plain")}
+    likely = [line for line, inside in suspects.items() if len(plain_widths) == 1 or _has_label_column(inside)]
+    line = min(likely or suspects)
+    fault = f"{path}, line {line}: a quoted cell spans {len(suspects[line])} lines that look like whole rows."
+    if likely:
+        raise InputError(
+            f"{fault} Remove the stray quotes, or give the reader quoting=plain if quotes are ordinary text. "
+            "If it is one cell, give the reader quoting=csv or save the table as JSON Lines."
         )
+    others = f" So do {counted(len(suspects) - 1, 'more cell')}." if len(suspects) > 1 else ""
+    warn(f"{fault}{others} It was read as one cell, as the file's other quotes are quoting.")
 
 
 def read_delimited(
@@ -113,6 +132,7 @@ def read_delimited(
     delimiter = DELIMITERS.get(delimiter or "", delimiter) or _choose_delimiter(text, path, names)
     if len(delimiter) != 1 or delimiter in '"\r\n':
         raise InputError(f"delimiter= takes one character or one of {', '.join(DELIMITERS)}.")
+    guessed = quoting is None
     quoting = quoting or (_tab_quoting(text, path) if delimiter == "\t" else "csv")
     # A header typed as `text, hypothesis` means that a space follows each delimiter.
     sample = _sample(text, path, delimiter)
@@ -121,6 +141,6 @@ def read_delimited(
     name = next((name for name, mark in DELIMITERS.items() if mark == delimiter), repr(delimiter))
     description = f"{name}-separated, {'CSV quoting' if quoting == 'csv' else 'quotes are text'}"
     rows = list(_rows(text, path, delimiter, quoting, padded))
-    if quoting == "csv" and '"' in text:
-        _warn_of_swallowed_rows(rows, path, delimiter)
+    if guessed and quoting == "csv" and '"' in text:
+        _check_swallowed_rows(text, rows, path, delimiter)
     return rows, description

@@ -43,33 +43,6 @@ def test_elsewhere_a_row_that_ends_before_its_label_is_unlabelled_and_reported()
 
 
 @pytest.mark.parametrize(
-    ("content", "reader", "warning", "cure"),
-    [
-        (
-            'text,hypothesis\n"Yes,He spoke\nRain,Snow\n5 inches",Small\n',
-            "table:",
-            "line 2: a quoted cell spans 3",
-            "quoting=plain",
-        ),
-        (
-            "Same,First,Second\n1,a,b\n0,c,d\n",
-            "table:text=2,hypothesis=3,label=1,positive=1,",
-            "label 'Same'",
-            "header=true",
-        ),
-        ("topic,text,hypothesis\na,t,h\na,u,i\nb,v,j\n", "table:", "3 of its 3 hypotheses have one text", "topic=none"),
-    ],
-    ids=["stray quotes", "a header", "a topic column"],
-)
-def test_a_likely_misreading_gets_a_warning_whose_advice_works(cli, content, reader, warning, cure):
-    path = write("a.csv", content)
-    warned = " ".join(cli("data", "show", path, "--reader", reader.rstrip(":,")).err.split())
-    assert warning in warned
-    assert cure in warned
-    assert cli("data", "show", path, "--reader", reader + cure).err == ""
-
-
-@pytest.mark.parametrize(
     ("content", "reader"),
     [
         ('text,hypothesis,label\n"One line,\nand another",h,yes\n', "table"),
@@ -77,7 +50,7 @@ def test_a_likely_misreading_gets_a_warning_whose_advice_works(cli, content, rea
         ("topic,text,hypothesis\na,t,h\na,u,h\n", "table"),
     ],
 )
-def test_a_sound_file_of_those_kinds_gets_none(cli, content, reader):
+def test_a_sound_file_gets_no_warning(cli, content, reader):
     assert cli("data", "show", write("a.csv", content), "--reader", reader).err == ""
 
 
@@ -208,7 +181,10 @@ def test_where_all_test_files_are_blind_the_dev_files_are_offered():
 
 def test_search_data_with_one_text_a_hypothesis_has_no_map(cli):
     path = tsv("topic text hypothesis label", "a cats cats yes", "a rain snow no", "b dogs dogs yes", "b sun moon no")
-    assert cli.json("run", "--train", path, "--cv", 2)["metrics"]["average_precision"] is None
+    assert (
+        cli.json("run", "--train", path, "--cv", 2, "--reader=table:topic=topic")["metrics"]["average_precision"]
+        is None
+    )
     assert "nothing to rank" in cli("leaderboard", "--metric", "average_precision", status=2).err
     assert [row["confidence"] for row in cli.json("export", "subvcos")] == [1, 0, 1, 0]
     assert "1.000" in cli("leaderboard").out

@@ -63,7 +63,8 @@ def test_only_candidates_are_judged_and_novelty_files_stay_apart(tac):
         listed = "".join(f'<CANDIDATE doc_id="{name}-a" s_id="{number}"/>' for number in (1, 5))
         write(topic / "pairs.xml", f'<topic id="{name}"><H h_id="1">{listed}</H></topic>')
         write(topic / "Novelty_Task/h.xml", '<HYPOTHESES><H h_id="9"><text>New.</text></H></HYPOTHESES>')
-    write(tac / "novelty_gold.xml", "<entailment_corpus/>")
+    topics = "".join(f'<TOPIC t_id="{name}"/>' for name in ("trams", "volcano", "wreck"))
+    write(tac / "novelty_gold.xml", f"<entailment_corpus>{topics}</entailment_corpus>")
     main, novelty = rteframe.read(tac), rteframe.read(tac, "tac:task=novelty")
     assert (len(main), main.positive) == (6, 3)
     assert "20 gold pairs outside the candidate lists" in main.notes[0]
@@ -81,6 +82,12 @@ def test_only_candidates_are_judged_and_novelty_files_stay_apart(tac):
 def test_gold_that_names_something_missing_says_which(tac, old, new, message):
     edit(tac / "gold.xml", old, new)
     with pytest.raises(rteframe.InputError, match=message):
+        rteframe.read(tac)
+
+
+def test_a_topic_that_the_gold_leaves_out_is_not_taken_as_all_negative(tac):
+    shutil.copytree(tac / "Topic_wreck", tac / "Topic_extra")
+    with pytest.raises(rteframe.InputError, match="says nothing of these topics: 'extra'"):
         rteframe.read(tac)
 
 
@@ -128,10 +135,20 @@ def test_contractnlis_numbers_may_have_been_saved_as_floats_or_text():
     assert list(rteframe.read(write("a.json", resaved))) == list(rteframe.read(write("b.json", json.dumps(CONTRACTS))))
 
 
-def test_a_beir_document_without_its_text_gets_a_warning(beir, caplog):
-    add(beir / "corpus.jsonl", '{"_id": "d3", "body": "Birds sing."}')
-    rteframe.read(beir)
-    assert "line 3: has no 'text' field" in caplog.text
+@pytest.mark.parametrize(
+    ("line", "field"), [('{"_id": "d3", "body": "Birds."}', "text"), ('{"text": "Birds."}', "_id")]
+)
+def test_a_beir_document_without_its_text_or_id_is_refused(beir, line, field):
+    add(beir / "corpus.jsonl", line)
+    with pytest.raises(rteframe.InputError, match=f"line 3: has no '{field}' field"):
+        rteframe.read(beir)
+
+
+def test_beirs_test_split_trains_only_where_it_is_named(beir):
+    (beir / "qrels/train.tsv").unlink()
+    with pytest.raises(rteframe.InputError, match="say which split"):
+        rteframe.read(beir, side="train")
+    assert list(rteframe.read(beir, "beir:split=test", side="train")) == list(rteframe.read(beir))
 
 
 def test_beir_takes_each_sides_own_split(cli, beir):
@@ -168,12 +185,12 @@ def test_beir_judgements_need_no_particular_header(beir, qrels):
     assert list(rteframe.read(beir)) == whole
 
 
-def test_a_beir_pair_that_is_judged_both_ways_gets_a_warning(beir, caplog):
+def test_a_beir_pair_that_is_judged_both_ways_is_refused(beir, caplog):
     add(beir / "qrels/test.tsv", "q1\td1\t2")
     assert (rteframe.read(beir).positive, caplog.text) == (1, "")
     add(beir / "qrels/test.tsv", "q1\td1\t0")
-    assert rteframe.read(beir).positive == 1
-    assert "query 'q1' with document 'd1'" in caplog.text
+    with pytest.raises(rteframe.InputError, match="query 'q1' with document 'd1'"):
+        rteframe.read(beir)
 
 
 @pytest.mark.parametrize(

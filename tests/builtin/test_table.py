@@ -128,7 +128,8 @@ def test_columns_by_name_and_by_number():
 
 
 def test_a_topic_column_makes_search_data():
-    path = write("a.csv", delimited([["topic", *HEADER], *([topic, *cells] for topic in "ab" for cells in CELLS)]))
+    rows = [[topic, text, "It shut.", label] for topic in "ab" for text, _, label in CELLS]
+    path = write("a.csv", delimited([["topic", *HEADER], *rows]))
     assert (rteframe.read(path).task, rteframe.read(path).groups, len(rteframe.read(path))) == ("search", ("a", "b"), 8)
     assert rteframe.read(path, "table:group=topic").task == "pairs"
 
@@ -149,7 +150,7 @@ def test_integer_labels_are_never_guessed():
 
 
 def test_a_positive_label_that_no_row_has_is_reported(cli):
-    path = write("a.csv", delimited())
+    path = write("a.csv", delimited([HEADER, ["a", "b", "non"]]))
     assert "No row has the label oui" in cli("data", "show", path, "--reader", "table:positive=oui").out
 
 
@@ -219,7 +220,7 @@ ANY_ROWS = st.lists(st.tuples(ANY_TEXT, ANY_TEXT, st.booleans()), min_size=1, ma
 @given(ANY_ROWS, st.sampled_from(",;\t"), st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
 def test_any_rows_written_by_csv_read_back_equal(rows, delimiter, quoting):
     path = write("a.txt", delimited([HEADER, *rows], delimiter=delimiter, quoting=quoting, lineterminator="\r\n"))
-    assert [pair[:3] for pair in rteframe.read(path, workspace=WORKSPACE)] == rows
+    assert [pair[:3] for pair in rteframe.read(path, "table", workspace=WORKSPACE)] == rows
 
 
 @given(ANY_ROWS, st.booleans(), st.booleans())

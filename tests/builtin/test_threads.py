@@ -87,10 +87,11 @@ def test_opening_wordnet_silences_no_other_threads_warning(monkeypatch):
 
 
 def test_a_corpus_is_downloaded_once_and_never_seen_half_written(no_corpora, monkeypatch):
-    def download(*_, **__):
-        write("nltk_data/corpora/rte/file", "half")
+    def download(name, folder):
+        path = write(folder / "corpora/rte.zip", "half")
         time.sleep(0.1)
-        write("nltk_data/corpora/rte/file", "whole")
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("rte/file", "whole")
 
     def read(number):
         time.sleep(0.02 * number)

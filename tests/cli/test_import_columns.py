@@ -106,6 +106,11 @@ def test_scores_of_the_winning_class_give_no_ranking_figures(scores):
         imported(options={"threshold": 0.5}, label=SAID, score=scores)
 
 
+def test_our_own_high_scores_stay_though_each_fold_had_its_own_cut():
+    scores = [0.9, 0.81, 0.7, 0.8, 0.9, 0.6, 0.9, 0.7]
+    assert imported(predicted=SAID, confidence=scores).metrics["average_precision"] is not None
+
+
 @pytest.mark.parametrize("said", [["yes", "no"] * 4, ["yes"] * 8, ["good", "bad"] * 4])
 def test_a_positive_label_that_matches_no_row_is_refused(said):
     with pytest.raises(InputError, match="--positive matches no row"):

@@ -28,8 +28,8 @@ def test_ranks_intervals_and_holm_corrected_tests_against_the_best(cli, three):
         (2, "good", True),
         (3, "coin", True),
     ]
-    assert (good["p_value"], coin["p_value"]) == pytest.approx((2 * 0.5**10, 2 * 2 * 0.5**50))
-    assert good["interval"] == pytest.approx([0.84, 0.955], abs=0.011)
+    assert (good["p_value"], coin["p_value"]) == pytest.approx((2 * 2 * 0.5**10, 3 * 2 * 0.5**50))
+    assert good["interval"] == pytest.approx([0.823, 0.95], abs=0.005)
     first, second = cli("leaderboard").out.splitlines()[3:5]
     assert first.index("1.000 ") == second.index("0.900*")
 

@@ -39,7 +39,7 @@ def _entries(path: Path) -> dict[str, _Entry]:
         if (place := table.find(name)) is None and name != "title":
             raise InputError(f"{path}: has no {name!r} field.")
         if place in table.lacking and name != "title":
-            warn(f"{path}, line {table.lacking[place]}: has no {name!r} field, which is taken as empty.")
+            raise InputError(f"{path}, line {table.lacking[place]}: has no {name!r} field. Add it, or remove the line.")
         columns.append([""] * len(table.rows) if place is None else table.column(place))
     found: dict[str, _Entry] = {}
     for line, key, title, body in zip(table.lines, *columns, strict=True):
@@ -91,9 +91,9 @@ def _judgements(path: Path, queries: Collection[str], texts: Collection[str]) ->
     if missing:
         warn(f"{missing[0]} Such lines are left out: {len(missing):,} of {len(rows):,}.")
     if both := [pair for pair, said in verdicts.items() if len(said) > 1]:
-        warn(
-            f"{path}: pairs that are judged both relevant and not count as relevant. "
-            f"There are {len(both):,}; the first is query {both[0][0]!r} with document {both[0][1]!r}."
+        raise InputError(
+            f"{path}: some pairs are judged both relevant and not. There are {len(both):,}; the first is "
+            f"query {both[0][0]!r} with document {both[0][1]!r}. Keep one judgement for each."
         )
     return judged, {pair for pair, said in verdicts.items() if True in said}
 
@@ -150,9 +150,10 @@ class Beir:
         require_readable(path)
         listed = entries(path / "qrels") if (path / "qrels").is_dir() else []
         splits = {each.stem: each for each in listed if each.suffix == ".tsv"}
-        wanted = (
-            [self.split] if self.split else [*_USUAL_SPLITS.get(self.side, ()), *(splits if len(splits) == 1 else ())]
-        )
+        wanted = [self.split] if self.split else list(_USUAL_SPLITS.get(self.side, ()))
+        # A folder's only split serves either side, but the test split is never trained on unasked.
+        if not self.split and len(splits) == 1 and "test" not in splits:
+            wanted += splits
         if (split := next((name for name in wanted if name in splits), None)) is None and (splits or self.split):
             raise InputError(
                 f"{path}: say which split with --reader beir:split=NAME. It has: {', '.join(splits) or 'none'}."

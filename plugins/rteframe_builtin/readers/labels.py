@@ -1,5 +1,6 @@
 """What a file's labels mean. Integers are never guessed at."""
 
+import difflib
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,6 +15,8 @@ from rteframe import InputError, files, warn
 Label: TypeAlias = Literal["entailment", "neutral", "contradiction", False] | None
 
 _SHOWN = 15
+# Two words that are this alike are one word, mistyped.
+_MISSPELT = 0.88
 # Labels that are missing, as pandas, R and spreadsheets write them.
 _MISSING = {"nan", "na", "n/a", "null", "<na>", "#n/a", "#ref!", "#value!", "#name?", "#div/0!"}
 _MEANING_OF_OPTION: dict[str, Label] = {
@@ -75,11 +78,26 @@ class OwnLabels:
                 ]
                 # A blind file has no word to match, and a side may well have no pair to set aside.
                 if not cells and meaning and not set(words.values()) <= {"", "-", "-1"}:
-                    warn(f"{option}={given} matches no row. The labels are {some_of(words)}.")
+                    message = f"{option}={given} matches no row. The labels are {some_of(words)}."
+                    if option == "positive" and self._hides_positives(key, words):
+                        raise InputError(f"{message} Name those that mean entailment, as the rest count as negative.")
+                    warn(message)
                 for cell in cells:
                     if named.setdefault(cell, meaning) != meaning:
                         raise InputError(f"the label {cell!r} is given two meanings. Name it in one option only.")
         return named
+
+    def _hides_positives(self, unmatched: str, words: Mapping[str, str]) -> bool:
+        """Whether a word of `positive` that matches no row is a mistake, and not just absent from this side."""
+        positive = set(map(plain_word, self.positive))
+        named = positive.union(map(plain_word, (*self.neutral, *self.contradiction, *self.unlabelled)))
+        others = {cell: word for cell, word in words.items() if named.isdisjoint([word, plain_word(cell)])}
+        usual = _usual(others)
+        unknown = {word for cell, word in others.items() if cell not in usual}
+        if any(positive.intersection([word, plain_word(cell)]) for cell, word in words.items()):
+            return bool(difflib.get_close_matches(unmatched, unknown, cutoff=_MISSPELT))
+        labels = unknown | {others[cell] for cell, meaning in usual.items() if meaning is not None}
+        return "entailment" in usual.values() or (bool(unknown) and len(labels) > 1)
 
     def _notes(self, words: Mapping[str, str], meanings: Mapping[str, Label]) -> list[str]:
         notes = files.folding_note(word for cell, word in words.items() if meanings[cell] not in ("entailment", None))

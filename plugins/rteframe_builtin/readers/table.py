@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from attrs import define
 
-from rteframe import Dataset, InputError, Pair, files
+from rteframe import Dataset, InputError, Pair, files, warn
 from rteframe_builtin.readers import table_folders, table_rows
-from rteframe_builtin.readers.labels import Labels, OwnLabels, some_of
+from rteframe_builtin.readers.labels import Labels, OwnLabels, is_label, some_of
 from rteframe_builtin.readers.table_columns import FAMILY_NAMES, USUAL, find_columns, named_column
 
 _ABSENT = "none"
@@ -83,9 +83,13 @@ class TableReader(OwnLabels):
     def _table(self, path: Path) -> files.Table:
         named = [name for role in USUAL if (name := getattr(self, role)) and not name.isdecimal() and name != _ABSENT]
         by_number = self.text.isdecimal() or self.hypothesis.isdecimal()
+        usual = [name for names in USUAL.values() for name in names]
+        if by_number:
+            # There may be no header, and a first row that says `entailment` is then a pair.
+            usual = [name for name in usual if len(name) > 1 and not is_label(name)]
         return files.read_table(
             path,
-            [*named, *(name for names in USUAL.values() for name in names if len(name) > 1 or not by_number)],
+            [*named, *usual],
             rarer_names=() if by_number else FAMILY_NAMES,
             header=(None if by_number else True) if self.header is None else self.header,
             encoding=self.encoding,
@@ -107,7 +111,8 @@ class TableReader(OwnLabels):
             return blind
         column, cells = table.header[place], table.column(place)
         if self.header is None and column.isdecimal():
-            table_rows.warn_of_header(cells, [*self.positive, *self.neutral, *self.contradiction, *self.unlabelled])
+            named = [*self.positive, *self.neutral, *self.contradiction, *self.unlabelled]
+            table_rows.refuse_possible_header(cells, named)
         try:
             labels = self.read_labels(
                 cells,
@@ -125,6 +130,24 @@ class TableReader(OwnLabels):
             labels.notes.append(f"Rows that have no {column} cell at all are unlabelled. The first is on {where}.")
         return labels
 
+    def _settle_task(self, table: files.Table, places: dict[str, int], hypotheses: Sequence[str]) -> list[str]:
+        """Takes `topic` out of `places` where that column only names each pair's subject. Gives notes."""
+        if "topic" not in places:
+            return []
+        lone = table_rows.lone_texts([cell.strip() for cell in table.column(places["topic"])], hypotheses)
+        if self.topic:
+            if lone:
+                warn(f"topic={self.topic} makes this search data, but {lone}, so MAP says nothing.")
+            return []
+        if not lone:
+            return ["The topic column makes this search data; --reader table:group=topic reads it as pairs."]
+        place = places.pop("topic")
+        if not self.group:
+            places.setdefault("group", place)
+        return [
+            f"The table is read as pairs, as {lone}. --reader table:topic={table.header[place]} makes it search data."
+        ]
+
     def _dataset(self, table: files.Table) -> Dataset:
         if not table.rows:
             raise InputError("there are no rows of data.")
@@ -132,6 +155,7 @@ class TableReader(OwnLabels):
         places = find_columns(table, {role: self._named(table, role) for role in USUAL if getattr(self, role)})
         texts, hypotheses = (table_rows.sentences(table, role, places[role]) for role in ("text", "hypothesis"))
         labels, ids = self._labels(table, places.get("label")), table_rows.ids(table, places.get("id"))
+        about_task = self._settle_task(table, places, hypotheses)
         nothing: list[Any] = [None] * len(rows)
         grouping = places.get("topic", places.get("group"))
         groups = nothing if grouping is None else [cell.strip() or "(none)" for cell in table.column(grouping)]
@@ -144,13 +168,7 @@ class TableReader(OwnLabels):
             pairs, rows = [pairs[row] for row in kept], [rows[row] for row in kept]
             notes.append(note)
         dataset = Dataset.from_pairs(pairs, "search" if "topic" in places else "pairs")
-        dataset.notes += [*notes, *table_rows.empty_note(pairs, table.unit)]
-        if "topic" in places:
-            table_rows.warn_of_lone_texts(pairs)
-            if not self.topic:
-                dataset.notes.append(
-                    "The topic column makes this search data; --reader table:group=topic reads it as pairs."
-                )
+        dataset.notes += [*notes, *table_rows.empty_note(pairs, table.unit), *about_task]
         columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in USUAL if role in places)
         dataset.details = {"format": table.format, "columns": columns, "labels": labels.described}
         dataset.source_rows = header, rows

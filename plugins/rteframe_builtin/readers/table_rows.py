@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from rteframe import InputError, Pair, files, warn
+from rteframe import InputError, Pair, files
 from rteframe_builtin.readers.labels import is_label, plain_word, some_of
 
 
@@ -57,22 +57,22 @@ def empty_note(pairs: Sequence[Pair], unit: str) -> list[str]:
     return []
 
 
-def warn_of_header(labels: Sequence[str], named: Sequence[str]) -> None:
+def refuse_possible_header(labels: Sequence[str], named: Sequence[str]) -> None:
     """For a table read without a header, whose first label may be a title."""
-    first = plain_word(labels[0])
-    usual = is_label(first) or first in map(plain_word, named) or not any(map(str.isalpha, first))
-    if not usual and labels[0] not in labels[1:]:
-        warn(
-            f"the first row was read as a pair, but no other has its label {labels[0][:30]!r}. "
-            "If it is a header, give the reader header=true."
+    first, others = plain_word(labels[0]), set(map(plain_word, labels[1:]))
+    if first in others or first in map(plain_word, named) or not any(map(str.isalpha, first)):
+        return
+    # As a title, `entailment` stands above another kind of label.
+    other_kind = any(word in ("yes", "true") or not is_label(word) for word in others)
+    if not is_label(first) or (first == "entailment" and other_kind):
+        raise InputError(
+            f"the first row may be a header, as no other has its label {labels[0][:30]!r}. "
+            "Give the reader header=true if it is one, and header=false if it is a pair."
         )
 
 
-def warn_of_lone_texts(pairs: Sequence[Pair]) -> None:
-    """For search data, in which a hypothesis should have texts to rank."""
-    sizes = Counter((pair.group, pair.hypothesis) for pair in pairs)
-    if 2 * (lone := list(sizes.values()).count(1)) > len(sizes):
-        warn(
-            f"the topic column makes this search data, but {lone:,} of its {len(sizes):,} hypotheses have one text, "
-            "so there is nothing to rank and MAP says nothing. Read it as pairs with --reader table:topic=none."
-        )
+def lone_texts(topics: Sequence[str], hypotheses: Sequence[str]) -> str | None:
+    """Says so where most hypotheses have one text, which leaves a search nothing to rank."""
+    sizes = Counter(zip(topics, hypotheses, strict=True))
+    lone = list(sizes.values()).count(1)
+    return f"{lone:,} of its {len(sizes):,} hypotheses have one text" if 2 * lone > len(sizes) else None

@@ -9,6 +9,7 @@ from attrs import define
 
 from rteframe import Dataset, InputError, Topic, files
 from rteframe_builtin.readers.folders import is_readable, require_readable, visible_paths
+from rteframe_builtin.readers.labels import some_of
 
 _DOCUMENT, _HYPOTHESES, _CANDIDATES, _GOLD = "doc", "hypotheses", "topic", "entailment_corpus"
 _Links = set[tuple[str, str]]
@@ -136,7 +137,7 @@ class Tac:
 
     def _with_gold(self, topics: list[Topic], path: Path) -> list[Topic]:
         place_of = {topic.id.lower(): place for place, topic in enumerate(topics)}
-        topics = [topic._replace(positives=set()) for topic in topics]
+        topics = list(topics)
         for element in files.read_xml(path, self.encoding).find_all("topic"):
             name = _attribute(element, "t_id", path)
             if (place := place_of.get(name.lower(), place_of.get(_topic_id(name).lower()))) is None:
@@ -149,6 +150,11 @@ class Tac:
                     )
             positives = {*(topics[place].positives or ()), *self._links(element, "text", path)}
             topics[place] = topics[place]._replace(id=name, positives=positives)
+        if unjudged := [topic.id for topic in topics if topic.positives is None]:
+            raise InputError(
+                f"{path}: the gold says nothing of these topics: {some_of(unjudged)}. Take them out of the folder, "
+                'or add an empty <TOPIC t_id="..."/> for each one in which nothing is entailed.'
+            )
         return topics
 
 
