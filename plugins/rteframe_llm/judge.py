@@ -29,6 +29,8 @@ class Llm:
 
     version: ClassVar[str] = "1"
     cache: ClassVar[bool] = True
+    strings_only: ClassVar[bool] = True
+    gives_probabilities: ClassVar[bool] = True
     reads_terms: ClassVar[bool] = False
     # Few servers repeat a probability exactly, even at temperature 0.
     deterministic: ClassVar[bool] = False

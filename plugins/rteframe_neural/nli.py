@@ -109,6 +109,10 @@ class Nli(models.Pinned):
             heads.require_three_classes(models.class_names(self.model, version), self.label, self.model)
         return version
 
+    @property
+    def gives_probabilities(self) -> bool:
+        return models.configuration(self.model, self.identity()).get("problem_type") != "regression"
+
     def score(self, pairs: Pairs) -> NDArray[np.float64]:
         with models.ONE_AT_A_TIME:
             tokenizer, network = load(self.model, self.identity(), self.precision, self.device)

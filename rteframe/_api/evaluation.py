@@ -1,12 +1,12 @@
 """One system on one trial."""
 
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
-from attrs import evolve
-
-from rteframe._api.recording import describe_side, precision_interval, record_of
+from rteframe._api.plans import Plan
+from rteframe._api.recording import precision_interval, record_of
 from rteframe._base.errors import PluginError
+from rteframe._base.messages import collecting_warnings, warn
 from rteframe._data.decisions import Decisions
 from rteframe._data.sources import Data
 from rteframe._data.splits import assign_folds
@@ -16,69 +16,109 @@ from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
 from rteframe._systems.caching import usage_of
 from rteframe._systems.failures import failures_of
-from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit, tally_notes
+from rteframe._systems.fitting import FittedSystem, Saving, tally_notes
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.retrieval import check_pair_count, select
+
+
+class Evaluation(NamedTuple):
+    record: Record
+    decisions: Decisions
+    fitted: FittedSystem
 
 
 def trial_for(data: Data, factory: Factory, learns: bool) -> Trial:
     return load_trial(data, factory, trains=learns or names_training(data), learns=learns)
 
 
-def origin_of(trial: Trial) -> dict[str, Any]:
-    """What a fitted system remembers of its training side. No path and no sentence is in it."""
-    if (train := trial.train) is None:
-        return {}
-    described = describe_side(train)
-    return {"task": train.task, "train": described, "reader": (trial.training_recipe or {}).get("reader")}
-
-
 def evaluate(
-    pipeline: Pipeline, trial: Trial, runtime: Runtime, fitted: FittedSystem | None = None, saving: Saving = "no"
-) -> tuple[Record, Decisions, FittedSystem]:
+    pipeline: Pipeline,
+    trial: Trial,
+    runtime: Runtime,
+    fitted: FittedSystem | None = None,
+    saving: Saving = Saving.NEVER,
+) -> Evaluation:
     """Train and test, or cross-validate; or only test a system that is `fitted` already."""
-    # Before the work, which can change an object that was passed in. A missing resource shows now, too.
+    plan = Plan.of_fitted(fitted) if fitted else Plan.of_trial(pipeline, trial)
+    # These come before the work, which can change an object that was passed in. A missing resource shows now, too.
     signature = trial.signature(pipeline.signature + (f"|fitted={fitted.state_hash}" if fitted else ""))
-    more: dict[str, Any] = {"recipe": _recipe(pipeline, trial, fitted)}
-    started, runtime, test, training, name = time.perf_counter(), runtime.for_run(), trial.test, None, ""
-    check_pair_count(test, pipeline.retriever)
-    if trial.train is not None and (pipeline.learns or trial.data.cv):
-        training = select(trial.train, pipeline.retriever, runtime)
-        name = trial.training_name + (", as retrieved," if len(training) < len(trial.train) else "")
-    folds = assign_folds(test, trial.data.cv, trial.factory.seed) if trial.data.cv else None
-    if fitted is None:
-        announce_fits(pipeline, 1 if folds is None else int(folds.max()) + 2)
-        fitted = evolve(fit(pipeline, training, runtime, name, saving), origin=origin_of(trial))
-    in_training = runtime.owed["cached"]
-    more["failed_in_training"] = failures_of(runtime) if folds is None else 0
-    if training is not None and folds is not None:
-        from rteframe._systems.cross_fitting import cross_validate
-
-        decisions, more["fold_deciders"] = cross_validate(pipeline, training, runtime, folds, name)
-    else:
-        decisions = fitted.decide(select(test, pipeline.retriever, runtime), runtime)
-    if decisions.failed and not len(decisions.positions):
-        raise PluginError(f"no pair of {test.name} could be scored, so there is nothing to measure.")
-    more |= {"features": list(decisions.columns), "decider": fitted.summary()}
-    more |= {"seconds": time.perf_counter() - started + runtime.owed["seconds"], "usage": usage_of(runtime)}
-    more |= {
-        "from_cache": runtime.owed["cached"] - in_training or in_training,
-        "cache_is_timed": not runtime.owed["untimed"],
+    facts: dict[str, Any] = {
+        "recipe": _recipe(pipeline, trial, fitted),
+        "name_is_given": pipeline.name_is_given,
+        "settings": pipeline.settings,
     }
-    more["inputs"] = sorted(map(str, trial.factory.inputs))
+    check_pair_count(trial.test, pipeline.retriever)
+
+    with collecting_warnings() as warnings:
+        _warn_of_overlap(plan, trial)
+        fitted, decisions, work = _fit_and_decide(plan, trial, runtime.for_run(), saving)
+    facts |= work
+    facts["warnings"] = list(dict.fromkeys([*fitted.origin.warnings, *trial.warnings, *warnings]))
+    facts["features"] = list(decisions.columns)
+    facts["decider"] = fitted.summary()
+    facts["inputs"] = sorted(map(str, trial.factory.inputs))
+    if "target_precision" in facts["decider"]:
+        facts["precision_interval"] = precision_interval(decisions)
+
     notes = tally_notes(decisions.tallies)
-    if pipeline.retriever and test.task == "search":
-        kept = test.gold.at(decisions.asked)
-        more["retriever"] = {"recall": int((kept == 1).sum()) / max(test.positive, 1), "kept": len(kept) / len(test)}
+    if pipeline.retriever and trial.test.task == "search":
+        facts["retriever"] = _retrieved_shares(decisions)
     elif pipeline.retriever:
         notes.append("The retriever has no effect here, as each hypothesis has one text.")
-    if "target_precision" in more["decider"]:
-        more["precision_interval"] = precision_interval(decisions)
-    return record_of(pipeline.name, signature, trial, decisions, notes, **more), decisions, fitted
+    return Evaluation(record_of(pipeline.name, signature, trial, decisions, notes, **facts), decisions, fitted)
+
+
+def _warn_of_overlap(plan: Plan, trial: Trial) -> None:
+    if not plan.pipeline.learns:
+        return
+    warning = plan.fitted.origin.overlap_warning(trial.test) if plan.fitted else trial.overlap_warning
+    if warning:
+        warn(warning)
+
+
+def _fit_and_decide(
+    plan: Plan, trial: Trial, runtime: Runtime, saving: Saving
+) -> tuple[FittedSystem, Decisions, dict[str, Any]]:
+    """The third value has the record's fields that describe the work."""
+    started = time.perf_counter()
+    folds = assign_folds(trial.test, trial.data.cv, trial.factory.seed) if trial.data.cv else None
+    fitted = plan.fit(runtime, saving, 0 if folds is None else int(folds.max()) + 1)
+    cached_in_training = runtime.owed["cached"]
+    work: dict[str, Any] = {}
+    if folds is None:
+        work["failed_in_training"] = failures_of(runtime)
+        decisions = fitted.decide(select(trial.test, plan.pipeline.retriever, runtime), runtime)
+    else:
+        from rteframe._systems.cross_fitting import cross_validate
+
+        training, name = plan.training(runtime)
+        decisions, work["fold_deciders"] = cross_validate(plan.pipeline, training, runtime, folds, name)
+    if decisions.failed and not len(decisions.positions):
+        raise PluginError(f"no pair of {trial.test.name} could be scored, so there is nothing to measure.")
+    work["seconds"] = time.perf_counter() - started + runtime.owed["seconds"]
+    work["usage"] = usage_of(runtime)
+    work["from_cache"] = runtime.owed["cached"] - cached_in_training or cached_in_training
+    work["cache_is_timed"] = not runtime.owed["untimed"]
+    return fitted, decisions, work
+
+
+def _retrieved_shares(decisions: Decisions) -> dict[str, float]:
+    test = decisions.side
+    kept = test.gold.at(decisions.asked)
+    return {"recall": int((kept == 1).sum()) / max(test.positive, 1), "kept": len(kept) / len(test)}
 
 
 def _recipe(pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None) -> dict[str, Any]:
-    recipe: dict[str, Any] = {"system": pipeline.recipe(), "stamps": [m.identity.stamp for m in pipeline.members]}
-    recipe |= {"data": trial.training_recipe, "data_hash": trial.train and trial.train.identity, "cv": trial.data.cv}
-    recipe |= {"seed": trial.factory.seed, "metric": trial.factory.metric}
-    return recipe | ({"saved": {"folder": fitted.origin.get("folder"), "hash": fitted.state_hash}} if fitted else {})
+    recipe = {
+        "system": pipeline.recipe(),
+        "stamps": [member.identity.stamp for member in pipeline.members],
+        "data": trial.training_recipe,
+        "data_hash": trial.train and trial.train.identity,
+        "cv": trial.data.cv,
+        "seed": trial.factory.seed,
+        "metric": trial.factory.metric,
+    }
+    if fitted:
+        folder = fitted.origin.folder
+        recipe["saved"] = {"folder": folder and str(folder), "hash": fitted.state_hash}
+    return recipe

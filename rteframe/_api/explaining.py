@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-import numpy as np
+from collections.abc import Sequence
 
-from rteframe._api.refitting import rebuild, saved_system
+import numpy as np
+from attrs import field, frozen
+
+from rteframe._api.plans import plan_for
 from rteframe._api.slicing import breakdown, slicing_of
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError, ResourceError
 from rteframe._base.messages import listing, shorten
 from rteframe._contracts import Explanation
+from rteframe._data.building import Pair
+from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
-from rteframe._data.sentences import View
-from rteframe._data.splits import assign_folds
-from rteframe._data.trial import table_of
 from rteframe._parts.annotations import parameters_of
+from rteframe._parts.factory import NormaliserView
+from rteframe._parts.overrides import Overrides
+from rteframe._parts.part import Part
 from rteframe._reports.blocks import Block, Marked, Sheet, number
 from rteframe._reports.claims import claim_sheet
 from rteframe._reports.errors import Errors
@@ -27,22 +32,23 @@ from rteframe._reports.run import Run
 from rteframe._reports.run_view import table_title
 from rteframe._store.record import Result
 from rteframe._systems.fitting import fit_scorers
-from rteframe._systems.retrieval import select
 from rteframe._systems.scoring import FittedScorer
 
-_LEGEND = Marked(
-    [("Marks: ", "plain"), ("matched", "matched"), (", ", "plain"), ("expanded", "expanded"), (", unmatched.", "plain")]
-)
+
+@frozen
+class _Workings:
+    """What can be found out about a pair beyond what its run stored."""
+
+    features: Features | None = None
+    explanations: dict[str, Explanation] = field(factory=dict)
+    # The normaliser whose terms the scorers read, if they read any.
+    view: NormaliserView | None = None
+    decider: Part | None = None
 
 
-def _folds(run: Result, position: Ints) -> tuple[Ints, int] | None:
-    """The fold of each hypothesis of a cross-validated run, and that of one pair."""
-    recipe, side = run.record.recipe, run.decisions.side
-    if not recipe or not recipe["cv"]:
-        return None
-    part_twins = run.record.table == table_of(side, run.record.protocol)
-    folds = assign_folds(side, recipe["cv"], recipe["seed"], part_twins=part_twins)
-    return folds, int(folds[side.layout.hypothesis_at(position)[0]])
+def _fold_of(run: Result, position: Ints) -> int | None:
+    folds = run.folds()
+    return None if folds is None else int(folds[run.decisions.side.layout.hypothesis_at(position)[0]])
 
 
 def _explanation(scorer: FittedScorer, one: Selection) -> Explanation:
@@ -55,22 +61,69 @@ def _explanation(scorer: FittedScorer, one: Selection) -> Explanation:
     return given if isinstance(given, Explanation) else Explanation(str(given or ""))
 
 
-def _workings(run: Result, position: Ints, context: Context) -> tuple[View, dict[str, float], dict[str, Explanation]]:
-    """The normaliser that marks a pair's sentences, its features, and what each scorer says of it."""
-    fitted = saved_system(run.record, context)
-    pipeline, train = (fitted.pipeline, None) if fitted else rebuild(run.record, context)
-    one = Selection.of(run.decisions.side, position, "/explained")
+def _marking_view(scorers: Sequence[Part]) -> NormaliserView | None:
+    """Expanded terms are in their own scorer's normaliser, so that one comes first."""
+    readers = [part for part in scorers if part.normaliser]
+    return max(readers, key=lambda part: bool(part.expanders)).view if readers else None
+
+
+def _workings(run: Result, position: Ints, context: Context) -> _Workings:
+    plan = plan_for(run.record, context, overrides=Overrides((), offline=True))
+    pipeline, side = plan.pipeline, run.decisions.side
+    scorers = [member for member in pipeline.members if member.entry.kind == "scorer"]
+    if run.decisions.findings is not None:
+        # Stored evidence is the explanation, and fitting again could pay a judge twice.
+        return _Workings(view=_marking_view(scorers))
+
+    one = Selection.of(side, position, "/explained")
     with context.runtime(None if run.record.is_complete else True) as runtime:
         runtime.may_ask = False  # The run may be someone else's, and so may the address in it.
-        training = one if train is None else select(train, pipeline.retriever, runtime)
-        if train is not None and (fold := _folds(run, position)):
-            training, one = training.split(fold[0] == fold[1])[0], one.split(fold[0] == fold[1])[1]
-        fitted = fitted or fit_scorers(pipeline, training.labelled(), runtime)
+        training = plan.training(runtime)[0] if plan.train else one
+        fold = _fold_of(run, position)
+        if plan.train and fold is not None:
+            training = training.split(run.withheld(fold))[0]
+            one = one.split(np.asarray(run.folds() == fold))[1]
+        fitted = plan.fitted or fit_scorers(pipeline, training.labelled(), runtime)
         features = fitted.features(one, runtime)[0]
         explanations = {scorer.part.label: _explanation(scorer, one) for scorer in fitted.scorers}
-    # Expanded terms are in their own scorer's normaliser, so that one marks the sentences.
-    marking = max(pipeline.scorers, key=lambda part: (bool(part.expanders), bool(part.normaliser)))
-    return marking.view, dict(zip(features.columns, features[0].tolist(), strict=True)), explanations
+    # A scorer that could have read terms may have read only the strings.
+    used = [part for part in scorers if side.layout.table.was_normalised_by(part.view)]
+    return _Workings(features, explanations, _marking_view(used), pipeline.decider)
+
+
+def _threshold(run: Result, position: Ints, workings: _Workings) -> float | None:
+    """The cut that decided a pair. A decider may have several, and then only the pair's features tell which."""
+    fold = _fold_of(run, position)
+    summary = run.record.decider if fold is None else run.record.fold_deciders[fold]
+    decider = workings.decider
+    threshold: float | None = summary.get("threshold")
+    if decider and hasattr(decider.instance, "threshold_for"):
+        with decider.guard("in threshold_for"):
+            threshold = decider.instance.threshold_for(workings.features, summary)
+    elif decider is None and sum(key.endswith("threshold") for key in summary) > 1:
+        threshold = None
+    return threshold
+
+
+def _legend(view: NormaliserView) -> Marked:
+    lead = f"Marks, by the normaliser {view.part.label}: "
+    return Marked(
+        [(lead, "plain"), ("matched", "matched"), (", ", "plain"), ("expanded", "expanded"), (", unmatched.", "plain")]
+    )
+
+
+def _marked(pair: Pair, workings: _Workings) -> tuple[Marked, Marked, dict[str, list[str]]]:
+    """The text, the hypothesis, and the hypothesis's words by their marks."""
+    if workings.view is None:
+        no_words: dict[str, list[str]] = {"matched": [], "expanded": [], "unmatched": []}
+        return Marked([(pair.text, "plain")]), Marked([(pair.hypothesis, "plain")]), no_words
+    links = [link for each in workings.explanations.values() for link in each.expanded]
+    marker = Marker(workings.view)
+    text = marker.mark(pair.text, pair.hypothesis, {link[0] for link in links})
+    hypothesis = marker.mark(pair.hypothesis, pair.text, {link[1] for link in links})
+    unmatched = [word for word in hypothesis.words("plain") if any(map(str.isalnum, word))]
+    words = {"matched": hypothesis.words("matched"), "expanded": hypothesis.words("expanded"), "unmatched": unmatched}
+    return text, hypothesis, words
 
 
 def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
@@ -81,42 +134,41 @@ def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
         raise InputError(f"run {record.id} has no pair {shorten(pair_id)!r}. Its ids are like {examples}.")
     pair, notes = side.pairs_at(position)[0], []
     try:
-        # Stored evidence is the explanation, and fitting again could pay a judge twice.
-        view, features, explanations = (
-            _workings(run, position, context) if decisions.findings is None else (context.factory().view(), {}, {})
-        )
+        workings = _workings(run, position, context)
     except (InputError, ResourceError) as error:
-        notes.append(f"No features are shown, and the marks are by stems, as {error}")
-        view, features, explanations = context.factory().view(), {}, {}
-    expanded, marker = [link for each in explanations.values() for link in each.expanded], Marker(view)
-    text = marker.mark(pair.text, pair.hypothesis, {link[0] for link in expanded})
-    hypothesis = marker.mark(pair.hypothesis, pair.text, {link[1] for link in expanded})
-    places, fold = find_sorted(decisions.positions, position)[0], _folds(run, position)
+        notes.append(f"No features or marks are shown, as {error}")
+        workings = _Workings()
+
+    text, hypothesis, words = _marked(pair, workings)
+    places = find_sorted(decisions.positions, position)[0]
     answer = {
         "gold": pair.label,
         "predicted": bool(decisions.predicted[places].any()),
         "confidence": float(decisions.confidences[places[0]]) if len(places) and decisions.ranked else None,
-        "threshold": (record.fold_deciders[fold[1]] if fold else record.decider).get("threshold"),
+        "threshold": _threshold(run, position, workings),
         **class_columns(decisions, position)[0],
     }
     if not len(places):
         notes.append("This pair was not scored, so it counts as a no.")
-    said = {label: each.note for label, each in explanations.items() if each.note}
+    said = {label: each.note for label, each in workings.explanations.items() if each.note}
+    features = {}
+    if workings.features is not None:
+        features = dict(zip(workings.features.columns, workings.features[0].tolist(), strict=True))
+
     shown = {key: answer.get(f"{key}_class", value) for key, value in answer.items() if not key.endswith("_class")}
     facts = [[key, number(value)] for key, value in shown.items() if value is not None or key == "gold"]
     title = f"Pair {pair.id} ({pair.group}) of {table_title(record)}, under {record.name}"
-    blocks: list[Block] = [
-        Sheet(title, ["", ""], [["text", text], ["hypothesis", hypothesis], *facts], prose=(0, 1)),
-        _LEGEND,
-    ]
+    blocks: list[Block] = [Sheet(title, ["", ""], [["text", text], ["hypothesis", hypothesis], *facts], prose=(0, 1))]
+    if workings.view:
+        blocks.append(_legend(workings.view))
     claims = {} if decisions.findings is None else {"claims": decisions.claims_at(int(position[0]))}
     if claims and len(places):
+        marker = Marker(workings.view) if workings.view else None
         blocks.append(claim_sheet("Claims, each with its evidence, best first", claims["claims"], marker))
     if features:
         blocks.append(Sheet("", ["feature", "value"], [[name, f"{value:.4f}"] for name, value in features.items()]))
     blocks += [*(f"{label}: {note}" for label, note in said.items()), *notes]
-    unmatched = [word for word in hypothesis.words("plain") if any(map(str.isalnum, word))]
-    words = {"matched": hypothesis.words("matched"), "expanded": hypothesis.words("expanded"), "unmatched": unmatched}
+
     described = {"id": pair.id, "group": pair.group, "text": pair.text, "hypothesis": pair.hypothesis}
     extra = {"features": features, "explanations": said, "notes": notes, **claims}
     return Overview(blocks, {**described, **answer, **words, **extra}, run.inputs)

@@ -10,15 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import field, frozen
 
+from rteframe._api.plans import Plan, plan_for
+from rteframe._api.tuning import check_tuned
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.memos import count_check
 from rteframe._data.building import CLASSES, Pair, lay_out_pairs
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._data.sources import Data, as_data
+from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems import fitting
-from rteframe._systems.pipeline import assemble
+from rteframe._systems.system import several
 
 if TYPE_CHECKING:
     from rteframe._reports.predictions import Predictions
@@ -47,7 +50,7 @@ class Fitted:
         # A stranger's part was promised one call at a time, unless it says otherwise.
         strangers = [part for part in system.pipeline.members if not part.entry.built_in]
         shareable = all(part.trait("concurrent_calls", 1) > 1 for part in strangers)
-        self._turn: AbstractContextManager[Any] = nullcontext() if shareable else threading.RLock()
+        self._lock: AbstractContextManager[Any] = nullcontext() if shareable else threading.RLock()
 
     @property
     def name(self) -> str:
@@ -58,10 +61,10 @@ class Fitted:
         count_check()
         pair = Pair(text, hypothesis, group=group)  # type: ignore[arg-type]
         side = Side(
-            *lay_out_pairs([pair], self._system.origin.get("task", "pairs")),
+            *lay_out_pairs([pair], self._system.origin.task or "pairs"),
             classes=self._system.pipeline.factory.classes,
         )
-        with self._turn:
+        with self._lock:
             decisions = self._system.decide(Selection.of(side), Runtime())
         three_way = None if decisions.predicted_classes is None else CLASSES[decisions.predicted_classes[0]]
         return Verdict(bool(decisions.predicted[0]), float(decisions.confidences[0]), three_way, decisions.claims_at(0))
@@ -70,13 +73,10 @@ class Fitted:
         self, source: Any, reader: Any = None, *, scored_only: bool = False, skip_failed: bool = False
     ) -> Predictions:
         """Label the pairs of a path, a `Dataset` or records."""
-        from rteframe._api.labelling import label, read_target
+        from rteframe._api.labelling import label
 
-        with self._context.runtime(skip_failed) as runtime:
-            system = self._system
-            target = read_target(source, Data(reader=reader), system.origin.get("reader"), system.pipeline, 0)
-            with self._turn:
-                return label(system, target, runtime, scored_only)
+        with self._context.runtime(skip_failed) as runtime, self._lock:
+            return label(source, Data(reader=reader), Plan.of_fitted(self._system), runtime, scored_only)
 
     def save(self, folder: str | Path) -> None:
         """Write a folder of JSON and arrays, or replace the system that it holds."""
@@ -85,13 +85,13 @@ class Fitted:
         saving.save(self._system, Path(folder).expanduser())
 
     def __repr__(self) -> str:
-        trained = self._system.origin.get("train")
+        trained = self._system.origin.train
         return f"<Fitted {self.name} on {trained['name']}>" if trained else f"<Fitted {self.name}>"
 
 
 def system_of(fitted: Fitted) -> tuple[fitting.FittedSystem, AbstractContextManager[Any]]:
     """What it wraps, and what to hold while using that."""
-    return fitted._system, fitted._turn  # noqa: SLF001
+    return fitted._system, fitted._lock  # noqa: SLF001
 
 
 def fit(
@@ -104,17 +104,18 @@ def fit(
     workspace: Workspace | None = None,
 ) -> Fitted:
     """Train a system on `data`'s training side. One with nothing to learn needs no data."""
-    from rteframe._api.labelling import train
-
-    context, data = context_of(workspace), as_data(data)
-    pipeline = assemble(system, context.factory(seed, data, metric=metric))
-    with context.runtime(skip_failed) as runtime:
-        return Fitted(train(pipeline, data, runtime, "perhaps"), context)
-
-
-def load(folder: str | Path, *, workspace: Workspace | None = None) -> Fitted:
-    """A saved system. Its plugins must be installed, or among the workspace's."""
-    from rteframe._api import saving
-
     context = context_of(workspace)
-    return Fitted(saving.load(Path(folder).expanduser(), context), context)
+    plan = plan_for(system, context, as_data(data), seed=seed, metric=metric)
+    check_tuned(plan.pipeline, metric, context)
+    with context.runtime(skip_failed) as runtime:
+        return Fitted(plan.fit_and_warn(runtime, fitting.Saving.POSSIBLE), context)
+
+
+def load(folder: str | Path, *, options: str | Sequence[str] = (), workspace: Workspace | None = None) -> Fitted:
+    """A saved system. Its plugins must be installed, or among the workspace's.
+
+    `options` are specs that give its parts an address or untracked options, as in `"llm:concurrency=2"`.
+    """
+    context = context_of(workspace)
+    plan = plan_for(Path(folder).expanduser(), context, overrides=Overrides(several(options)))
+    return Fitted(plan.fit(Runtime()), context)

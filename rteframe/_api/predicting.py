@@ -1,16 +1,31 @@
-"""Labelling new pairs."""
+"""The function behind `rteframe predict`."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from rteframe._api.fitted import Fitted, system_of
-from rteframe._api.labelling import label, read_target, train, train_on
-from rteframe._api.refitting import rebuild, saved_system
+from rteframe._api.labelling import label
+from rteframe._api.new_data import check_settings
+from rteframe._api.plans import gives_training, plan_for
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._data.sources import Data, as_data
+from rteframe._parts.overrides import Overrides
 from rteframe._reports.predictions import Predictions
 from rteframe._reports.run import Run
-from rteframe._systems.pipeline import assemble
+from rteframe._systems.system import several
+
+
+def _check_arguments(system: Any, data: Data, has_run: bool, options: Sequence[str]) -> None:
+    if has_run and (system is not None or gives_training(data)):
+        raise InputError("--run names the system and its training data, so give neither of those beside it.")
+    if isinstance(system, Fitted) and gives_training(data):
+        raise InputError("a fitted system has learned already, so give neither --train nor --data beside it.")
+    if options and not has_run:
+        raise InputError("options= is for the parts of a stored run. Give them in the system's specs, or to load().")
+    if data.limit is not None and not gives_training(data):
+        raise InputError("--limit samples the training side, and none is named. predict labels every pair of its file.")
 
 
 def predict(
@@ -19,35 +34,26 @@ def predict(
     data: Data | str | None = None,
     *,
     run: str | Run | None = None,
+    options: str | Sequence[str] = (),
     seed: int = 0,
     scored_only: bool = False,
     skip_failed: bool = False,
     workspace: Workspace | None = None,
 ) -> Predictions:
-    """Label the pairs of `source`: with a `Fitted`, with a system trained on `data`, or with a stored `run`'s.
+    """Label every pair of `source`: with a `Fitted`, with a system trained on `data`, or with a stored `run`'s.
 
-    `data`'s reader also reads `source`.
+    `data`'s reader also reads `source`. `options` are for the parts of `run`, as in `load`.
     """
     context, data = context_of(workspace), as_data(data)
-    names_training = data.name or data.train is not None
-    if run is not None and (system is not None or names_training):
-        raise InputError("--run names the system and its training data, so give neither of those beside it.")
+    _check_arguments(system, data, run is not None, several(options))
     stored = None if run is None else context.find(run)
-    inputs = stored.inputs if stored else ()
-    if stored and (saved := saved_system(stored.record, context)):
-        system = Fitted(saved, context)
-    with context.runtime(skip_failed) as runtime:
-        if isinstance(system, Fitted):
-            if names_training:
-                raise InputError("a fitted system has learned already, so give neither --train nor --data beside it.")
-            fitted, turn = system_of(system)
-            target = read_target(source, data, fitted.origin.get("reader"), fitted.pipeline, seed)
-            with turn:
-                return label(fitted, target, runtime, scored_only, inputs)
-        if stored:
-            pipeline, side = rebuild(stored.record, context)
-            target = read_target(source, data, (stored.record.recipe or {})["data"].get("reader"), pipeline, seed)
-            return label(train_on(pipeline, side, runtime), target, runtime, scored_only, inputs)
-        pipeline = assemble(system, context.factory(seed, data))
-        target = read_target(source, data, None, pipeline, seed)
-        return label(train(pipeline, data, runtime), target, runtime, scored_only)
+    lock: AbstractContextManager[Any] = nullcontext()
+    if stored:
+        system = stored.record
+    elif isinstance(system, Fitted):
+        system, lock = system_of(system)
+    plan = plan_for(system, context, data, seed=seed, overrides=Overrides(several(options)))
+    if stored or plan.fitted:
+        check_settings(data, seed, plan.pipeline)
+    with context.runtime(skip_failed) as runtime, lock:
+        return label(source, data, plan, runtime, scored_only, stored.inputs if stored else ())

@@ -5,47 +5,50 @@ from typing import Any
 
 from attrs import evolve
 
-from rteframe._api.evaluation import evaluate, trial_for
+from rteframe._api.evaluation import Evaluation, evaluate, trial_for
 from rteframe._api.fitted import Fitted, system_of
-from rteframe._api.labelling import check_settings, warn_of_recorded_reader
-from rteframe._api.workspace import Workspace, context_of
+from rteframe._api.new_data import check_settings, choose_reader
+from rteframe._api.plans import Plan, without_training
+from rteframe._api.tuning import check_tuned
+from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError
-from rteframe._base.messages import warn
-from rteframe._data.decisions import Decisions
-from rteframe._data.sources import Data, as_data, reader_of
-from rteframe._data.trial import load_trial
+from rteframe._base.messages import collecting_warnings
+from rteframe._data.sources import Data, as_data
+from rteframe._data.trial import Trial, load_trial, names_training
 from rteframe._reports.run import Run
-from rteframe._runtime.runtime import Runtime
-from rteframe._store.record import Record, Result
-from rteframe._systems.fitting import FittedSystem
-from rteframe._systems.pipeline import assemble
+from rteframe._store.record import Result
+from rteframe._systems.fitting import FittedSystem, Saving
+from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.system import as_system
 
 
-def _test_fitted(
-    system: Fitted, data: Data, name: str | None, runtime: Runtime
-) -> tuple[Record, Decisions, FittedSystem]:
-    fitted, turn = system_of(system)
-    pipeline, origin = evolve(fitted.pipeline, name=name or fitted.pipeline.name), fitted.origin
+def _trial_of_fitted(fitted: FittedSystem, data: Data, seed: int) -> Trial:
+    pipeline, origin = fitted.pipeline, fitted.origin
     if data.train is not None or data.cv or (data.test is None and data.name is None):
         raise InputError("a fitted system is only tested: give --test PATH or --data NAME, and no --train or --cv.")
-    check_settings(data, pipeline)
-    data = evolve(data, classes=pipeline.factory.classes, language=pipeline.factory.language)
-    try:
-        trial = load_trial(evolve(data, reader=data.reader or origin.get("reader")), pipeline.factory, trains=False)
-        if origin.get("reader") and data.test is not None and not reader_of(data, "test"):
-            warn_of_recorded_reader("the test side", origin["reader"])
-    except InputError:
-        # The training data's reader was only a guess.
+    check_settings(data, seed, pipeline)
+    with collecting_warnings() as warnings:
+        reader = choose_reader(data.test, data, Plan.of_fitted(fitted), needs_labels=True)
+        data = evolve(data, classes=pipeline.factory.classes, language=pipeline.factory.language, test_reader=reader)
         trial = load_trial(data, pipeline.factory, trains=False)
-    if trial.test.task != origin.get("task", trial.test.task):
+    if origin.task not in (None, trial.test.task):
         raise InputError(
-            f"{pipeline.name} was fitted on {origin['task']} data, and {trial.test.name} is {trial.test.task} data."
+            f"{pipeline.name} was fitted on {origin.task} data, and {trial.test.name} is {trial.test.task} data."
         )
-    if trial.test.digest == origin.get("train", {}).get("hash") and pipeline.learns:
-        warn(f"{pipeline.name} was trained on these very pairs, which flatters the figures.")
-    with turn:
-        return evaluate(pipeline, evolve(trial, trained_on=origin.get("train")), runtime, fitted)
+    return evolve(trial, trained_on=origin.train, warnings=warnings)
+
+
+def _new_pipeline(system: Any, data: Data, context: Context, seed: int, metric: str | None) -> Pipeline:
+    pipeline = assemble(system, context.factory(seed, data, metric=metric))
+    check_tuned(pipeline, metric, context)
+    return pipeline if names_training(data) else without_training(system, pipeline)
+
+
+def _check_saveable(pipeline: Pipeline, folder: Path | None) -> None:
+    if folder:
+        from rteframe._api import saving
+
+        saving.check_possible(pipeline, folder)
 
 
 def run(
@@ -66,29 +69,33 @@ def run(
     just a dataset's name. `metric` is what the decider tunes. With `skip_failed`, a pair that fails is a no.
     """
     context, data = context_of(workspace), as_data(data)
+    folder = None if save_fitted is None else Path(save_fitted).expanduser()
     if save:
         context.store.check_writable()
-    pipeline = None
-    if isinstance(system, Fitted) and metric is not None:
-        raise InputError("a fitted system tunes nothing, so --metric has no effect. Give it to leaderboard or compare.")
-    if not isinstance(system, Fitted):
-        system = evolve(as_system(system), name=name) if name else system
-        pipeline = assemble(system, context.factory(seed, data, metric=metric))
-    if save_fitted is not None:
-        from rteframe._api import saving
 
-        saving.check_possible(pipeline, Path(save_fitted).expanduser())
-    with context.runtime(skip_failed) as runtime:
-        if pipeline is None:
-            record, decisions, fitted = _test_fitted(system, data, name, runtime)
-        else:
-            trial = trial_for(data, pipeline.factory, pipeline.learns)
-            record, decisions, fitted = evaluate(
-                pipeline, trial, runtime, saving="no" if save_fitted is None else "surely"
-            )
-    result = Result(record, lambda: decisions, record.inputs)
+    evaluation: Evaluation
+    if isinstance(system, Fitted):
+        if metric is not None:
+            raise InputError("a fitted system tunes nothing. Give --metric to leaderboard or compare instead.")
+        fitted, lock = system_of(system)
+        pipeline = evolve(fitted.pipeline, name=name or fitted.pipeline.name)
+        _check_saveable(pipeline, folder)
+        trial = _trial_of_fitted(fitted, data, seed)
+        with context.runtime(skip_failed) as runtime, lock:
+            evaluation = evaluate(pipeline, trial, runtime, fitted)
+    else:
+        system = evolve(as_system(system), name=name) if name else system
+        pipeline = _new_pipeline(system, data, context, seed, metric)
+        _check_saveable(pipeline, folder)
+        trial = trial_for(data, pipeline.factory, pipeline.learns)
+        with context.runtime(skip_failed) as runtime:
+            evaluation = evaluate(pipeline, trial, runtime, saving=Saving.REQUIRED if folder else Saving.NEVER)
+
+    result = Result(evaluation.record, lambda: evaluation.decisions, evaluation.record.inputs)
     if save:
         context.store.save(result)
-    if save_fitted is not None:
-        saving.save(fitted, Path(save_fitted).expanduser())
+    if folder:
+        from rteframe._api import saving
+
+        saving.save(evaluation.fitted, folder)
     return Run(result, context.metrics)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rteframe._api.plans import gives_training
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, warn
@@ -17,10 +18,6 @@ from rteframe._systems.failures import failed_rows
 from rteframe._systems.fitting import FittedSystem, fit_scorers, tally_notes
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.retrieval import select
-
-
-def gives_training(data: Data) -> bool:
-    return data.name is not None or data.train is not None
 
 
 def scorers_for(pipeline: Pipeline, data: Data, given: Selection, runtime: Runtime) -> FittedSystem:
@@ -54,9 +51,9 @@ def score(
     context, data = context_of(workspace), as_data(data)
     pipeline = assemble(system, context.factory(seed, data))
     with context.runtime(skip_failed) as runtime:
-        side = sample(
-            read_source(source, reader_of(data, "test"), pipeline.factory, needs_labels=False), data.limit, seed
-        )
+        side = read_source(source, reader_of(data, "test"), pipeline.factory, needs_labels=False)
+        if not gives_training(data):  # With a training side, the limit is for that.
+            side = sample(side, data.limit, seed)
         if not len(selection := select(side, pipeline.retriever, runtime)):
             raise InputError("the retriever kept no pair, so there is nothing to score.")
         features = features_of(scorers_for(pipeline, data, selection, runtime), selection, runtime)

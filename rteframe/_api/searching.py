@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from rteframe._api.scoring import features_of, gives_training, scorers_for
+from rteframe._api.plans import gives_training
+from rteframe._api.scoring import features_of, scorers_for
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import InputError

@@ -13,9 +13,10 @@ from attrs import field, frozen
 from rteframe._base.errors import InputError
 from rteframe._base.messages import shorten, suggestion
 from rteframe._parts.options import Option, declared_options, options_of
-from rteframe._parts.part import Part
+from rteframe._parts.overrides import Overrides, is_address
+from rteframe._parts.part import Part, with_paths_changed
 from rteframe._parts.registry import Entry, Kind, Registry, takes
-from rteframe._parts.spec import SpecWithObjects, Written, parse_spec
+from rteframe._parts.spec import SpecWithObjects, Written, format_spec, parse_spec
 
 DEFAULT_LANGUAGE = "english"
 DEFAULT_NORMALISER = "stem"
@@ -34,6 +35,8 @@ class Factory:
     classes: int = 2
     # What a decider should tune: a `Tuned`, whose `part` is the metric.
     metric: Any = None
+    # Set where the specs come from a stored run or a saved system.
+    overrides: Overrides | None = None
     # The files that its parts and data came from, which no output may replace.
     inputs: set[Path] = field(factory=set, init=False)
     _views: dict[str, NormaliserView] = field(factory=dict, init=False)
@@ -51,6 +54,8 @@ class Factory:
         if isinstance(given, str):
             name, written = parse_spec(given)
             entry = self.registry.entry(kind, name)
+            if self.overrides is not None and kind != "reader":
+                written = self._overridden(entry, written, self.overrides)
         else:
             entry = given if isinstance(given, Entry) else self._adopt(kind, given)
         options = options_of(entry.target)
@@ -98,6 +103,32 @@ class Factory:
             part.main(part.instance)
         return part
 
+    def _overridden(self, entry: Entry, stored: dict[str, Written], overrides: Overrides) -> dict[str, Written]:
+        """A stored part's options, with the user's in their place. An address that is not the user's is refused."""
+        given, options = overrides.for_part(entry, stored), options_of(entry.target)
+        if overrides.offline and hasattr(entry.target, "concurrent_calls"):
+            return stored | given
+        for name, value in stored.items():
+            if name in given or name not in options or options[name].takes_scorer or not is_address(value):
+                continue
+            address = "+".join(value)
+            if address.rstrip("/") != self._usual_address(entry, stored, options[name]):
+                raise InputError(
+                    f"its {entry.kind} {entry.name} would send your data, and any key, to {address}. "
+                    f"If you trust that address, give it yourself: --scorer {format_spec(entry.name, {name: value})}. "
+                    "In Python, give that spec as options=."
+                )
+        return stored | given
+
+    def _usual_address(self, entry: Entry, stored: dict[str, Written], option: Option) -> str | None:
+        """Where a part would go without an option: to its default, or to what it finds in the environment."""
+        if option.required:
+            return None
+        if isinstance(option.default, str) and option.default:
+            return option.default.rstrip("/")
+        others = {name: value for name, value in stored.items() if name != option.name}
+        return self.part(entry.kind, format_spec(entry.name, others)).identity.resource
+
     def _held(self, entry: Entry, given: Any, values: dict[str, Any], *shared: Any) -> dict[str, Part]:
         """The scorers that a scorer's options name. They share the run's normaliser and expanders."""
         target, objects = entry.target, given.objects if isinstance(given, SpecWithObjects) else {}
@@ -131,11 +162,14 @@ class Factory:
         except ValueError:
             given = "" if option.untracked else f", not {shorten('+'.join(written))!r}"
             raise InputError(f"{where} takes {option.expected}{given}.") from None
-        if isinstance(value, Path):
-            value = self.folder / value if self.folder else value
-            if not option.untracked and not value.exists():
-                raise InputError(f"{where} names {value}, which does not exist.")
-        return value
+
+        def located(path: Path) -> Path:
+            path = self.folder / path if self.folder else path
+            if not option.untracked and not path.exists():
+                raise InputError(f"{where} names {path}, which does not exist.")
+            return path
+
+        return with_paths_changed(value, located)
 
     def view(self, normaliser: Any = DEFAULT_NORMALISER) -> NormaliserView:
         if isinstance(normaliser, NormaliserView):

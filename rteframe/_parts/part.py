@@ -7,7 +7,7 @@ import functools
 import inspect
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -36,6 +36,17 @@ METHODS = {
     "metric": "value",
 }
 _NAMES_THE_LABELS = re.compile(r"ys?|y_\w+|\w*(label|gold|target|truth|entail|answer|outcome)\w*", re.IGNORECASE)
+
+
+def _items(value: Any) -> Sequence[Any]:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def with_paths_changed(value: Any, change: Callable[[Path], Path]) -> Any:
+    """An option's value with `change` applied to it, or to its items, where they are paths."""
+    if isinstance(value, list | tuple):
+        return type(value)(with_paths_changed(item, change) for item in value)
+    return change(value) if isinstance(value, Path) else value
 
 
 @frozen(slots=False, eq=False)
@@ -85,9 +96,7 @@ class Part:
 
     def files(self) -> list[Path]:
         """The files and folders that its options name."""
-        values = [
-            item for value in self.values.values() for item in (value if isinstance(value, list | tuple) else [value])
-        ]
+        values = [item for value in self.values.values() for item in _items(value)]
         typed = [str(value) for value in values if isinstance(value, Path)]
         written = ["+".join(items) for items in self.written.values()]
         return [Path(each).absolute() for each in [*typed, *written] if each and os.path.lexists(each)]
@@ -106,7 +115,11 @@ class Part:
     @property
     def spec(self) -> str:
         """The label with absolute paths, so that it names the same part from any folder."""
-        paths = {k: v.absolute() for k, v in self.values.items() if k in self.written and isinstance(v, Path)}
+        paths = {
+            name: with_paths_changed(value, Path.absolute)
+            for name, value in self.values.items()
+            if name in self.written and any(isinstance(item, Path) for item in _items(value))
+        }
         inner = {name: part.spec for name, part in self.held.items() if name in self.written}
         return format_spec(self.name, self.tracked({**self.written, **paths}) | inner)
 
@@ -134,6 +147,11 @@ class Part:
     def classes(self) -> int:
         """How many classes it is handed. Only a part that asks for them is ever handed three."""
         return self.factory.classes if takes(self.entry, "classes") else 2
+
+    @property
+    def gives_probabilities(self) -> bool:
+        """Whether a scorer's score is the probability of entailment."""
+        return bool(self.trait("gives_probabilities", self.trait("class_columns")))
 
     @property
     def has_fit(self) -> bool:

@@ -22,6 +22,8 @@ from rteframe._reports.report import FORMATS, SCREEN_ROWS, Report, screen_note
 
 ADDED_COLUMNS = ("predicted", "confidence")
 _QUESTION_COLUMNS = ("question", "user_input", "input", "query")
+# The keys whose values come from the table as they are.
+_COPIED_KEYS = ("id", "group", "text", "hypothesis")
 _BLOCK = 10_000
 
 
@@ -103,21 +105,43 @@ class Predictions(Report):
     def _json(self) -> Iterator[dict[str, Any]]:
         if len(self) > PAIRS_WITHOUT_RETRIEVER:
             raise InputError(f"there are {len(self):,} pairs. Add --scored-only for those that the retriever kept.")
-        return iter(self)
+        if not self._side.source_rows or not len(self):
+            return iter(self)
+        return self._with_own_columns(*self._table())
+
+    def _table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
+        """The header of the table that the data was, and the rows that are shown."""
+        assert self._side.source_rows
+        header, rows = self._side.source_rows
+        return header, [rows[at] for at in self._decisions.asked.tolist()] if self._scored_only else rows
+
+    def _with_own_columns(self, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[dict[str, Any]]:
+        """The usual keys, and then each of the table's columns that is not one of those already."""
+        keys = list(next(iter(self)))
+        repeated = {place: name for place, name in enumerate(header) if name in _COPIED_KEYS}
+        for row, answer in zip(rows, self, strict=True):
+            repeated = {place: name for place, name in repeated.items() if str(row[place]) == answer[name]}
+        places = [place for place in range(len(header)) if place not in repeated]
+        names = _unique([*keys, *(header[place] for place in places)])[len(keys) :]
+        for row, answer in zip(rows, self, strict=True):
+            yield answer | {name: row[place] for name, place in zip(names, places, strict=True)}
 
     def _records(self) -> Iterator[dict[str, Any]]:
         """Where the data was a table, its own rows with the answers added."""
         if not self._side.source_rows:
             return self._json()
-        header, rows = self._side.source_rows
-        added = [*ADDED_COLUMNS, *["predicted_class"] * (self._side.classes == 3)]
-        added += ["failed"] * (self._decisions.failed_positions is not None)
-        added += ["claims"] * (self._decisions.findings is not None)
+        header, rows = self._table()
+        added = list(ADDED_COLUMNS)
+        if self._side.classes == 3:
+            added.append("predicted_class")
+        if self._decisions.failed_positions is not None:
+            added.append("failed")
+        if self._decisions.findings is not None:
+            added.append("claims")
         names = _unique([*header, *added])
-        kept = [rows[at] for at in self._decisions.asked.tolist()] if self._scored_only else rows
         return (
             dict(zip(names, [*row, *map(answer.get, added)], strict=True))
-            for row, answer in zip(kept, self, strict=True)
+            for row, answer in zip(rows, self, strict=True)
         )
 
     def _blocks(self) -> Sequence[Block]:

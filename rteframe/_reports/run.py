@@ -17,13 +17,17 @@ from rteframe._metrics.released import Figures
 from rteframe._reports.blocks import Block
 from rteframe._reports.report import Report
 from rteframe._reports.run_view import failed_by_group, run_blocks
+from rteframe._reports.warnings import warnings_cell, warnings_of
 from rteframe._store.folders import UnreadableRunError
 from rteframe._store.record import Record, Result
 
 if TYPE_CHECKING:
     from rteframe._reports.predictions import Predictions
 
-_PRIVATE_KEYS = ("recipe", "fold_deciders", "from_cache", "cache_is_timed", "inputs", "benchmark", "majority")
+_PRIVATE_KEYS = {
+    *("recipe", "fold_deciders", "from_cache", "cache_is_timed", "inputs"),
+    *("benchmark", "majority", "name_is_given", "settings"),
+}
 
 
 def run_json(
@@ -110,6 +114,7 @@ class Run(Report):
         rows = [*(rows if len(rows) > 1 else []), ("all", sizes, self.metrics)]
         keys = ("pairs", "positive", "baseline")
         records = [{"group": name, **{key: size[key] for key in keys}, **each} for name, size, each in rows]
+        records = [record | warnings_cell(warnings_of(self._record)) for record in records]
         if self._record.failed:
             by_group = failed_by_group(self._decisions)
             records = [record | {"failed": by_group.get(record["group"])} for record in records]

@@ -12,6 +12,7 @@ from rteframe._metrics.answers import confusion
 from rteframe._metrics.recorded import without_undefined
 from rteframe._metrics.released import MAIN_METRIC, RELEASED, Figures
 from rteframe._reports.blocks import Block, Sheet, duration, fraction, interval, money, number
+from rteframe._reports.warnings import warnings_of
 from rteframe._store.record import Record
 from rteframe._systems.failures import training_notes
 
@@ -21,7 +22,11 @@ _GROUPS_ON_SCREEN = 12
 
 
 def table_title(record: Record, with_seed: bool = True) -> str:
-    name: str = record.test["name"] + ", three-way" * (record.classes == 3)
+    name: str = record.test["name"]
+    if record.classes == 3:
+        name += ", three-way"
+    if record.unit:
+        name += f", in units of {record.unit}"
     folds, _, seed = record.protocol.removeprefix("cv:").partition(",seed=")
     if folds.isdigit():
         return f"{name}, in {folds} folds" + (f" of seed {seed}" if with_seed and seed != "0" else "")
@@ -120,7 +125,9 @@ def run_blocks(record: Record, decisions: Decisions | None) -> Iterator[Block]:
     if bounds := record.precision_interval:
         yield f"Held-out precision is {fraction(metrics['precision'])} (95% interval {interval(bounds)})."
     yield from training_notes(record.failed_in_training)
-    yield from record.notes
+    warnings = warnings_of(record)
+    yield from (note for note in record.notes if note not in warnings)
+    yield from (f"Warning: {warning}" for warning in warnings)
     if record.usage:
         used = (
             f"{name.replace('_', ' ')} {(money if name == 'cost' else number)(n)}" for name, n in record.usage.items()

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any, Final, Literal, TypeAlias
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Any, Final
 
 import numpy as np
 from attrs import evolve, field, frozen
@@ -24,13 +25,21 @@ from rteframe._systems.batches import decide_checked
 from rteframe._systems.evidence import claim_scores, claims_of, gives_claims, owners
 from rteframe._systems.failures import left_out
 from rteframe._systems.learning import fit_scorer, fitting, inner_folds, training_scores
+from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.scoring import FittedScorer, remember
 
-# Whether to keep what is learned, and whether a part that cannot be saved stops the work.
-Saving: TypeAlias = Literal["no", "perhaps", "surely"]
 # What each of `CLASSES` means for a claim.
 _VERDICTS: Final = ("supported", "unverified", "contradicted")
+
+
+class Saving(Enum):
+    # What the parts learn is not captured.
+    NEVER = auto()
+    # It is captured, and a part that cannot be saved is reported only if the system is saved.
+    POSSIBLE = auto()
+    # Such a part stops the work at once.
+    REQUIRED = auto()
 
 
 @frozen(eq=False)
@@ -41,8 +50,7 @@ class FittedSystem:
     decider: Any = None
     # What the decider learned, where that was asked to be kept for saving.
     state: Any = None
-    # JSON that says what it was trained on.
-    origin: Mapping[str, Any] = field(factory=dict)
+    origin: Origin = field(factory=Origin)
 
     @property
     def state_hash(self) -> str:
@@ -135,15 +143,15 @@ def fit_scorers(pipeline: Pipeline, training: Selection, runtime: Runtime) -> Fi
 
 
 def fit(
-    pipeline: Pipeline, training: Selection | None, runtime: Runtime, name: str = "", saving: Saving = "no"
+    pipeline: Pipeline, training: Selection | None, runtime: Runtime, name: str = "", saving: Saving = Saving.NEVER
 ) -> FittedSystem:
     """Learn from some pairs, which messages call `name`. There need be none where there is nothing to learn."""
     if training is not None and pipeline.learns:
         name, training = name or training.side.name, training.labelled()
         check_classes(training, name)
-    scorers = tuple(fit_scorer(part, training, runtime, saving != "no") for part in pipeline.scorers)
+    scorers = tuple(fit_scorer(part, training, runtime, saving is not Saving.NEVER) for part in pipeline.scorers)
     part, fitted = pipeline.decider, FittedSystem(pipeline, scorers, pipeline.decider.create())
-    if saving == "surely":
+    if saving is Saving.REQUIRED:
         from rteframe._systems.state import check_saveable
 
         check_saveable(scorers, part, training)
@@ -159,7 +167,7 @@ def fit(
         with part.guard("in fit"):
             fitted.decider.fit(features, scored.labels(part.classes), scored.pairs(part.view))
 
-    return evolve(fitted, state=fitting(part, fitted.decider, learn, saving != "no"))
+    return evolve(fitted, state=fitting(part, fitted.decider, learn, saving is not Saving.NEVER))
 
 
 def announce_fits(pipeline: Pipeline, outer_fits: int = 1) -> None:

@@ -29,15 +29,17 @@ def command(
 ) -> None:
     """Label a file, with a saved system or one trained now.
 
-    As csv, tsv or jsonl, a table comes back with its own columns, a decision and a confidence.
+    A table comes back with its own columns, a decision and a confidence.
     """
     workspace = setup.workspace(work)
+    only_a_run = run is not None and fitted is None
     out.show(
         lambda: rteframe.predict(
             file,
-            system.or_saved(fitted, workspace),
+            None if only_a_run else system.or_saved(fitted, workspace),
             training.data(),
             run=run,
+            options=system.stored_options() if only_a_run else (),
             seed=training.seed,
             scored_only=scored_only,
             skip_failed=skip_failed,

@@ -121,6 +121,10 @@ def test_with_folds_the_fit_on_all_rows_is_saved(cli):
         "run --data demo-search",
         "run --data demo --metric f1",
         "predict T --classes 3",
+        "predict T --language german",
+        "predict T --train-limit 5",
+        "run --test T --limit 10 --seed 3",
+        "run --test T --decider logistic",
     ],
 )
 def test_options_that_a_saved_system_would_ignore_are_refused(cli, line):
@@ -133,7 +137,6 @@ def test_a_setting_that_a_saved_system_brings_along_is_named(cli):
     write("test.csv", "text,hypothesis,label\nf g,f,1\nh i,j,0")
     cli("run", "--scorer=dice", "--train=train.csv", "--test=train.csv", "--reader=table:positive=0", "--save-fitted=s")
     assert "by table:positive=0" in cli("run", "--fitted=s", "--test=test.csv").err
-    assert "fitted for english" in cli("predict", "test.csv", "--fitted=s", "--language=german").err
 
 
 def test_a_plugin_that_learns_plain_values_is_saved_with_no_work_and_no_secret(cli):
@@ -298,12 +301,6 @@ def test_a_run_with_no_training_side_is_explained_and_used_again(cli):
     assert cli.json("predict", TEST, "--run", run["id"]) == cli.json("export", run["id"])
     assert cli.json("explain", run["id"], "101")["features"].keys() == {"dice"}
     assert "nothing to train on" in cli("run", "--decider=threshold:value=0.4", "--test", TEST, status=2).err
-
-
-def test_predicting_from_the_demonstration_warns_and_names_the_right_ways(cli):
-    warning = cli("predict", TEST).err
-    assert all(words in warning for words in ("mean nothing", "--fitted", "--run", "--train"))
-    assert "mean nothing" not in cli("predict", TEST, "--data=demo").err
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def rows(path, delimiter=","):
 
 @pytest.mark.parametrize(("name", "delimiter"), [("out.csv", ","), ("out.tsv", "\t")])
 def test_predict_keeps_each_rows_columns_and_keeps_them_text(cli, name, delimiter):
-    cli("predict", write("own.csv", OWN), "--output", name)
+    cli("predict", write("own.csv", OWN), "--data=demo", "--output", name)
     assert rows(name, delimiter) == [
         ["note", "text", "hypothesis", "confidence", "predicted", "confidence_2"],
         ["007", "A cat sat, twice.", "A cat sat.", "high", "true", "1.0"],
@@ -31,7 +31,7 @@ def test_predict_keeps_each_rows_columns_and_keeps_them_text(cli, name, delimite
 
 def test_json_lines_keep_values_as_they_were(cli):
     record = {"text": "=a \x1b\x9b", "hypothesis": "a", "tags": [1, {"b": None}]}
-    line = cli("predict", write("own.jsonl", json.dumps(record)), "--format", "jsonl").out
+    line = cli("predict", write("own.jsonl", json.dumps(record)), "--data=demo", "--format", "jsonl").out
     assert json.loads(line) == record | {"predicted": True, "confidence": 1.0}
     assert line.strip().isprintable()
 
@@ -42,13 +42,13 @@ def test_an_input_is_never_overwritten_even_through_a_link(cli):
     for target in ("./own.csv", "link.csv"):
         assert "is an input" in cli("predict", own, "--output", target, status=2).err
     with pytest.raises(rteframe.InputError, match="is an input"):
-        rteframe.predict(own).save(own)
+        rteframe.predict(own, data="demo").save(own)
     assert own.read_text() == OWN
 
 
 def test_an_output_is_written_whole_or_not_at_all(cli):
     write("out.txt", "earlier")
-    cli("predict", write("own.csv", OWN), "--format", "trec", "--output", "out.txt", status=2)
+    cli("predict", write("own.csv", OWN), "--data=demo", "--format", "trec", "--output", "out.txt", status=2)
     assert sorted(path.name for path in Path().iterdir()) == ["out.txt", "own.csv"]
     assert Path("out.txt").read_text() == "earlier"
 
@@ -139,24 +139,16 @@ def test_missing_extra_and_repeated_ids_are_listed(cli):
 def test_scores_alone_need_a_threshold_and_integer_labels_a_meaning(cli):
     gold = list(rteframe.read("demo"))
     write("s.csv", "\n".join(["id,score", *(f"{pair.id},{3 * pair.label}" for pair in gold)]))
-    write("l.csv", "\n".join(["id,label", *(f"{pair.id},{int(not pair.label)}" for pair in gold)]))
+    write("l.csv", "\n".join(["id,pred", *(f"{pair.id},{int(not pair.label)}" for pair in gold)]))
     for file, option in (("s.csv", ["--threshold", "2"]), ("l.csv", ["--positive", "0"])):
         assert option[0] in cli("import", file, "--name", "x", status=2).err
         assert cli.json("import", file, "--name", "x", *option)["metrics"]["accuracy"] == 1
 
 
-def test_a_gold_column_taken_for_predictions_is_pointed_out_and_can_be_ignored(cli):
-    write("p.csv", "\n".join(["id,label,score", *(f"{pair.id},{pair.label},0.9" for pair in rteframe.read("demo"))]))
-    finished = cli("import", "p.csv", "--name", "x")
-    assert "--label-column none" in finished.err
-    assert "label = label" in finished.out
-    assert cli.json("import", "p.csv", "--name", "x", "--label-column", "none")["metrics"]["accuracy"] == 0.5
-
-
 def test_a_positive_label_matches_as_a_float_and_one_that_matches_nothing_is_reported(cli):
     write("p.csv", "\n".join(["id,pred", *(f"{pair.id},{float(pair.label)}" for pair in rteframe.read("demo"))]))
     assert cli.json("import", "p.csv", "--name", "x", "--positive", "1")["metrics"]["accuracy"] == 1
-    assert "matches no row" in cli("import", "p.csv", "--name", "x", "--positive", "yes").err
+    assert "matches no row" in cli("import", "p.csv", "--name", "x", "--positive", "yes", status=2).err
 
 
 def test_a_file_to_label_is_read_like_the_training_file_but_needs_no_labels(cli):
@@ -172,4 +164,4 @@ def test_a_file_to_label_is_read_like_the_training_file_but_needs_no_labels(cli)
 
 
 def test_labelling_a_labelled_file_says_where_the_new_columns_are(cli):
-    assert "confidence_2" in cli("predict", write("own.csv", OWN)).err
+    assert "confidence_2" in cli("predict", write("own.csv", OWN), "--data=demo").err

@@ -45,6 +45,10 @@ class Claims:
         return CLASSES if getattr(self.scorer, "class_columns", None) else ()
 
     @property
+    def gives_probabilities(self) -> bool:
+        return bool(getattr(self.scorer, "gives_probabilities", self.class_columns))
+
+    @property
     def tallies(self) -> Mapping[str, str]:
         own = {_NO_CLAIM: "had no claim, and scored 0", _NO_TEXT: "had an empty text, and scored 0"}
         return {**getattr(self.scorer, "tallies", {}), **own}

@@ -1,0 +1,175 @@
+"""The one way to a fitted system, whether it starts as a system, a stored run or a saved folder.
+
+There are two steps, so that a command can check its other inputs before it pays for training: `plan_for` finds the
+parts and the training side, and `Plan.fit` gives the `FittedSystem`.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+
+from rteframe._api.recording import describe_side
+from rteframe._api.restoring import changed_facts, check_refittable, restore_pipeline
+from rteframe._api.workspace import Context
+from rteframe._base.errors import InputError
+from rteframe._base.messages import counted, warn
+from rteframe._data.overlap import SideHashes
+from rteframe._data.selection import Selection
+from rteframe._data.side import Side
+from rteframe._data.sources import Data
+from rteframe._data.trial import Trial, load_training
+from rteframe._parts import first_release
+from rteframe._parts.overrides import Overrides
+from rteframe._runtime.runtime import Runtime
+from rteframe._store.record import Record
+from rteframe._systems.deciders import DEFAULT_DECIDER
+from rteframe._systems.failures import failures_of, training_notes
+from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit
+from rteframe._systems.origin import Origin
+from rteframe._systems.pipeline import Pipeline, assemble
+from rteframe._systems.retrieval import select
+from rteframe._systems.system import as_system
+
+_PROBABILITY_CUT = f"{DEFAULT_DECIDER}:value=0.5"
+
+
+@frozen(eq=False)
+class Plan:
+    """A system's parts with what they will learn from, or with what they have learned already."""
+
+    pipeline: Pipeline
+    train: Side | None = None
+    # The spec that the training side was read with, where one was given, and what messages call that side.
+    reader: str | None = None
+    training_name: str = ""
+    fitted: FittedSystem | None = None
+
+    @classmethod
+    def of_fitted(cls, fitted: FittedSystem) -> Plan:
+        return cls(fitted.pipeline, reader=fitted.origin.reader, fitted=fitted)
+
+    @classmethod
+    def of_trial(cls, pipeline: Pipeline, trial: Trial) -> Plan:
+        return cls(pipeline, trial.train, (trial.training_recipe or {}).get("reader"), trial.training_name)
+
+    def training(self, runtime: Runtime) -> tuple[Selection, str]:
+        """The pairs to learn from, and what messages call them."""
+        assert self.train is not None
+        selection = select(self.train, self.pipeline.retriever, runtime)
+        name = self.training_name or self.train.name
+        return selection, f"{name}, as retrieved," if len(selection) < len(self.train) else name
+
+    def fit(self, runtime: Runtime, saving: Saving = Saving.NEVER, folds: int = 0) -> FittedSystem:
+        """`folds` is the number of further fits that the caller will make."""
+        if self.fitted:
+            return self.fitted
+        training, name = self.training(runtime) if self.train and self.pipeline.learns else (None, "")
+        announce_fits(self.pipeline, 1 + folds)
+        fitted = fit(self.pipeline, training, runtime, name, saving)
+        if self.train is None:
+            return fitted
+        hashes = SideHashes.of(self.train) if saving is not Saving.NEVER else None
+        origin = Origin(task=self.train.task, train=describe_side(self.train), reader=self.reader, hashes=hashes)
+        return evolve(fitted, origin=origin)
+
+    def fit_and_warn(self, runtime: Runtime, saving: Saving = Saving.NEVER) -> FittedSystem:
+        """For a command that stores no run, and so has nowhere else to put the notes on its training."""
+        if self.train:
+            for note in dict.fromkeys(self.train.notes):
+                warn(note)
+            if self.train.unlabelled:
+                pairs = counted(self.train.unlabelled, "unlabelled pair")
+                warn(f"{pairs} of {self.train.name} take no part in training.")
+        fitted = self.fit(runtime, saving)
+        for note in training_notes(failures_of(runtime)):
+            warn(note)
+        return fitted
+
+
+def gives_training(data: Data) -> bool:
+    return data.name is not None or data.train is not None
+
+
+def without_training(system: Any, pipeline: Pipeline) -> Pipeline:
+    """The pipeline of a system that was given no training data. A probability needs none: it is cut at 0.5."""
+    scorer, *others = pipeline.scorers
+    has_plain_threshold = pipeline.decider.label == DEFAULT_DECIDER and pipeline.factory.metric is None
+    if others or scorer.learns or not (pipeline.learns and has_plain_threshold and scorer.gives_probabilities):
+        return pipeline
+    return assemble(evolve(as_system(system), decider=_PROBABILITY_CUT), pipeline.factory)
+
+
+def plan_for(
+    source: Any,
+    context: Context,
+    data: Data | None = None,
+    *,
+    seed: int = 0,
+    metric: str | None = None,
+    overrides: Overrides | None = None,
+) -> Plan:
+    """`source` is a `FittedSystem`, a run's `Record`, a saved system's `Path`, or a system to train on `data`."""
+    overrides = overrides or Overrides(())
+    if isinstance(source, FittedSystem):
+        return Plan.of_fitted(source)
+    if isinstance(source, Path):
+        from rteframe._api.saving import load
+
+        return Plan.of_fitted(load(source, context, overrides))
+    if isinstance(source, Record):
+        return _plan_of_run(source, context, overrides)
+    data = data or Data()
+    pipeline = assemble(source, context.factory(seed, data, metric=metric))
+    if not gives_training(data):
+        pipeline = without_training(source, pipeline)
+    if not pipeline.learns:
+        return Plan(pipeline)
+    if not gives_training(data):
+        raise InputError(
+            f"{pipeline.name} learns from training data, and none was named. Use a saved system (--fitted FOLDER), "
+            "a stored run (--run NAME), or training data (--train PATH or --data NAME). "
+            "A scorer that learns nothing can be given a fixed cut, as in --decider threshold:value=0.5."
+        )
+    train = load_training(data, pipeline.factory)
+    return Plan.of_trial(pipeline, Trial(data, pipeline.factory, train, train))
+
+
+def _plan_of_run(record: Record, context: Context, overrides: Overrides) -> Plan:
+    tested = (record.recipe or {}).get("saved")
+    if not tested:
+        try:
+            return _plan_of_recipe(record, context, overrides)
+        except InputError as error:
+            raise InputError(f"run {record.id} cannot be fitted again: {error}") from error
+    if tested["folder"]:
+        plan = plan_for(Path(tested["folder"]), context, overrides=overrides)
+        if plan.fitted and plan.fitted.state_hash == tested["hash"]:
+            return plan
+    raise InputError(f"run {record.id} tested a fitted system that is no longer where it was. Use --fitted.")
+
+
+def _plan_of_recipe(record: Record, context: Context, overrides: Overrides) -> Plan:
+    recipe = record.recipe
+    if recipe is None:
+        raise InputError("it holds imported predictions.")
+    if recipe["system"] is None or recipe["data"] is None:
+        raise InputError("its parts or its training data were passed in from Python.")
+    data = Data(**recipe["data"])
+    factory = context.factory(recipe["seed"], data, metric=recipe.get("metric"))
+    pipeline = restore_pipeline(record.name, recipe["system"], recipe.get("stamps", []), factory, overrides)
+    if "stamps" in recipe:
+        check_refittable(changed_facts(pipeline, recipe["stamps"]))
+    else:
+        members = [*(member for part in pipeline.parts[:-1] for member in part.family()), pipeline.decider]
+        check_refittable([(part, first_release.changes(part, record.signature)) for part in members])
+    if not pipeline.learns:
+        return Plan(pipeline, reader=data.reader)
+    train = load_training(data, pipeline.factory)
+    # Release 0.1.0 did not know where a list's documents end.
+    identity = train.identity if "stamps" in recipe else train.identity.partition("~")[0]
+    if identity != recipe["data_hash"]:
+        raise InputError(f"its training data, {data.train or data.name}, has changed since. Run it again.")
+    return Plan(pipeline, train, data.reader)

@@ -1,0 +1,93 @@
+"""Assembling the system of a stored run or a saved folder, and checking that its parts are what they were."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from attrs import evolve
+
+from rteframe._base.errors import InputError
+from rteframe._base.messages import warn
+from rteframe._parts.factory import Factory
+from rteframe._parts.overrides import Overrides
+from rteframe._parts.part import Part
+from rteframe._systems.deciders import Stamps
+from rteframe._systems.pipeline import Pipeline, assemble
+from rteframe._systems.system import System
+
+_RESOURCE = "model or resource"
+
+
+def restore_pipeline(
+    name: str, parts: Mapping[str, Any], stamps: Stamps, factory: Factory, overrides: Overrides
+) -> Pipeline:
+    """`parts` are the arguments of a `System`. They may be someone else's, so no plugin is loaded on their word."""
+    try:
+        pipeline = assemble(System(**parts, name=name), evolve(factory, overrides=overrides), stamps)
+    except InputError as error:
+        if not str(error).startswith("there is no"):
+            raise
+        raise InputError(
+            f"{error} Install the plugin that it was made with. If that was a file, give it again with --plugin; "
+            "in Python, with workspace=Workspace(plugins=[FILE])."
+        ) from error
+    overrides.check_all_used()
+    return pipeline
+
+
+def changed_facts(pipeline: Pipeline, stamps: Stamps) -> list[tuple[Part, list[str]]]:
+    return [(part, part.identity.changes(stamp)) for part, stamp in zip(pipeline.members, stamps, strict=False)]
+
+
+def _own_facts(part: Part, facts: Iterable[str]) -> list[str]:
+    """Without what is found at another part, and without what follows from an address that the user gave."""
+    expected = {"normaliser", *(f"option {name}" for name in part.held)}
+    overrides = part.factory.overrides
+    if overrides and overrides.addresses.get(part.name):
+        expected |= {_RESOURCE, *(f"option {name}" for name in overrides.addresses[part.name])}
+    return [fact for fact in facts if fact not in expected]
+
+
+def _refusal(part: Part, fact: str) -> InputError:
+    message = f"a part of its system has changed since: the {fact} of {part}. Put that back, or fit the system again."
+    if fact == _RESOURCE and "://" in part.identity.resource:
+        message += f" If its service has moved, give the address as an option of --scorer {part.name}."
+    return InputError(message)
+
+
+def check_refittable(changes: Sequence[tuple[Part, list[str]]]) -> None:
+    """A run is fitted again only by the parts that made it, or by rteframe's corrections of those."""
+    for part, every in changes:
+        facts = _own_facts(part, every)
+        if facts == ["version"] and part.entry.built_in:
+            warn(f"{part} has been corrected since that run, so it may decide some pairs otherwise.")
+        elif facts:
+            raise _refusal(part, facts[0])
+
+
+def check_versions(pipeline: Pipeline, stamps: Stamps) -> None:
+    """A plugin's state loads only into the version that saved it. A built-in part takes every earlier one's."""
+    for part, stamp in zip(pipeline.members, stamps, strict=False):
+        saved, now = stamp.get("version"), part.identity.version
+        if saved not in (None, now) and not part.entry.built_in:
+            installed = f"version {now}" if now else "none"
+            raise InputError(
+                f"it was saved with version {saved} of {part}, which now has {installed}. "
+                "Install that version, or fit the system again."
+            )
+
+
+def check_usable(changes: Sequence[tuple[Part, list[str]]]) -> None:
+    """What a saved system learned does not fit another model or file.
+
+    Most edits to a plugin and most upgrades of a stemmer change no result, so those only get a warning.
+    """
+    for part, every in changes:
+        for fact in _own_facts(part, every):
+            is_library = fact == _RESOURCE and part.entry.built_in and part.entry.kind != "scorer"
+            if fact == "version" and part.entry.built_in:
+                continue
+            if fact not in ("code", "version") and not is_library:
+                raise _refusal(part, fact)
+            warn(f"the {fact} of {part} has changed since the system was saved, so it may decide otherwise.")

@@ -1,0 +1,35 @@
+"""What a fitted system remembers of where it came from. No sentence is in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+
+from rteframe._data.layout import Task
+from rteframe._data.overlap import SideHashes, overlap_warning
+from rteframe._data.side import Side
+
+
+@frozen(kw_only=True, eq=False)
+class Origin:
+    # These four describe its training side, and are None where it had none.
+    task: Task | None = None
+    train: dict[str, Any] | None = None
+    reader: str | None = None
+    hashes: SideHashes | None = None
+    # The folder that it was loaded from, and the warnings that loading gave.
+    folder: Path | None = None
+    warnings: Sequence[str] = ()
+
+    def overlap_warning(self, test: Side) -> str | None:
+        """What to say where it is tested on pairs that it was trained on."""
+        if self.train and self.train["hash"] == test.digest:
+            return "the system was trained on these very pairs, which flatters the figures."
+        if self.hashes is not None:
+            return overlap_warning(self.hashes, test)
+        if self.train:
+            return "the saved system does not know its training pairs, so any that are tested go unseen. Save it again."
+        return None
