@@ -96,11 +96,16 @@ class Pinned:
         self._commits = dict(state)
 
 
-def class_names(model: str, version: str) -> dict[int, str]:
-    """A classifier's labels, without the seconds that importing its library takes."""
+def configuration(model: str, version: str) -> dict[str, Any]:
+    """A model's config.json, without the seconds that importing its library takes."""
     folder = Path(model).expanduser()
-    config = files.read_json(folder / "config.json" if folder.is_dir() else _hub_config(model, version))
-    return {int(number): str(name) for number, name in config.get("id2label", {0: "LABEL_0", 1: "LABEL_1"}).items()}
+    return dict(files.read_json(folder / "config.json" if folder.is_dir() else _hub_config(model, version)))
+
+
+def class_names(model: str, version: str) -> dict[int, str]:
+    """A classifier's labels, by their numbers."""
+    labels = configuration(model, version).get("id2label", {0: "LABEL_0", 1: "LABEL_1"})
+    return {int(number): str(name) for number, name in labels.items()}
 
 
 def source(model: str, version: str) -> tuple[str, dict[str, Any]]:
