@@ -16,6 +16,7 @@ from attrs import define, evolve, field
 from rteframe._api.comparing import board_of
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.experiment import Experiment, read_experiment
+from rteframe._api.plans import without_training
 from rteframe._api.recording import run_id
 from rteframe._api.tuning import report_untuned
 from rteframe._api.workspace import Context, Workspace, context_of
@@ -25,7 +26,7 @@ from rteframe._data.columns import Columns, columns_of
 from rteframe._data.decisions import Decisions
 from rteframe._data.reading import is_path
 from rteframe._data.sources import Data, as_data, benchmark_name
-from rteframe._data.trial import Trial
+from rteframe._data.trial import Trial, names_training
 from rteframe._parts.factory import Factory
 from rteframe._reports.leaderboard import Breakdown, Leaderboard
 from rteframe._runtime.runtime import Runtime
@@ -144,6 +145,8 @@ class _Sweep:
         for number, system in enumerate(systems, 1):
             try:
                 pipeline = assemble(system, factory)
+                if not names_training(data):
+                    pipeline = without_training(system, pipeline)
                 pipeline.signature  # noqa: B018 - A missing model shows here.
                 yield pipeline
             except RteframeError as error:

@@ -30,7 +30,8 @@ class Found(NamedTuple):
 class Matches(Report):
     """Iterating gives a dict a match, each query's best first."""
 
-    def __init__(self, layout: Layout, found: Found, marker: Marker, inputs: Sequence[Any]) -> None:
+    def __init__(self, layout: Layout, found: Found, marker: Marker | None, inputs: Sequence[Any]) -> None:
+        """There is no `marker` where no part read terms, as shared words were then no reason for a match."""
         self._layout, self._found, self._marker, self._inputs = layout, found, marker, inputs
 
     def __len__(self) -> int:
@@ -48,7 +49,7 @@ class Matches(Report):
                 "score": score,
                 "query": asked,
                 "text": answer,
-                "matched": self._marker.shared_words(answer, asked),
+                "matched": self._marker.shared_words(answer, asked) if self._marker else [],
             }
 
     def _json(self) -> Iterator[dict[str, Any]]:
@@ -61,7 +62,8 @@ class Matches(Report):
         sheets: dict[str, list[Any]] = {}
         for match in islice(self, SCREEN_ROWS):
             title = match["query"] if len(self._layout.hypotheses) == 1 else f"{match['query_id']}: {match['query']}"
-            marked = self._marker.mark(shorten(match["text"], _SHOWN_CHARACTERS), match["query"])
+            text = shorten(match["text"], _SHOWN_CHARACTERS)
+            marked = self._marker.mark(text, match["query"]) if self._marker else text
             sheets.setdefault(title, []).append([fraction(match["score"]), match["id"], marked])
         blocks = [Sheet(title, ["score", "id", "text"], rows, prose=(1, 2)) for title, rows in sheets.items()]
         return [*blocks, *screen_note(len(self), "matches")] if blocks else ["No text matches."]
