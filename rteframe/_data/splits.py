@@ -81,7 +81,7 @@ def deal_folds(side: Side, clusters: Ints, folds: int, seed: int, among: Bools) 
     return fold_of_cluster[clusters]
 
 
-def assign_folds(side: Side, folds: Folds, seed: int, part_twins: bool = False) -> Ints:
+def assign_folds(side: Side, folds: Folds, seed: int) -> Ints:
     """The fold of each hypothesis."""
     if folds == "group":
         return _group_folds(side)

@@ -23,10 +23,6 @@ from rteframe._parts.factory import Factory
 from rteframe._version import __version__
 
 
-def table_of(test: Side, protocol: str) -> str:
-    return digest(test.digest, protocol)[:12]
-
-
 @frozen(slots=False, eq=False)
 class Trial:
     data: Data

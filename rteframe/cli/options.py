@@ -74,11 +74,19 @@ class SystemOptions(NamedTuple):
         parts: dict[str, Any] = {"normaliser": self.normaliser, "retriever": self.retriever, "preset": self.preset}
         return rteframe.System(self.scorer, self.decider, expanders=self.expander, name=name, **parts)
 
+    def stored_options(self) -> list[str]:
+        """Beside a saved system or a stored run, --scorer gives options to the parts that it has."""
+        if any(self._replace(scorer=None)):
+            raise rteframe.InputError(
+                "--fitted and --run name the whole system, so give no part or preset beside them."
+            )
+        return self.scorer or []
+
     def or_saved(self, folder: Path | None, workspace: "rteframe.Workspace") -> Any:
         """The system that these options describe, the one saved in a folder, or None where there is neither."""
-        if folder and any(self):
-            raise rteframe.InputError("--fitted names the whole system, so give no part or preset beside it.")
-        return rteframe.load(folder, workspace=workspace) if folder else self.system() if any(self) else None
+        if folder:
+            return rteframe.load(folder, options=self.stored_options(), workspace=workspace)
+        return self.system() if any(self) else None
 
 
 class TrainingOptions(NamedTuple):

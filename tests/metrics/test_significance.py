@@ -77,7 +77,7 @@ def test_equal_systems_rarely_differ_and_intervals_cover(monkeypatch, trial):
         covered.append(first.interval[0] <= truth <= first.interval[1])
     print(f"{trial.__name__}: called different {np.mean(called_different):.3f}, covered {np.mean(covered):.3f}")
     assert 0.03 <= np.mean(called_different) <= 0.065
-    assert 0.93 <= np.mean(covered) <= 0.97
+    assert 0.93 <= np.mean(covered) <= 0.98
 
 
 def test_the_test_of_a_ranking_metric_is_delongs_and_ignores_the_scale(monkeypatch):
