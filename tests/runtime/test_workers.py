@@ -176,7 +176,8 @@ def cancel_everything(address):
         client.cancel([Future(key, client) for key in keys], force=True)
 
 
-def test_an_unreachable_scheduler_is_a_clear_error(cli):
+def test_an_unreachable_scheduler_is_a_clear_error(cli, monkeypatch):
+    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"

@@ -1,7 +1,6 @@
 """Each main test runs as on a fresh machine: no network, and only the real data that it asks for by a fixture."""
 
 import os
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -67,30 +66,25 @@ def _require_marker(request):
         pytest.fail("A test that asks for real data by getfixturevalue needs the marker real_data.")
 
 
-@contextmanager
-def _visible(request, name):
+def _reveal(request, name):
     _require_marker(request)
     place = _INSTALLED[name]
     if place is None:
         missing(f"NLTK's {name} data is not in NLTK_DATA")
     link = request.config.stash[_FOLDER] / "corpora" / place.name
     link.symlink_to(place)
-    try:
-        yield nltk_data.NltkCorpus(name, "")
-    finally:
-        link.unlink()
+    request.addfinalizer(link.unlink)
+    return nltk_data.NltkCorpus(name, "")
 
 
 @pytest.fixture
 def rte(request):
-    with _visible(request, "rte") as corpus:
-        yield corpus
+    return _reveal(request, "rte")
 
 
 @pytest.fixture
 def wordnet(request):
-    with _visible(request, "wordnet") as corpus:
-        yield corpus
+    yield _reveal(request, "wordnet")
     # What the process remembers would serve a later test that did not ask.
     if lexicon._database.cache_info().currsize:
         lexicon._database().close()
@@ -100,14 +94,12 @@ def wordnet(request):
 
 @pytest.fixture
 def stopwords(request):
-    with _visible(request, "stopwords") as corpus:
-        yield corpus
+    return _reveal(request, "stopwords")
 
 
 @pytest.fixture
 def conll(request):
-    with _visible(request, "conll2000") as corpus:
-        yield corpus
+    return _reveal(request, "conll2000")
 
 
 @pytest.fixture
