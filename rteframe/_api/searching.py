@@ -124,4 +124,6 @@ def search(
     kept = scores > (-np.inf if (scores < 0).any() else 0) if min_score is None else scores >= min_score
     found = Found(query, text, scores).take(kept)
     inputs = input_paths(*factory.inputs, collection, None if isinstance(queries, str) else queries)
-    return Matches(layout, _best(found, layout.texts, top, mutual and itself), Marker(pipeline.scorers[0].view), inputs)
+    # Words are marked only as some part read them.
+    marker = next((Marker(part.view) for part in pipeline.members if part.normaliser), None)
+    return Matches(layout, _best(found, layout.texts, top, mutual and itself), marker, inputs)
