@@ -59,7 +59,9 @@ def _after_sampling(side: Side) -> str:
 
 def _group_folds(side: Side) -> Ints:
     groups, folds = compact(side.layout.hypotheses.group)
-    if len(groups) < 2:
+    if len(groups) == 1 and side.task == "search":
+        folds = fold_clusters(side, np.ones(len(folds), dtype=bool))
+    if folds.max() == 0:
         raise InputError(f"{side.name} has one group{_after_sampling(side)}, so none can be left out. Use --cv 5.")
     if shared_by_groups(side).any():
         for fold, group in enumerate(groups.tolist()):
