@@ -13,6 +13,9 @@ from rteframe._base.arrays import Floats, Ints
 from rteframe._metrics import intervals, significance
 from rteframe._metrics.significance import TOLERANCE, Interval, Statistic
 
+# Beyond this many, the jackknife gives a variance as well as the bootstrap does, and far sooner.
+_MANY_UNITS = 200
+
 
 def _variance(draws: Floats) -> float:
     """That of the draws that are defined; 0 where they all agree."""
@@ -114,6 +117,12 @@ class FromSums(Estimate):
 
     def _draws(self) -> Floats:
         return significance.bootstrap(self.sums, self.statistic)
+
+    @cached_property
+    def _variance(self) -> float:
+        if self.units > _MANY_UNITS:
+            return significance.jackknife_variance(self.sums, self.statistic)
+        return _variance(self._draws())
 
     def _paired_draws(self, other: FromSums) -> Floats:
         both = np.hstack([self.sums, other.sums])

@@ -62,6 +62,16 @@ def bootstrap(sums: Any, statistic: Statistic) -> Floats:
     return np.concatenate([statistic(block @ kinds) for block in _resamplings(sizes.tolist())])
 
 
+def jackknife_variance(sums: Any, statistic: Statistic) -> float:
+    """The statistic's variance, from its values with each unit left out. On many units it is the bootstrap's."""
+    kinds, sizes = _kinds(sums)
+    values = statistic(sizes @ kinds - kinds)
+    defined = ~np.isnan(values)
+    if not defined.any() or np.ptp(values[defined]) <= TOLERANCE:
+        return 0.0
+    return float(np.cov(values[defined], fweights=sizes[defined], ddof=0) * (sizes.sum() - 1))
+
+
 def percentile_interval(draws: Floats, units: int) -> Interval | None:
     """The middle 95% of the draws that are defined; None where it has no width."""
     from scipy.special import ndtr, stdtrit
