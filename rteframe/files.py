@@ -1,6 +1,6 @@
 """For readers: files as people save them, with errors that name the file and the line."""
 
-from rteframe._files.grid import Table
+from rteframe._files.header import Table
 from rteframe._files.labels import folding_note, parse_class, parse_label
 from rteframe._files.tables import read_table, records_table
 from rteframe._files.text import head, read_json, read_text

@@ -8,22 +8,22 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
+from rteframe._analysis import run_grouping
+from rteframe._analysis.public import made_public
+from rteframe._analysis.ranking import Ranking, rank
+from rteframe._analysis.trade_off import EXPENSES
 from rteframe._api.pairing import pair_up
 from rteframe._api.slicing import breakdown, slicing_of
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing, warn
 from rteframe._data.sources import Published, find_benchmark
-from rteframe._metrics.measure import Measure
+from rteframe._metrics.measure import BoundMetric
 from rteframe._metrics.released import MAIN_METRIC, RELEASED
 from rteframe._metrics.slices import Slicing
-from rteframe._reports import variants
-from rteframe._reports.comparison import Comparison
-from rteframe._reports.leaderboard import Breakdown, Leaderboard
-from rteframe._reports.public import made_public
-from rteframe._reports.ranking import Ranking, rank
-from rteframe._reports.run import Run
-from rteframe._reports.trade_off import EXPENSES
+from rteframe._reports.board.leaderboard import Breakdown, Leaderboard
+from rteframe._reports.runs.comparison import Comparison
+from rteframe._reports.runs.run import Run
 from rteframe._store import naming
 from rteframe._store.record import Result
 from rteframe._systems.system import several
@@ -62,7 +62,7 @@ def _tables(runs: Iterable[Result], baselines: Sequence[Result], merge_seeds: bo
         if baseline.record.table in tables and baseline.record.table not in baseline_ids:
             baseline_ids[baseline.record.table] = baseline.record.id
             shown.append(baseline)
-    named = variants.told_apart(shown, merge_seeds, public)
+    named = run_grouping.told_apart(shown, merge_seeds, public)
     return [
         _Table([run for run in named.values() if run.record.table == table], named.get(baseline_ids.get(table, "")))
         for table in tables
@@ -80,7 +80,7 @@ def _rank_tables(
         rankings.append(rank(own, tested or RELEASED[MAIN_METRIC[own[0].record.task]], order, baseline, merge_seeds))
     standings = [standing for ranking in rankings for standing in ranking.standings]
     # Sorting by a recorded metric that no run has only leaves the order open.
-    for asked in (tested, order if isinstance(order, Measure) and order.key not in RELEASED else None):
+    for asked in (tested, order if isinstance(order, BoundMetric) and order.key not in RELEASED else None):
         if asked and standings and all(asked.name in standing.obstacles for standing in standings):
             first = standings[0]
             raise InputError(f"{asked.name} does not apply to {first.run.record.name}: {first.obstacles[asked.name]}.")
@@ -148,7 +148,7 @@ def _baselines(given: str | Run, every: Sequence[Result], context: Context) -> l
 
 def _with_names(runs: Sequence[Result], patterns: Sequence[str], merge_seeds: bool) -> list[Result]:
     """The runs whose names match, as stored or as a board of them all would show them."""
-    shown = variants.told_apart(runs, merge_seeds)
+    shown = run_grouping.told_apart(runs, merge_seeds)
     return [
         run
         for run in runs
@@ -185,7 +185,7 @@ def leaderboard(
     every = context.store.runs() if runs is None else list(map(context.find, runs))
     baselines = [] if baseline is None else _baselines(baseline, every, context)
     if runs is None and not history:
-        current = variants.current([run.record for run in every])
+        current = run_grouping.current([run.record for run in every])
         every = [run for run in reversed(every) if run.record.id in current]
     tables = {run.record.table for run in every if not data or _on_data(run, several(data))}
     kept = [run for run in every if run.record.table in tables]
@@ -218,6 +218,6 @@ def compare(
     side = decisions[0].side
     measure = context.metrics.find(MAIN_METRIC[side.task] if metric is None else metric)
     own = [run for run in runs if run.record.table == runs[side is not runs[0].decisions.side].record.table]
-    named = variants.told_apart(runs, merge_seeds=False)
+    named = run_grouping.told_apart(runs, merge_seeds=False)
     shown = named[runs[0].record.id], named[runs[1].record.id]
     return Comparison(shown, decisions, measure, top, slicing_of(side, own, breakdown(by), context))

@@ -22,14 +22,14 @@ from rteframe._parts.factory import NormaliserView
 from rteframe._parts.overrides import Overrides
 from rteframe._parts.part import Part
 from rteframe._reports.blocks import Block, Marked, Sheet, number
-from rteframe._reports.claims import claim_sheet
-from rteframe._reports.errors import Errors
-from rteframe._reports.leaderboard import Breakdown
-from rteframe._reports.marking import Marker
-from rteframe._reports.predictions import class_columns
+from rteframe._reports.board.leaderboard import Breakdown
+from rteframe._reports.pairs.claims import claim_sheet
+from rteframe._reports.pairs.marking import Marker
+from rteframe._reports.pairs.predictions import class_columns
 from rteframe._reports.report import Overview, Report
-from rteframe._reports.run import Run
-from rteframe._reports.run_view import table_title
+from rteframe._reports.runs.error_analysis import Errors
+from rteframe._reports.runs.run import Run
+from rteframe._reports.runs.run_tables import table_title
 from rteframe._store.record import Result
 from rteframe._systems.fitting import fit_scorers
 from rteframe._systems.scoring import FittedScorer

@@ -24,7 +24,7 @@ from rteframe._systems import fitting
 from rteframe._systems.system import several
 
 if TYPE_CHECKING:
-    from rteframe._reports.predictions import Predictions
+    from rteframe._reports.pairs.predictions import Predictions
 
 
 @frozen

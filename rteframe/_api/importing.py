@@ -26,7 +26,7 @@ from rteframe._data.side import Side
 from rteframe._data.sources import Data, as_data
 from rteframe._data.trial import load_trial
 from rteframe._files.ids import distinct_ids
-from rteframe._reports.run import Run
+from rteframe._reports.runs.run import Run
 from rteframe._store.record import Result
 from rteframe._systems.system import several
 

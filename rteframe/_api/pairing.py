@@ -11,8 +11,8 @@ from rteframe._base.errors import InputError
 from rteframe._base.messages import logger
 from rteframe._data.aligning import moved_to
 from rteframe._data.decisions import Decisions
-from rteframe._reports.run import Run
-from rteframe._reports.run_view import table_title
+from rteframe._reports.runs.run import Run
+from rteframe._reports.runs.run_tables import table_title
 from rteframe._store.naming import answers_to
 from rteframe._store.record import Result
 

@@ -12,8 +12,8 @@ from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._data.sources import Data, as_data
 from rteframe._parts.overrides import Overrides
-from rteframe._reports.predictions import Predictions
-from rteframe._reports.run import Run
+from rteframe._reports.pairs.predictions import Predictions
+from rteframe._reports.runs.run import Run
 from rteframe._systems.system import several
 
 

@@ -15,7 +15,7 @@ from rteframe._base.errors import InputError
 from rteframe._base.messages import collecting_warnings
 from rteframe._data.sources import Data, as_data
 from rteframe._data.trial import Trial, load_trial, names_training
-from rteframe._reports.run import Run
+from rteframe._reports.runs.run import Run
 from rteframe._store.record import Result
 from rteframe._systems.fitting import FittedSystem, Saving
 from rteframe._systems.pipeline import Pipeline, assemble

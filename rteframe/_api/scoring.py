@@ -12,7 +12,7 @@ from rteframe._data.selection import Selection
 from rteframe._data.sources import Data, as_data, reader_of
 from rteframe._data.splits import sample
 from rteframe._data.trial import load_training
-from rteframe._reports.scores import Scores
+from rteframe._reports.pairs.scores import Scores
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.failures import failed_rows
 from rteframe._systems.fitting import FittedSystem, fit_scorers, tally_notes

@@ -22,8 +22,8 @@ from rteframe._data.side import Side
 from rteframe._data.sources import Data, as_data, input_paths
 from rteframe._parts.factory import Factory
 from rteframe._parts.spec import spec
-from rteframe._reports.marking import Marker
-from rteframe._reports.matches import Found, Matches, ranks_of
+from rteframe._reports.pairs.marking import Marker
+from rteframe._reports.pairs.matches import Found, Matches, ranks_of
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.fitting import FittedSystem
 from rteframe._systems.pipeline import Pipeline, assemble

@@ -9,7 +9,7 @@ from rteframe._base.errors import InputError
 from rteframe._data.columns import Columns
 from rteframe._data.side import Side
 from rteframe._metrics.slices import Slicing, slicing
-from rteframe._reports.leaderboard import Breakdown
+from rteframe._reports.board.leaderboard import Breakdown
 from rteframe._store.record import Result
 from rteframe._systems.system import several
 

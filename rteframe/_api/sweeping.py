@@ -28,7 +28,7 @@ from rteframe._data.reading import is_path
 from rteframe._data.sources import Data, as_data, benchmark_name
 from rteframe._data.trial import Trial, names_training
 from rteframe._parts.factory import Factory
-from rteframe._reports.leaderboard import Breakdown, Leaderboard
+from rteframe._reports.board.leaderboard import Breakdown, Leaderboard
 from rteframe._runtime.runtime import Runtime
 from rteframe._store import naming
 from rteframe._store.record import Record, Result, now

@@ -18,7 +18,7 @@ from rteframe._parts.factory import Factory
 from rteframe._parts.plugin_files import PluginFile
 from rteframe._parts.plugins import PluginSettings
 from rteframe._parts.registry import Registry
-from rteframe._reports.run import Run, result_of
+from rteframe._reports.runs.run import Run, result_of
 from rteframe._runtime.cache import CACHE_FILE, ScoreCache
 from rteframe._runtime.runtime import Runtime, open_runtime
 from rteframe._store.record import Result

@@ -12,7 +12,7 @@ from rteframe._data.dataset import Dataset, side_of
 from rteframe._data.layout import pick
 from rteframe._data.reading import is_path, read_source, reader_claims
 from rteframe._data.side import Side
-from rteframe._files.grid import Table
+from rteframe._files.header import Table
 from rteframe._files.ids import distinct_ids
 from rteframe._files.tables import read_table, records_table
 from rteframe._files.text import head, read_text, suffix_of

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing
-from rteframe._files.grid import Table, column_key
+from rteframe._files.header import Table, column_key
 from rteframe._files.labels import is_label_word, parse_class
 
 _ABSENT = "none"

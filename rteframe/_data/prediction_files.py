@@ -19,7 +19,7 @@ from rteframe._data.exchange import document_and_sentence
 from rteframe._data.layout import Layout, pick
 from rteframe._data.prediction_columns import KNOWN_NAMES, find_columns, plain_label
 from rteframe._data.reading import is_path
-from rteframe._files.grid import Table
+from rteframe._files.header import Table
 from rteframe._files.labels import is_label_word, parse_class
 from rteframe._files.tables import read_table, records_table
 from rteframe._files.text import head, read_text

@@ -12,7 +12,7 @@ from rteframe._base.messages import shorten, suggestion
 from rteframe._data.layout import pick
 from rteframe._data.side import Side
 from rteframe._files.cells import cell_text
-from rteframe._files.grid import column_key
+from rteframe._files.header import column_key
 
 
 def _source_table(side: Side) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:

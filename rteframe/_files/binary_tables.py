@@ -12,7 +12,7 @@ from typing import Any
 from rteframe._base.errors import InputError, RteframeError, missing_extra
 from rteframe._base.messages import describe_exception, listing
 from rteframe._files.cells import without_excel_escapes
-from rteframe._files.grid import Names, Row, Table, build_table, find_header, is_blank
+from rteframe._files.header import Names, Row, Table, build_table, find_header, is_blank
 from rteframe._files.text import check_size, check_unpacked, read_bytes
 
 _PARQUET_BATCH = 256

@@ -13,7 +13,7 @@ from typing import Literal, TypeAlias
 from rteframe._base.errors import InputError
 from rteframe._base.limits import FILE_BYTES
 from rteframe._base.messages import counted, warn
-from rteframe._files.grid import HEADER_SEARCH_ROWS, Names, Row, find_header
+from rteframe._files.header import HEADER_SEARCH_ROWS, Names, Row, find_header
 from rteframe._files.labels import is_label_word
 from rteframe._files.text import suffix_of
 

@@ -10,7 +10,7 @@ from rteframe._base.messages import listing, shorten
 from rteframe._files.binary_tables import read_arrow, read_parquet, read_workbook
 from rteframe._files.cells import with_arrays_as_lists
 from rteframe._files.delimited import Quoting, read_delimited
-from rteframe._files.grid import Names, Table, build_table
+from rteframe._files.header import Names, Table, build_table
 from rteframe._files.text import check_size, json_values, read_text, suffix_of
 
 _JSON_START = re.compile(r"""\s*(\{\s*["'}]|\[\s*[\[\]{"])""")

@@ -52,7 +52,7 @@ def _are_probabilities(confidences: Floats) -> bool:
 
 
 @frozen(slots=False, eq=False)
-class Measure:
+class BoundMetric:
     # Its name in JSON.
     key: str
     metric: Any
@@ -162,7 +162,7 @@ class Measure:
         return None
 
 
-class Summed(Measure):
+class Summed(BoundMetric):
     def test_name(self, task: Task) -> str:
         return "paired permutation test"
 
@@ -246,7 +246,7 @@ class Summed(Measure):
         return FromSums(sums=sums, statistic=self.values, **self._common(value, answers))
 
 
-class Whole(Measure):
+class Whole(BoundMetric):
     def test_name(self, task: Task) -> str:
         return "paired bootstrap test"
 

@@ -16,7 +16,7 @@ from rteframe._base.messages import shorten, suggestion, warn
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import pick
 from rteframe._metrics.answers import Answers
-from rteframe._metrics.measure import Measure, Summed, Whole
+from rteframe._metrics.measure import BoundMetric, Summed, Whole
 from rteframe._metrics.released import RELEASED, Figures
 from rteframe._parts.factory import Factory
 from rteframe._parts.options import options_of
@@ -27,7 +27,7 @@ def _key(name: str) -> str:
     return name.replace("-", "_")
 
 
-def measure_of(part: Part) -> Measure:
+def measure_of(part: Part) -> BoundMetric:
     if part.entry.plugin and _key(part.name) in RELEASED:
         return RELEASED[_key(part.name)]
     route = Summed if hasattr(part.instance, "statistics") else Whole
@@ -47,7 +47,7 @@ class Metrics:
     # Plugins are loaded only once a metric of theirs is wanted.
     factory: Callable[[], Factory]
 
-    def find(self, given: Any, others: Sequence[str] = ()) -> Measure:
+    def find(self, given: Any, others: Sequence[str] = ()) -> BoundMetric:
         """A metric by its spec, with hyphens or underscores; or a function, class or object.
 
         `others` are words that would have been accepted in its place.
@@ -66,7 +66,7 @@ class Metrics:
         return self.factory().part("metric", given)
 
     @cached_property
-    def _added(self) -> dict[str, Measure]:
+    def _added(self) -> dict[str, BoundMetric]:
         """Every metric beyond the released ones, but for those that need an option."""
         factory, found = self.factory(), {}
         for entry in factory.registry.entries("metric"):
@@ -77,7 +77,7 @@ class Metrics:
                     found[_key(entry.name)] = measure_of(factory.part("metric", entry.name))
         return found
 
-    def applying(self, decisions: Decisions, asked: Sequence[Measure] = ()) -> list[Measure]:
+    def applying(self, decisions: Decisions, asked: Sequence[BoundMetric] = ()) -> list[BoundMetric]:
         """The metrics beyond the released ones that apply to a run, with any that were asked for."""
         found = []
         for measure in (self._added | {each.key: each for each in asked if each.key not in RELEASED}).values():
@@ -85,14 +85,14 @@ class Metrics:
                 found += [] if measure.obstacle(decisions) else [measure]
         return found
 
-    def figures(self, decisions: Decisions, recorded: Figures, asked: Sequence[Measure] = ()) -> Figures:
+    def figures(self, decisions: Decisions, recorded: Figures, asked: Sequence[BoundMetric] = ()) -> Figures:
         """A record's figures, and then every other that applies."""
         answers = functools.cache(lambda confidences: Answers.of(decisions, confidences))
         added = values(self.applying(decisions, asked), lambda measure: answers(measure.reads_confidences))
         return recorded | {key: value for key, value in added.items() if key not in recorded}
 
     def by_group(
-        self, decisions: Decisions, recorded: Mapping[str, Figures], asked: Sequence[Measure] = ()
+        self, decisions: Decisions, recorded: Mapping[str, Figures], asked: Sequence[BoundMetric] = ()
     ) -> dict[str, Figures]:
         """The same for each group."""
         answers, added = functools.cache(lambda confidences: Answers.of(decisions, confidences)), {}
@@ -102,7 +102,7 @@ class Metrics:
         return {group: own | {key: each[group] for key, each in added.items()} for group, own in recorded.items()}
 
 
-def values(measures: Sequence[Measure], answers: Callable[[Measure], Answers]) -> Figures:
+def values(measures: Sequence[BoundMetric], answers: Callable[[BoundMetric], Answers]) -> Figures:
     found: Figures = {}
     for measure in measures:
         with _left_out_if_broken():
@@ -110,7 +110,7 @@ def values(measures: Sequence[Measure], answers: Callable[[Measure], Answers]) -
     return found
 
 
-def values_by_group(measure: Measure, decisions: Decisions, answers: Answers | None = None) -> Figures:
+def values_by_group(measure: BoundMetric, decisions: Decisions, answers: Answers | None = None) -> Figures:
     """One metric in each group that has a labelled pair."""
     side, answers = decisions.side, answers or measure.answers(decisions)
     groups, segments = compact(side.layout.hypotheses.group[answers.hypothesis])

@@ -16,7 +16,7 @@ from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
 from rteframe._metrics.answers import YES, Answers
 from rteframe._metrics.estimates import Estimate, FromSums
-from rteframe._metrics.measure import Measure, Summed, Whole
+from rteframe._metrics.measure import BoundMetric, Summed, Whole
 from rteframe._metrics.precision_curve import average_precisions
 from rteframe.hookspecs import hookimpl
 
@@ -143,7 +143,7 @@ class _Ranked(Whole):
 
 _RATIOS = {"accuracy": Accuracy, "precision": Precision, "recall": Recall, "f1": F1}
 COUNTED = {key: _Counted(key, kind()) for key, kind in _RATIOS.items()}
-RELEASED: dict[str, Measure] = {**COUNTED, "average_precision": _Ranked("average_precision", AveragePrecision())}
+RELEASED: dict[str, BoundMetric] = {**COUNTED, "average_precision": _Ranked("average_precision", AveragePrecision())}
 MAIN_METRIC: dict[Task, str] = {"pairs": "accuracy", "search": "f1"}
 
 

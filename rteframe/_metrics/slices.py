@@ -22,9 +22,9 @@ from rteframe._data.columns import Columns
 from rteframe._data.decisions import Decisions
 from rteframe._data.side import Side
 from rteframe._data.words import word_pattern
-from rteframe._files.grid import column_key
+from rteframe._files.header import column_key
 from rteframe._metrics.answers import Answers, gold_classes, labelled_positions
-from rteframe._metrics.measure import Measure
+from rteframe._metrics.measure import BoundMetric
 from rteframe._metrics.metrics import Metrics, values
 from rteframe._metrics.released import RELEASED
 
@@ -56,7 +56,7 @@ class Slicing:
         return ((value, answers[np.searchsorted(every, positions)]) for value, positions in self.positions.items())
 
     def figures(
-        self, decisions: Decisions, measure: Measure, metrics: Metrics | None = None
+        self, decisions: Decisions, measure: BoundMetric, metrics: Metrics | None = None
     ) -> dict[str, dict[str, Any]]:
         """Each slice's size, and the value and interval of `measure`; with `metrics`, every other that applies too."""
         applies = not measure.obstacle(decisions)

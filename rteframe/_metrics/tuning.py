@@ -8,14 +8,14 @@ import numpy as np
 
 from rteframe._base.arrays import Floats, Ints
 from rteframe._metrics.answers import CELLS, Answers
-from rteframe._metrics.measure import Measure, Summed
+from rteframe._metrics.measure import BoundMetric, Summed
 from rteframe._parts.part import Part
 
 # A plain function is called once for each candidate, so of more than this only some are tried.
 _MOST_CALLS = 1_000
 
 
-def why_never_tuned(measure: Measure, classes: int) -> str | None:
+def why_never_tuned(measure: BoundMetric, classes: int) -> str | None:
     """Deciders rate a candidate by its four counts of right and wrong answers, which not every metric depends on."""
     if measure.reads_confidences:
         return "it measures the confidences, which no threshold changes"
@@ -29,11 +29,11 @@ def why_never_tuned(measure: Measure, classes: int) -> str | None:
 class Tuned(str):
     """The metric's spec, which can also be called to rate candidates."""
 
-    measure: Measure
+    measure: BoundMetric
     part: Part
 
     @classmethod
-    def of(cls, measure: Measure, part: Part) -> Tuned:
+    def of(cls, measure: BoundMetric, part: Part) -> Tuned:
         tuned = cls(part.spec)
         tuned.measure, tuned.part = measure, part
         return tuned

@@ -25,7 +25,7 @@ from attrs import field, frozen
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
 from rteframe._parts.fingerprint import describe
-from rteframe._parts.neighbours import imported_files
+from rteframe._parts.helper_modules import imported_files
 
 _PREFIX = "_rteframe_plugin_"
 _MAIN = "__plugin__"

@@ -12,7 +12,7 @@ from rteframe._base.errors import InputError
 from rteframe._base.messages import suggestion
 from rteframe._files.writing import delimited_lines, json_array, json_text, refuse_overwrite, write_text
 from rteframe._reports.blocks import Block
-from rteframe._reports.html import render_template
+from rteframe._reports.formats.html import render_template
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderResult
@@ -106,7 +106,7 @@ class Report:
             Console(file=(buffer := io.StringIO()), width=80, color_system=None, force_jupyter=False).print(self)
             yield "".join(line.rstrip() + "\n" for line in buffer.getvalue().splitlines())
         else:
-            from rteframe._reports import markup
+            from rteframe._reports.formats import markup
 
             yield (markup.markdown if format == "markdown" else markup.latex)(self._blocks())
 
@@ -120,7 +120,7 @@ class Report:
         return delimited_lines(header, rows, delimiter) if header else iter(())
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        from rteframe._reports.terminal import renderables
+        from rteframe._reports.formats.terminal import renderables
 
         return renderables(self._blocks(), console)
 

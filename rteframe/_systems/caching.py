@@ -52,7 +52,7 @@ def _look_up(cache: ScoreCache, part: Part, pairs: Mapping[bytes, tuple[str, str
     return known
 
 
-class Ledger:
+class CachedScores:
     """Some pairs' scores: those that were paid for already, and each new one, kept as it comes."""
 
     def __init__(self, part: Part, learned: str | None, pairs: Pairs, runtime: Runtime) -> None:

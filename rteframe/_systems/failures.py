@@ -32,7 +32,7 @@ def _sentence(message: str) -> str:
 
 
 @define
-class Watch:
+class CircuitBreaker:
     """Hears how each batch went, and stops the work where that is due."""
 
     part: Part

@@ -22,8 +22,8 @@ from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime, Value
 from rteframe._runtime.usage import collecting_usage
 from rteframe._systems.batches import Batch, Gathering, score_batch, score_what_works
-from rteframe._systems.caching import Ledger, charge
-from rteframe._systems.failures import SAMPLE, Watch, count_failures, naming_the_way_out, sample_first
+from rteframe._systems.caching import CachedScores, charge
+from rteframe._systems.failures import SAMPLE, CircuitBreaker, count_failures, naming_the_way_out, sample_first
 
 _LARGEST_BATCH = 65_536
 # An interruption loses the call in progress, so a costly scorer gets few pairs at a time.
@@ -74,7 +74,7 @@ class FittedScorer:
     def score(self, pairs: Pairs, runtime: Runtime, order: Ints | None = None, whole_side: bool = False) -> Features:
         """Every column that the scorer gives. `order` is the best one in which to score the rows."""
         if self.part.trait("cache"):
-            ledger = Ledger(self.part, self.learned, pairs, runtime)
+            ledger = CachedScores(self.part, self.learned, pairs, runtime)
             self._work_through(pairs, runtime, ledger.missing(), ledger.keep, whole_side and not ledger.known)
             scores = ledger.scores()
         else:
@@ -112,7 +112,7 @@ class FittedScorer:
             first, rows = sample_first(np.arange(total) if rows is None else rows)
             sample = _cut(first, SAMPLE, size)
         cuts = sample + _cut(rows, total if rows is None else len(rows), size)
-        watch = Watch(self.part, runtime, SAMPLE if sample else None)
+        watch = CircuitBreaker(self.part, runtime, SAMPLE if sample else None)
         work = partial(self._score_rows, pairs, runtime if self.held else Runtime(skip_failed=runtime.skip_failed))
         with runtime.progress(f"scoring with {self.part.name}", total) as advance, naming_the_way_out(runtime):
 

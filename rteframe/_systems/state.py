@@ -17,7 +17,7 @@ from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
 from rteframe._parts.part import Part
 from rteframe._systems.holding import Held
-from rteframe._systems.plain import Arrays, NotPlainError, decode, encode
+from rteframe._systems.state_codec import Arrays, NotPlainError, decode, encode
 
 if TYPE_CHECKING:
     from rteframe._systems.scoring import FittedScorer

@@ -53,7 +53,7 @@ class Output(NamedTuple):
         for target in targets:
             refuse_overwrite(target, sources)
         if plot:
-            from rteframe._reports.plots import plot_format
+            from rteframe._reports.board.plots import plot_format
 
             plot_format(plot)
         with streams.prints_diverted() as stdout:

@@ -10,8 +10,8 @@ from attrs import evolve
 
 import rteframe
 from rteframe import Data, Pair, System, files
-from rteframe._reports import plots
-from rteframe._reports.run import Run, result_of
+from rteframe._reports.board import plots
+from rteframe._reports.runs.run import Run, result_of
 from tests.support import plugin, write
 
 TEST = [Pair(str(n), "h", n % 2 == 1, id=f"p{n}", group="ab"[n // 10]) for n in range(20)]

@@ -5,7 +5,7 @@ import pytest
 
 import rteframe
 from rteframe import Data, InputError
-from rteframe._reports.run import result_of
+from rteframe._reports.runs.run import result_of
 from tests.support import write
 
 GOLD = ["entailment", "neutral", "contradiction", "entailment"] * 2

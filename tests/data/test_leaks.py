@@ -12,7 +12,7 @@ from scipy import sparse, stats
 import rteframe
 from rteframe import Data, Pair
 from rteframe._data.clusters import joined
-from rteframe._reports.run import result_of
+from rteframe._reports.runs.run import result_of
 
 SPELLINGS = {
     "case": str.upper,

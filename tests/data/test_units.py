@@ -5,7 +5,7 @@ import pytest
 
 import rteframe
 from rteframe import Data, Pair
-from rteframe._reports.run import result_of
+from rteframe._reports.runs.run import result_of
 from tests.support import number_in_text, write
 
 SYSTEM = rteframe.System(number_in_text, "threshold:value=0.5")

@@ -9,7 +9,7 @@ import pytest
 import rteframe
 import rteframe_llm.judge
 from benchmarks.loopback import Response, completion
-from rteframe._reports.run import result_of
+from rteframe._reports.runs.run import result_of
 from tests.support import stored_runs
 
 NUMBERS = [number / 20 for number in range(1, 20) if number != 10]

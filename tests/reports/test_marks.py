@@ -7,8 +7,8 @@ import pytest
 
 import rteframe
 from rteframe import Data, System
+from rteframe._analysis import ranking
 from rteframe._metrics.significance import LEVEL, exact_sign_flip
-from rteframe._reports import ranking
 from tests.reports.made import imported, rows
 
 DEMO = list(rteframe.read("demo", side="train"))

@@ -8,7 +8,7 @@ import pytest
 
 import rteframe
 from rteframe import Data, System
-from rteframe._reports.page import board
+from rteframe._reports.board.page import board
 from tests.reports.made import imported, rows
 from tests.support import missing
 

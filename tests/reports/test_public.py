@@ -99,7 +99,7 @@ def test_no_format_has_a_figure_of_more_than_four_digits(by):
 def test_a_plot_is_drawn_from_rounded_figures(against, monkeypatch):
     learning_board()
     figures = []
-    monkeypatch.setattr("rteframe._reports.plots.save_figure", lambda figure, path: figures.append(figure))
+    monkeypatch.setattr("rteframe._reports.board.plots.save_figure", lambda figure, path: figures.append(figure))
     public(metric="average-precision", against=against).plot("p.svg")
     drawn = [value for line in figures[0].axes[0].lines for value in line.get_ydata()]
     assert drawn

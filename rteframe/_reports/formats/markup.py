@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from rteframe._base.messages import printable
-from rteframe._reports import latex as latex_blocks
 from rteframe._reports.blocks import Block, Cell, Sheet
+from rteframe._reports.formats import latex as latex_blocks
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]|~$]|^[#+](?=\s)")
 _MARKDOWN_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rteframe._base.messages import printable
 from rteframe._reports.blocks import Cell, Figure, Sheet
-from rteframe._reports.columns import Need, Widths, arrange
+from rteframe._reports.formats.column_widths import Need, Widths, arrange
 
 # Sizes of type, each with the points on either side of a cell, and the characters that then fill a line.
 _SIZES = [("small", 4, 74), ("footnotesize", 3, 86), ("scriptsize", 2.5, 94)]

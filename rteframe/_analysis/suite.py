@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from rteframe._metrics.measure import Measure
-from rteframe._reports import variants
+from rteframe._analysis import run_grouping
+from rteframe._analysis.ranking import Ranking, Standing
+from rteframe._metrics.measure import BoundMetric
 from rteframe._reports.blocks import with_failures
-from rteframe._reports.ranking import Ranking, Standing
-from rteframe._reports.run_view import table_title
+from rteframe._reports.runs.run_tables import table_title
 from rteframe._store import naming
 from rteframe._store.record import Record
 
@@ -47,7 +47,7 @@ class Entrant:
 
     @property
     def training(self) -> Hashable:
-        return variants.training_of(self.record)
+        return run_grouping.training_of(self.record)
 
     @property
     def marked(self) -> bool:
@@ -63,17 +63,17 @@ class Entrant:
         known = [each.p_value for each in self.standings if each.p_value is not None]
         return max(known) if len(known) == len(self.standings) else None
 
-    def mean(self, measure: Measure) -> Mean:
+    def mean(self, measure: BoundMetric) -> Mean:
         return Mean.of(standing.figures[measure.key] for standing in self.standings)
 
-    def by_seed(self, measure: Measure) -> dict[int, float | None]:
+    def by_seed(self, measure: BoundMetric) -> dict[int, float | None]:
         return {naming.seed_of(each.run.record): each.figures[measure.key] for each in self.standings}
 
 
 def entrants(standings: Iterable[Standing]) -> list[Entrant]:
     """In the order of each one's first standing."""
     order = {standing.run.record.id: (place, standing) for place, standing in enumerate(standings)}
-    gathered = variants.by_system((each for _, each in order.values()), lambda each: each.run.record)
+    gathered = run_grouping.by_system((each for _, each in order.values()), lambda each: each.run.record)
     return list(map(Entrant, sorted(gathered, key=lambda own: min(order[each.run.record.id][0] for each in own))))
 
 
@@ -84,7 +84,7 @@ class Column:
     rankings: Sequence[Ranking]
 
     @property
-    def measure(self) -> Measure:
+    def measure(self) -> BoundMetric:
         return self.rankings[0].measure
 
     @property
@@ -97,9 +97,9 @@ class Column:
 
 
 def columns_of(rankings: Sequence[Ranking]) -> list[Column]:
-    gathered = variants.across_seeds(
+    gathered = run_grouping.across_seeds(
         rankings,
-        lambda ranking: variants.dataset_of(ranking.reference.record),
+        lambda ranking: run_grouping.dataset_of(ranking.reference.record),
         lambda ranking: {naming.seed_of(standing.run.record) for standing in ranking.standings},
     )
     return list(map(Column, gathered))
@@ -133,8 +133,10 @@ def suite_rows(columns: Sequence[Column]) -> list[SuiteRow]:
     for place, entrant in found:
         trainings.setdefault((place, entrant.name), set()).add(entrant.training)
     split = {name for (_, name), own in trainings.items() if len(own) > 1}
-    differ = any(variants.training_labels(e.record for at, e in found if at == place) for place in range(len(columns)))
-    labels = variants.training_labels(entrant.record for _, entrant in found) if differ else {}
+    differ = any(
+        run_grouping.training_labels(e.record for at, e in found if at == place) for place in range(len(columns))
+    )
+    labels = run_grouping.training_labels(entrant.record for _, entrant in found) if differ else {}
     cells: dict[tuple[str, Hashable], dict[int, Entrant]] = {}
     for place, entrant in sorted(found, key=lambda each: each[1].record.created):
         cells.setdefault((entrant.name, entrant.name in split and entrant.training), {})[place] = entrant
@@ -155,7 +157,7 @@ class LearningCurves:
     """Those of one dataset. Each system has its figure at each number of training pairs."""
 
     title: str
-    measure: Measure
+    measure: BoundMetric
     rankings: Sequence[Ranking]
     curves: dict[str, dict[int, Mean]]
 
@@ -164,13 +166,13 @@ def learning_curves(rankings: Sequence[Ranking]) -> list[LearningCurves]:
     """For each dataset on which some system was trained with several values of `train_limit`."""
     datasets: dict[Hashable, list[Ranking]] = {}
     for ranking in rankings:
-        datasets.setdefault(variants.dataset_of(ranking.reference.record, whatever_size=True), []).append(ranking)
+        datasets.setdefault(run_grouping.dataset_of(ranking.reference.record, whatever_size=True), []).append(ranking)
     found = []
     for own in datasets.values():
         measure, series = own[0].measure, dict[tuple[str, str, str], dict[int | None, Entrant]]()
         for entrant in sorted(Column(own).entrants, key=lambda each: each.record.created):
             if train := entrant.record.train:
-                key = entrant.name, train["name"], variants.source_of(train)
+                key = entrant.name, train["name"], run_grouping.source_of(train)
                 series.setdefault(key, {})[entrant.record.train_limit] = entrant
         series = {key: points for key, points in sorted(series.items()) if len(points) > 1}
         files = Counter(file for file, _ in {key[1:] for key in series})

@@ -12,7 +12,7 @@ from rteframe._metrics.answers import confusion
 from rteframe._metrics.recorded import without_undefined
 from rteframe._metrics.released import MAIN_METRIC, RELEASED, Figures
 from rteframe._reports.blocks import Block, Sheet, duration, fraction, interval, money, number
-from rteframe._reports.warnings import warnings_of
+from rteframe._reports.runs.warnings import warnings_of
 from rteframe._store.record import Record
 from rteframe._systems.failures import training_notes
 

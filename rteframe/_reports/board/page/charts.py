@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from rteframe._analysis.suite import LearningCurves
 from rteframe._data.decisions import Decisions
-from rteframe._reports.plots import Curve, TradeOffPanel
-from rteframe._reports.suite import LearningCurves
+from rteframe._reports.board.plots import Curve, TradeOffPanel
 from rteframe._store.record import Record
 
 Chart: TypeAlias = dict[str, Any]

@@ -16,8 +16,8 @@ from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._data.exchange import TASK_OF_FORMAT, exchange_lines
 from rteframe._reports.blocks import Block, Sheet, number
-from rteframe._reports.claims import claims_on_page, claims_on_screen, tally
-from rteframe._reports.html import render_template
+from rteframe._reports.formats.html import render_template
+from rteframe._reports.pairs.claims import claims_on_page, claims_on_screen, tally
 from rteframe._reports.report import FORMATS, SCREEN_ROWS, Report, screen_note
 
 ADDED_COLUMNS = ("predicted", "confidence")

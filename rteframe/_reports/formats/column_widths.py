@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from rich.cells import cell_len
 
-from rteframe._reports.wrapping import widest_figure
+from rteframe._reports.formats.wrapping import widest_figure
 
 # The width of each column that one table shows, by the column's place in the sheet.
 Widths: TypeAlias = dict[int, int]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from rteframe._metrics.measure import Measure
-from rteframe._reports.suite import Entrant, Mean
+from rteframe._analysis.suite import Entrant, Mean
+from rteframe._metrics.measure import BoundMetric
 from rteframe._store.record import Record
 
 
@@ -36,7 +36,7 @@ def mean_of(entrant: Entrant, fact: Callable[[Record], float | None]) -> float |
     return Mean.of(fact(standing.run.record) for standing in entrant.standings).value
 
 
-def trade_off(entrants: Sequence[Entrant], measure: Measure, expense: str) -> list[Point]:
+def trade_off(entrants: Sequence[Entrant], measure: BoundMetric, expense: str) -> list[Point]:
     """One is beaten by another that is as good on both counts and better on one. Significance plays no part."""
     points = [Point(each, each.mean(measure).value, mean_of(each, EXPENSES[expense]), None) for each in entrants]
     # Lower is better in both.

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rteframe._analysis import run_grouping
 from rteframe._base.arrays import Ints
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, shorten
@@ -16,16 +17,15 @@ from rteframe._data.decisions import Decisions
 from rteframe._metrics import significance
 from rteframe._metrics.answers import Answers, gold_classes, units_of
 from rteframe._metrics.estimates import Estimate
-from rteframe._metrics.measure import Measure
+from rteframe._metrics.measure import BoundMetric
 from rteframe._metrics.metrics import values_by_group
 from rteframe._metrics.released import RELEASED
 from rteframe._metrics.slices import Slicing
-from rteframe._reports import variants
 from rteframe._reports.blocks import Block, Sheet, fraction, number
-from rteframe._reports.ranking_view import slices_on_screen, test_words
+from rteframe._reports.board.tables import slices_on_screen, test_words
 from rteframe._reports.report import Report, flat_slice
-from rteframe._reports.run_view import FAILED, table_title
-from rteframe._reports.warnings import note_lines, warning_lines, warnings_cell, warnings_of
+from rteframe._reports.runs.run_tables import FAILED, table_title
+from rteframe._reports.runs.warnings import note_lines, warning_lines, warnings_cell, warnings_of
 from rteframe._store.record import Result
 
 _GROUPS_ON_SCREEN = 12
@@ -64,7 +64,7 @@ class Comparison(Report):
         self,
         runs: tuple[Result, Result],
         decisions: Sequence[Decisions],
-        measure: Measure,
+        measure: BoundMetric,
         top: int,
         slicing: Slicing | None,
     ) -> None:
@@ -193,7 +193,9 @@ class Comparison(Report):
             failed = dict(zip("AB", (number(record.failed) for record in records), strict=True))
             cells.append(["failed", *(failed.get(heading, "") for heading in columns)])
             notes.append(FAILED)
-        first, second = (variants.full_name(each.name, each, variants.training_labels(records)) for each in records)
+        first, second = (
+            run_grouping.full_name(each.name, each, run_grouping.training_labels(records)) for each in records
+        )
         named = list(zip((first, second), records, strict=True))
         notes += [*warning_lines(named), *note_lines(named)]
         title = f"{self._measure.name} of A, {first}, and B, {second}, on {table_title(records[0])}"

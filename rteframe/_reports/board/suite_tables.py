@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from rteframe._reports.accounts import failed_cells
+from rteframe._analysis.suite import Column, LearningCurves, Mean, suite_rows
 from rteframe._reports.blocks import Cell, Sheet, figure_column, number
-from rteframe._reports.ranking_view import notes_on, stored_remarks
-from rteframe._reports.suite import Column, LearningCurves, Mean, suite_rows
+from rteframe._reports.board.tables import notes_on, stored_remarks
+from rteframe._reports.board.usage_columns import failed_cells
 
 
 def _majority(column: Column) -> float | None:

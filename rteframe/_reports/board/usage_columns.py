@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import partial
 
+from rteframe._analysis.suite import Entrant
+from rteframe._analysis.trade_off import cost_of, mean_of
 from rteframe._base.messages import listing
 from rteframe._reports.blocks import money, number
-from rteframe._reports.run_view import FAILED
-from rteframe._reports.suite import Entrant
-from rteframe._reports.trade_off import cost_of, mean_of
+from rteframe._reports.runs.run_tables import FAILED
 from rteframe._store.record import Record
 
 _TOKENS = ("input_tokens", "output_tokens")

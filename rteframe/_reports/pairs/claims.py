@@ -12,10 +12,10 @@ from attrs import frozen
 from rteframe._base.messages import counted, shorten
 from rteframe._data.decisions import Decisions
 from rteframe._reports.blocks import Block, Cell, Sheet, fraction
-from rteframe._reports.marking import Marker
+from rteframe._reports.pairs.marking import Marker
 
 if TYPE_CHECKING:
-    from rteframe._reports.predictions import Predictions
+    from rteframe._reports.pairs.predictions import Predictions
 
 _SCREEN_PAIRS, _SCREEN_SENTENCES = 10, 2
 _PAGE_PAIRS = 2_000

@@ -16,11 +16,11 @@ from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.released import MAIN_METRIC, RELEASED
 from rteframe._metrics.slices import Slicing
 from rteframe._reports.blocks import Block, Sheet, fraction, interval, number, with_failures
-from rteframe._reports.predictions import class_columns
-from rteframe._reports.ranking_view import slices_on_screen
+from rteframe._reports.board.tables import slices_on_screen
+from rteframe._reports.pairs.predictions import class_columns
 from rteframe._reports.report import Report, flat_slice
-from rteframe._reports.run_view import confusion_sheet, table_title
-from rteframe._reports.warnings import note_lines, warning_lines, warnings_cell, warnings_of
+from rteframe._reports.runs.run_tables import confusion_sheet, table_title
+from rteframe._reports.runs.warnings import note_lines, warning_lines, warnings_cell, warnings_of
 from rteframe._store.record import Result
 
 _KINDS = {

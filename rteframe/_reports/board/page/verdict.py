@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from rteframe._analysis.ranking import Ranking
+from rteframe._analysis.suite import Column, Entrant, SuiteRow, suite_rows
 from rteframe._base.messages import counted
-from rteframe._metrics.measure import Measure
+from rteframe._metrics.measure import BoundMetric
 from rteframe._reports.blocks import Marked, Role, fraction
-from rteframe._reports.ranking import Ranking
-from rteframe._reports.suite import Column, Entrant, SuiteRow, suite_rows
-from rteframe._reports.warnings import warnings_of
+from rteframe._reports.runs.warnings import warnings_of
 
 _MOST_NAMED = 4
 _Pieces = list[tuple[str, Role]]
 
 
-def in_words(measure: Measure) -> str:
+def in_words(measure: BoundMetric) -> str:
     return measure.name.replace("-", " ").replace("f1", "F1")
 
 

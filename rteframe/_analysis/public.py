@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
+from rteframe._analysis.quoting import QuoteFinder
+from rteframe._analysis.ranking import Ranking
 from rteframe._base.arrays import Ints, members, sum_by
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted
@@ -15,8 +17,6 @@ from rteframe._data.side import Side
 from rteframe._metrics.answers import labelled_positions
 from rteframe._metrics.slices import CROSS, Slicing
 from rteframe._reports.blocks import rounded
-from rteframe._reports.quoting import QuoteFinder
-from rteframe._reports.ranking import Ranking
 
 _FEWEST_PAIRS, _FEWEST_OF_A_CLASS = 20, 5
 _RULE = f"{_FEWEST_PAIRS} pairs, of which {_FEWEST_OF_A_CLASS} are entailed and {_FEWEST_OF_A_CLASS} are not"

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from rteframe._analysis.ranking import Ranking
+from rteframe._analysis.suite import Entrant
 from rteframe._data.layout import Task
-from rteframe._metrics.measure import Measure
+from rteframe._metrics.measure import BoundMetric
 from rteframe._reports.blocks import Bar, Sheet, fraction, interval
-from rteframe._reports.page.verdict import in_words
-from rteframe._reports.ranking import Ranking
-from rteframe._reports.ranking_view import mean_bounds, metrics_sheet
-from rteframe._reports.suite import Entrant
+from rteframe._reports.board.page.verdict import in_words
+from rteframe._reports.board.tables import mean_bounds, metrics_sheet
 
 _INTERVAL = "95%"
 
@@ -52,7 +52,7 @@ def standings_sheet(ranking: Ranking, shown: Sequence[Entrant], merge_seeds: boo
     )
 
 
-def _meaning(measure: Measure, task: Task) -> str:
+def _meaning(measure: BoundMetric, task: Task) -> str:
     described = (inspect.getdoc(measure.metric) or "").partition("\n\n")[0]
     name = f"{measure.name.replace('-', ' ').capitalize()}."
     return described if described and measure.title(task).lower() == measure.name else f"{name} {described}"

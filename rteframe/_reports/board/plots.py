@@ -13,12 +13,12 @@ from rteframe._base.arrays import Floats
 from rteframe._base.errors import InputError
 from rteframe._base.messages import printable
 from rteframe._files.writing import replacing
-from rteframe._reports.fonts import cover_every_script
+from rteframe._reports.board.fonts import cover_every_script
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from rteframe._reports.suite import LearningCurves
+    from rteframe._analysis.suite import LearningCurves
 
 _FORMATS = ("png", "svg", "pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.

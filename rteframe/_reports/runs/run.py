@@ -16,13 +16,13 @@ from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.released import Figures
 from rteframe._reports.blocks import Block
 from rteframe._reports.report import Report
-from rteframe._reports.run_view import failed_by_group, run_blocks
-from rteframe._reports.warnings import warnings_cell, warnings_of
+from rteframe._reports.runs.run_tables import failed_by_group, run_blocks
+from rteframe._reports.runs.warnings import warnings_cell, warnings_of
 from rteframe._store.folders import UnreadableRunError
 from rteframe._store.record import Record, Result
 
 if TYPE_CHECKING:
-    from rteframe._reports.predictions import Predictions
+    from rteframe._reports.pairs.predictions import Predictions
 
 _PRIVATE_KEYS = {
     *("recipe", "fold_deciders", "from_cache", "cache_is_timed", "inputs"),
@@ -95,7 +95,7 @@ class Run(Report):
 
     def predictions(self, *, scored_only: bool = False) -> Predictions:
         """The decision on each test pair. `scored_only` leaves out the pairs that a retriever dropped."""
-        from rteframe._reports.predictions import Predictions
+        from rteframe._reports.pairs.predictions import Predictions
 
         return Predictions(self._result.decisions, self.name, self._inputs, scored_only)
 

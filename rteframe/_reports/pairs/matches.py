@@ -12,7 +12,7 @@ from rteframe._base.arrays import Floats, Ints
 from rteframe._base.messages import shorten
 from rteframe._data.layout import Layout
 from rteframe._reports.blocks import Block, Sheet, fraction
-from rteframe._reports.marking import Marker
+from rteframe._reports.pairs.marking import Marker
 from rteframe._reports.report import SCREEN_ROWS, Report, screen_note
 
 _SHOWN_CHARACTERS = 600

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from rteframe._base.messages import printable
 from rteframe._reports.blocks import Block, Cell, Marked, Sheet
-from rteframe._reports.columns import Need, Widths, arrange
-from rteframe._reports.wrapping import breakable
+from rteframe._reports.formats.column_widths import Need, Widths, arrange
+from rteframe._reports.formats.wrapping import breakable
 
 _STYLES = {"plain": "", "matched": "bold green", "expanded": "underline cyan"}
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from attrs import evolve, frozen
 
+from rteframe._analysis import run_grouping
 from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
@@ -18,13 +19,12 @@ from rteframe._data.sources import Published
 from rteframe._metrics import significance
 from rteframe._metrics.answers import NO, YES, Answers, units_of
 from rteframe._metrics.estimates import Estimate
-from rteframe._metrics.measure import Measure
+from rteframe._metrics.measure import BoundMetric
 from rteframe._metrics.recorded import without_undefined
 from rteframe._metrics.released import RELEASED, Figures
 from rteframe._metrics.significance import Interval
-from rteframe._reports import variants
 from rteframe._reports.blocks import rounded
-from rteframe._reports.run_view import table_title
+from rteframe._reports.runs.run_tables import table_title
 from rteframe._store.record import Record, Result
 
 
@@ -58,8 +58,8 @@ class Majority:
 @frozen(kw_only=True)
 class Ranking:
     # The metric that is tested, and the one that ranks.
-    measure: Measure
-    ranked_by: Measure
+    measure: BoundMetric
+    ranked_by: BoundMetric
     # A metric, `time` or `name`.
     order: str
     reference: Result
@@ -98,7 +98,7 @@ class Ranking:
         return evolve(self, lacks_baseline=True, standings=[evolve(each, markable=False) for each in self.standings])
 
     @property
-    def columns(self) -> list[Measure]:
+    def columns(self) -> list[BoundMetric]:
         """The metrics to show, the tested one first. Against an expense, the others make room for that."""
         usual = [each for key, each in RELEASED.items() if (key, self.task) != ("accuracy", "search")]
         usual = [] if self.against else usual
@@ -112,13 +112,13 @@ class _Measured:
     obstacles: dict[str, str]
     estimate: Estimate | None
 
-    def merit(self, measure: Measure) -> float:
+    def merit(self, measure: BoundMetric) -> float:
         """Higher is better. A record's own figure counts, though it be a 0 that stands for undefined."""
         value = self.run.record.metrics.get(measure.key, self.figures[measure.key])
         return -np.inf if value is None else value * measure.sign
 
 
-def _measured(run: Result, decisions: Decisions, tested: Measure, ranked_by: Measure) -> _Measured:
+def _measured(run: Result, decisions: Decisions, tested: BoundMetric, ranked_by: BoundMetric) -> _Measured:
     figures, obstacles, estimate = without_undefined(run.record.metrics, decisions.counts.sum(axis=0)), {}, None
     for measure in {ranked_by.key: ranked_by, tested.key: tested}.values():
         if obstacle := measure.obstacle(decisions):
@@ -138,7 +138,9 @@ def _majority_answer(record: Record) -> int:
     return YES if record.task == "search" or 2 * known["positive"] >= known["pairs"] else NO
 
 
-def _majorities(runs: Sequence[Result], decisions: Decisions, tested: Measure, ranked_by: Measure) -> list[Majority]:
+def _majorities(
+    runs: Sequence[Result], decisions: Decisions, tested: BoundMetric, ranked_by: BoundMetric
+) -> list[Majority]:
     """One for each class that is the majority of some run's training side."""
     records = [run.record for run in runs if run.record.train] or [run.record for run in runs]
     answers, side, found = Answers.of(decisions, confidences=False), decisions.side, []
@@ -155,9 +157,9 @@ def _majorities(runs: Sequence[Result], decisions: Decisions, tested: Measure, r
     return found
 
 
-def _best(measured: Sequence[_Measured], tested: Measure, merge_seeds: bool) -> _Measured:
+def _best(measured: Sequence[_Measured], tested: BoundMetric, merge_seeds: bool) -> _Measured:
     """The best run; where seeds are one row, that of the row with the best mean."""
-    rows = variants.by_system(measured, lambda each: each.run.record) if merge_seeds else []
+    rows = run_grouping.by_system(measured, lambda each: each.run.record) if merge_seeds else []
     means = {each.run: fmean(seed.merit(tested) for seed in row) for row in rows for each in row}
     return max(measured, key=lambda each: (means.get(each.run, 0), each.merit(tested)))
 
@@ -171,9 +173,9 @@ def corrected(p_values: Sequence[float], against_best: bool) -> list[float]:
     return significance.holm(p_values, runs * (runs - 1) // 2 if against_best else len(p_values))
 
 
-def rank(runs: Sequence[Result], tested: Measure, sort: Any, baseline: Result | None, merge_seeds: bool) -> Ranking:
+def rank(runs: Sequence[Result], tested: BoundMetric, sort: Any, baseline: Result | None, merge_seeds: bool) -> Ranking:
     """`sort` is a measure, `time`, `name` or None."""
-    ranked_by, side = sort if isinstance(sort, Measure) else tested, runs[0].decisions.side
+    ranked_by, side = sort if isinstance(sort, BoundMetric) else tested, runs[0].decisions.side
     ranked = tested.reads_confidences or ranked_by.reads_confidences
     measured = [_measured(run, run.on(side, ranked), tested, ranked_by) for run in runs]
     measured.sort(key=lambda each: (-each.merit(ranked_by), each.run.record.name))

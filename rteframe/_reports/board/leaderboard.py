@@ -6,22 +6,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from rteframe._analysis import suite
+from rteframe._analysis.public import public_row
+from rteframe._analysis.ranking import Ranking
+from rteframe._analysis.trade_off import EXPENSES
 from rteframe._base.errors import InputError, RteframeError
 from rteframe._files.writing import refuse_overwrite
 from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.slices import Slicing
-from rteframe._reports import plots, suite
 from rteframe._reports.blocks import Block, Sheet
-from rteframe._reports.page.board import Table, leaderboard_page
-from rteframe._reports.page.verdict import suite_verdict
-from rteframe._reports.public import public_row
-from rteframe._reports.ranking import Ranking
-from rteframe._reports.ranking_view import curves, groups_sheet, metrics_sheet, points_of, slices_sheet, trade_off_panel
+from rteframe._reports.board import plots
+from rteframe._reports.board.page.board import Table, leaderboard_page
+from rteframe._reports.board.page.verdict import suite_verdict
+from rteframe._reports.board.suite_tables import datasets_sheet, learning_sheet
+from rteframe._reports.board.tables import curves, groups_sheet, metrics_sheet, points_of, slices_sheet, trade_off_panel
 from rteframe._reports.report import Report, flat_slice, flatten
-from rteframe._reports.run import Run, run_json
-from rteframe._reports.suite_view import datasets_sheet, learning_sheet
-from rteframe._reports.trade_off import EXPENSES
-from rteframe._reports.warnings import warnings_of
+from rteframe._reports.runs.run import Run, run_json
+from rteframe._reports.runs.warnings import warnings_of
 from rteframe._store import naming
 
 # `group`, `data`, or columns to slice by.

@@ -8,21 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rteframe._analysis import run_grouping
+from rteframe._analysis.ranking import Ranking
+from rteframe._analysis.suite import LearningCurves
+from rteframe._analysis.trade_off import EXPENSES
 from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
 from rteframe._metrics.answers import confusion
 from rteframe._metrics.slices import Slicing, slicing
-from rteframe._reports import variants
 from rteframe._reports.blocks import Block, Marked, Sheet
-from rteframe._reports.html import render_template
-from rteframe._reports.page import charts
-from rteframe._reports.page.mistakes import Mistakes, pack
-from rteframe._reports.page.standings import key, standings_sheet
-from rteframe._reports.page.verdict import verdict
-from rteframe._reports.ranking import Ranking
-from rteframe._reports.ranking_view import curves, groups_sheet, named_entrants, trade_off_panel
-from rteframe._reports.suite import LearningCurves
-from rteframe._reports.trade_off import EXPENSES
+from rteframe._reports.board.page import charts
+from rteframe._reports.board.page.mistakes import Mistakes, pack
+from rteframe._reports.board.page.standings import key, standings_sheet
+from rteframe._reports.board.page.verdict import verdict
+from rteframe._reports.board.tables import curves, groups_sheet, named_entrants, trade_off_panel
+from rteframe._reports.formats.html import render_template
 
 # For the errors and their sentences. The tables share it equally.
 MOST_CHARACTERS = 10_000_000
@@ -40,8 +40,8 @@ class Table(NamedTuple):
 
 def _run_names(ranking: Ranking) -> list[str]:
     records = [standing.run.record for standing in ranking.standings]
-    labels = variants.training_labels(records)
-    names = [variants.full_name(record.name, record, labels) for record in records]
+    labels = run_grouping.training_labels(records)
+    names = [run_grouping.full_name(record.name, record, labels) for record in records]
     times = Counter(names)
     return [name + f" ({record.id})" * (times[name] > 1) for name, record in zip(names, records, strict=True)]
 

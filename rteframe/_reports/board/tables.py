@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rteframe._analysis import run_grouping
+from rteframe._analysis.ranking import Ranking
+from rteframe._analysis.suite import Entrant, Mean, entrants
+from rteframe._analysis.trade_off import NEGLIGIBLE, Point, mean_of, time_of, trade_off
 from rteframe._base.messages import counted, listing
 from rteframe._data.layout import Task
-from rteframe._metrics.measure import Measure
+from rteframe._metrics.measure import BoundMetric
 from rteframe._metrics.metrics import values_by_group
 from rteframe._metrics.precision_curve import precision_recall
 from rteframe._metrics.slices import Slicing
-from rteframe._reports import variants
-from rteframe._reports.accounts import failed_cells, failure_notes, usage_columns
 from rteframe._reports.blocks import Cell, Sheet, duration, figure_column, fraction, interval, number, with_failures
-from rteframe._reports.plots import Curve, Dot, TradeOffPanel
-from rteframe._reports.ranking import Ranking
-from rteframe._reports.run_view import THREE_WAY
-from rteframe._reports.suite import Entrant, Mean, entrants
-from rteframe._reports.trade_off import NEGLIGIBLE, Point, mean_of, time_of, trade_off
-from rteframe._reports.warnings import note_lines, warning_lines
+from rteframe._reports.board.plots import Curve, Dot, TradeOffPanel
+from rteframe._reports.board.usage_columns import failed_cells, failure_notes, usage_columns
+from rteframe._reports.runs.run_tables import THREE_WAY
+from rteframe._reports.runs.warnings import note_lines, warning_lines
 from rteframe._store import naming
 
 _GROUPS_ACROSS = 6
@@ -30,15 +30,15 @@ def _long_title(ranking: Ranking) -> str:
 
 
 def _labels(ranking: Ranking) -> Mapping[Any, str]:
-    return variants.training_labels(standing.run.record for standing in ranking.standings)
+    return run_grouping.training_labels(standing.run.record for standing in ranking.standings)
 
 
 def _full_names(ranking: Ranking, shown: Iterable[Entrant]) -> list[str]:
     labels = _labels(ranking)
-    return [variants.full_name(each.name, each.record, labels) for each in shown]
+    return [run_grouping.full_name(each.name, each.record, labels) for each in shown]
 
 
-def test_words(measure: Measure, task: Task, units: str) -> str:
+def test_words(measure: BoundMetric, task: Task, units: str) -> str:
     name = measure.test_name(task)
     return f"{'exact McNemar test' if name.startswith('exact') and units.endswith('pairs') else name} over {units}"
 
@@ -130,7 +130,7 @@ def curves(ranking: Ranking, most_points: int = 400) -> list[Curve]:
     labels = _labels(ranking)
     return [
         Curve(
-            with_failures(variants.full_name(run.record.name, run.record, labels), run.record.failed),
+            with_failures(run_grouping.full_name(run.record.name, run.record, labels), run.record.failed),
             *precision_recall(decisions, most_points),
             (run.record.metrics["recall"] or 0, run.record.metrics["precision"] or 0),
         )
@@ -279,7 +279,7 @@ def groups_sheet(ranking: Ranking, merge_seeds: bool = True, named: bool = False
     return Sheet(title, ["group", *headings], turned, rule_above=len(groups), notes=[*key, *notes])
 
 
-def slices_on_screen(slicing: Slicing, measure: Measure) -> tuple[list[str], list[str]]:
+def slices_on_screen(slicing: Slicing, measure: BoundMetric) -> tuple[list[str], list[str]]:
     """The slices that a table has room for, and the notes on them."""
     sizes, notes = {value: len(positions) for value, positions in slicing.positions.items()}, list(slicing.notes)
     largest = set(sorted(sizes, key=lambda value: -sizes[value])[:_SLICES_ON_SCREEN])

@@ -1,0 +1,1 @@
+"""Working out results from stored runs: rankings, suites, comparisons and errors. Nothing here lays them out."""

@@ -1,0 +1,1 @@
+"""Showing a leaderboard: its tables, plots and page."""

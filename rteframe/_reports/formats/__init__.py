@@ -1,0 +1,1 @@
+"""Writing blocks for a terminal, or as Markdown, LaTeX or HTML."""

@@ -1,0 +1,1 @@
+"""Showing single pairs: predictions, claims, scores and a search's matches."""

@@ -1,0 +1,1 @@
+"""Showing one run, its errors, and two runs side by side."""
