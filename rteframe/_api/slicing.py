@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._data.columns import Columns
 from rteframe._data.side import Side
 from rteframe._metrics.slices import Slicing, slicing
-from rteframe._reports.board.leaderboard import Breakdown
 from rteframe._store.record import Result
 from rteframe._systems.system import several
+
+
+# `group`, `data`, or columns to slice by.
+Breakdown: TypeAlias = str | Sequence[str]
 
 
 def breakdown(by: Breakdown | None) -> list[str]:
