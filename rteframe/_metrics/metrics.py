@@ -16,7 +16,7 @@ from rteframe._base.messages import shorten, suggestion, warn
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import pick
 from rteframe._metrics.answers import Answers
-from rteframe._metrics.measure import BoundMetric, Summed, Whole
+from rteframe._metrics.bound_metric import BoundMetric, Summed, Whole
 from rteframe._metrics.released import RELEASED, Figures
 from rteframe._parts.factory import Factory
 from rteframe._parts.options import options_of
@@ -116,3 +116,6 @@ def values_by_group(measure: BoundMetric, decisions: Decisions, answers: Answers
     groups, segments = compact(side.layout.hypotheses.group[answers.hypothesis])
     found = [None] * len(groups) if measure.obstacle(decisions) else measure.by_segment(answers, segments)
     return dict(zip(pick(side.layout.group_names, groups), found, strict=True))
+
+
+bind = measure_of

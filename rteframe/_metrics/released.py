@@ -15,8 +15,8 @@ from rteframe._base.arrays import Bools, Floats, Ints, compact, ratio
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
 from rteframe._metrics.answers import YES, Answers
+from rteframe._metrics.bound_metric import BoundMetric, Summed, Whole
 from rteframe._metrics.estimates import Estimate, FromSums
-from rteframe._metrics.measure import BoundMetric, Summed, Whole
 from rteframe._metrics.precision_curve import average_precisions
 from rteframe.hookspecs import hookimpl
 

@@ -24,7 +24,7 @@ from rteframe._data.side import Side
 from rteframe._data.words import word_pattern
 from rteframe._files.header import column_key
 from rteframe._metrics.answers import Answers, gold_classes, labelled_positions
-from rteframe._metrics.measure import BoundMetric
+from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.metrics import Metrics, values
 from rteframe._metrics.released import RELEASED
 

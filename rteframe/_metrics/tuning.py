@@ -8,7 +8,7 @@ import numpy as np
 
 from rteframe._base.arrays import Floats, Ints
 from rteframe._metrics.answers import CELLS, Answers
-from rteframe._metrics.measure import BoundMetric, Summed
+from rteframe._metrics.bound_metric import BoundMetric, Summed
 from rteframe._parts.part import Part
 
 # A plain function is called once for each candidate, so of more than this only some are tried.

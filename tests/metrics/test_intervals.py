@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rteframe._metrics import measure, significance
+from rteframe._metrics import bound_metric as measure
+from rteframe._metrics import significance
 from tests.metrics.answers import estimate
 
 ACCURACIES = np.linspace(0.5, 0.99, 491)

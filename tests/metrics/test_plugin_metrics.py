@@ -7,7 +7,7 @@ from sklearn import metrics
 
 import rteframe
 from rteframe import System, testing
-from rteframe._metrics import measure
+from rteframe._metrics import bound_metric as measure
 from tests.released.pinned import RELEASED
 from tests.support import plugin, stored_runs
 

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rteframe._metrics import measure, significance
+from rteframe._metrics import bound_metric as measure
+from rteframe._metrics import significance
 from tests.metrics.answers import estimate
 
 

@@ -1,0 +1,3 @@
+from rteframe._metrics.bound_metric import Summed
+
+SummedMetric = Summed
