@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from contextvars import ContextVar
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from attrs import define, evolve, field
 
 from rteframe._base.messages import collecting_warnings, printable, shorten, warn
+from rteframe._runtime.account import Account, Charges
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -25,58 +25,75 @@ Value = TypeVar("Value")
 _BATCHES_PER_WORKER = 16
 
 
-class _Kept(NamedTuple):
+class _Remembered(NamedTuple):
     result: Any
-    cost: Counter[str]
-    warnings: list[str]
+    account: Account
 
 
 @define(eq=False)
 class Runtime:
+    """What a job works with: the score cache, the workers, the progress bars, and the account of the current run."""
+
     cache: ScoreCache | None = None
     pool: Pool | None = None
     display: Progress | None = None
     # None in a job that has no such option.
     skip_failed: bool | None = None
-    # The run's account: its scorers' usage, the pairs that failed, and the `seconds` of the work that it was spared.
-    owed: Counter[str] = field(factory=Counter)
-    # Results kept for a sweep's later systems.
-    kept: dict[object, _Kept] = field(factory=dict)
-    charged: set[object] = field(factory=set)
-    # In place of a cache that is switched off, so that one job never pays twice for a pair.
-    scores: dict[bytes, CachedRow] = field(factory=dict)
-
     # False where the user has not asked for any request, so a scorer that waits on a service has only the cache.
     may_ask: bool = True
+    account: Account = field(factory=Account)
+    charges: Charges = field(factory=Charges)
+    # Results that the later systems of a sweep can reuse.
+    remembered: dict[object, _Remembered] = field(factory=dict)
+    # Stands in for a cache that is switched off, so that one job never pays twice for a pair.
+    scores: dict[bytes, CachedRow] = field(factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker gets the kept results. The cache, the pool and the display stay in this process."""
-        return Runtime, (None, None, None, self.skip_failed, self.owed, self.kept, self.charged)
+        """A worker gets the remembered results. The cache, the pool and the display stay in this process."""
+        return Runtime, (None, None, None, self.skip_failed, self.may_ask, self.account, self.charges, self.remembered)
+
+    @property
+    def owed(self) -> dict[str, Any]:
+        account = self.account
+        return {"cached": account.cached_scores, "seconds": account.reused_seconds, "untimed": account.untimed_scores}
 
     def for_run(self) -> Runtime:
-        """The runtime with a clean account."""
-        return evolve(self, owed=Counter(), charged=set())
+        return evolve(self, account=Account(), charges=Charges())
+
+    @contextmanager
+    def new_run(self) -> Iterator[Runtime]:
+        """Gives the runtime of one run. Its account starts empty, and collects the warnings of the block."""
+        with collecting_warnings() as warnings:
+            yield evolve(self, account=Account(warnings=warnings), charges=Charges())
 
     def remember(self, key: object, compute: Callable[[], Value]) -> Value:
-        """Compute once, and give each run that uses the result its cost and its warnings."""
-        if key not in self.kept:
-            started, account, cost = time.perf_counter(), self.owed, Counter[str]()
-            try:
-                self.owed = cost
-                with collecting_warnings() as warnings:
-                    result = compute()
-            finally:
-                self.owed = account
-            account.update(cost)
-            cost.update({"seconds": time.perf_counter() - started})
-            self.kept[key] = _Kept(result, cost, warnings)
-        elif key not in self.charged:
-            self.owed.update(self.kept[key].cost)
-            for message in self.kept[key].warnings:
+        """Compute once in a job. Each run that uses the result is charged its cost and gets its warnings."""
+        if key not in self.remembered:
+            self.remembered[key] = self._compute(compute)
+        elif key not in self.charges.results:
+            earlier = self.remembered[key].account
+            self.account.add(earlier)
+            for message in earlier.warnings:
                 warn(message)
-        self.charged.add(key)
-        value: Value = self.kept[key].result
-        return value
+        self.charges.results.add(key)
+        result: Value = self.remembered[key].result
+        return result
+
+    def _compute(self, compute: Callable[[], Any]) -> _Remembered:
+        """A result with an account of its own."""
+        started = time.perf_counter()
+        outer = self.account
+        with collecting_warnings() as warnings:
+            own = Account(warnings=warnings)
+            self.account = own
+            try:
+                result = compute()
+            finally:
+                self.account = outer
+        outer.add(own)
+        # This run's clock has counted the time. Only later runs need to be told.
+        own.reused_seconds += time.perf_counter() - started
+        return _Remembered(result, own)
 
     def map(
         self, function: Callable[[Item], Value], items: Sequence[Item], needs_cache: bool = False

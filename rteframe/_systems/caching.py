@@ -16,25 +16,17 @@ from rteframe._runtime.runtime import Runtime
 from rteframe._systems.batches import Batch
 from rteframe._systems.cache_keys import score_keys
 
-_USAGE = "usage: "
-
 
 def charge(part: Part, usage: Mapping[str, float], runtime: Runtime) -> None:
     """Add to the run's usage. A scorer's `price(usage)` gives the cost, so that cached scores have today's prices."""
     if usage and callable(price := getattr(part.instance, "price", None)):
         with part.guard("in price"):
             usage = usage if (cost := price(dict(usage))) is None else {**usage, "cost": float(cost)}
-    runtime.owed.update({_USAGE + name: amount for name, amount in usage.items()})
+    runtime.account.usage.update(usage)
 
 
 def usage_of(runtime: Runtime) -> dict[str, float]:
-    """A sum that has an unknown part, NaN, is left out."""
-    sums = {
-        name.removeprefix(_USAGE): round(total, 9)
-        for name, total in runtime.owed.items()
-        if name.startswith(_USAGE) and math.isfinite(total)
-    }
-    return {name: int(total) if total == int(total) and name != "cost" else total for name, total in sums.items()}
+    return runtime.account.usage_totals()
 
 
 def _look_up(cache: ScoreCache, part: Part, pairs: Mapping[bytes, tuple[str, str]]) -> dict[bytes, CachedRow]:
@@ -63,13 +55,15 @@ class CachedScores:
             self.known = _look_up(runtime.cache, part, dict(zip(self._keys, self._strings, strict=True)))
         else:
             self.known = {key: runtime.scores[key] for key in self._keys if key in runtime.scores}
-        for key in self.known.keys() - runtime.charged:
+        for key in self.known.keys() - runtime.charges.score_keys:
             usage = dict(self.known[key].cost)
-            runtime.owed.update(
-                {"cached": bool(runtime.cache), "untimed": not usage, "seconds": usage.pop("seconds", 0)}
-            )
+            if runtime.cache:
+                runtime.account.cached_scores += 1
+            if not usage:
+                runtime.account.untimed_scores += 1
+            runtime.account.reused_seconds += usage.pop("seconds", 0)
             charge(part, usage, runtime)
-        runtime.charged.update(self._keys)
+        runtime.charges.score_keys.update(self._keys)
         self._since = time.perf_counter()
 
     def missing(self) -> Ints:

@@ -11,6 +11,7 @@ from rteframe._base.arrays import Floats, Ints
 from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.selection import Selection
 from rteframe._data.splits import related_to
+from rteframe._runtime.account import Account
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.evidence import gives_claims
 from rteframe._systems.failures import left_out
@@ -26,7 +27,7 @@ class _Fold(NamedTuple):
     tallies: Counter[str]
     columns: tuple[str, ...]
     summary: dict[str, Any]
-    owed: Counter[str]
+    account: Account
     findings: Findings | None
 
 
@@ -34,11 +35,11 @@ def _run_fold(pipeline: Pipeline, selection: Selection, runtime: Runtime, folds:
     held_out = selection.split(folds == fold)[1]
     # Where the folds are groups, a cluster may reach into several.
     training = selection.split(related_to(selection.side, folds == fold))[0]
-    runtime = evolve(runtime, owed=Counter())
+    runtime = evolve(runtime, account=Account())
     fitted = fit(pipeline, training, runtime, f"{name} without fold {fold + 1}")
     made = fitted.decide(held_out, runtime)
     arrays = made.positions, made.confidences, made.answers
-    return _Fold(arrays, made.tallies, made.columns, fitted.summary(), runtime.owed, made.findings)
+    return _Fold(arrays, made.tallies, made.columns, fitted.summary(), runtime.account, made.findings)
 
 
 def cross_validate(
@@ -54,7 +55,7 @@ def cross_validate(
     with runtime.progress("folds", count) as advance:
         for place, fold in runtime.map(work, range(count), needs_cache):
             finished[place] = fold
-            runtime.owed.update(fold.owed)
+            runtime.account.add(fold.account)
             advance(1)
     done = [finished[place] for place in range(count)]
     positions, confidences, answers = map(np.concatenate, zip(*(fold.arrays for fold in done), strict=True))

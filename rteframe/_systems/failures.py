@@ -15,7 +15,6 @@ from rteframe._runtime.runtime import Runtime
 
 # If so many pairs from all over the data fail, the fault is not theirs, and the rest are not paid for.
 SAMPLE = 20
-_FAILED = "failed: "
 _WAY_OUT = "If only some pairs fail, --skip-failed goes on without them."
 # The HTTP statuses of a time-out, a rate limit and the server's own errors.
 _OUTAGE_STATUSES = (408, 429, *range(500, 600))
@@ -43,8 +42,8 @@ class CircuitBreaker:
     def hear(self, size: int, reasons: Sequence[str], sampled: bool) -> None:
         if reasons and not self.runtime.skip_failed:
             raise PluginError(reasons[0])
-        if reasons and _FAILED not in self.runtime.charged:
-            self.runtime.charged.add(_FAILED)
+        if reasons and not self.runtime.charges.warned_of_failure:
+            self.runtime.charges.warned_of_failure = True
             warn(f"{_sentence(reasons[0])} That pair is skipped, and so is any other that fails.")
         self.doubted = None if self.doubted is None or len(reasons) < size else self.doubted - size * sampled
         if self.doubted == 0:
@@ -103,11 +102,11 @@ def left_out(asked: Ints, decided: Ints, runtime: Runtime) -> Ints | None:
 
 def count_failures(scores: Features, pairs: Pairs, runtime: Runtime) -> None:
     """By id, as several scorers, folds or claims may fail on one pair."""
-    runtime.owed.update(_FAILED + name for name in pairs.take(failed_rows(scores)).ids)
+    runtime.account.failed_pairs.update(pairs.take(failed_rows(scores)).ids)
 
 
 def failures_of(runtime: Runtime) -> int:
-    return sum(name.startswith(_FAILED) for name in runtime.owed)
+    return len(runtime.account.failed_pairs)
 
 
 def training_notes(failed: int) -> list[str]:
