@@ -1,5 +1,6 @@
 """For readers: files as people save them, with errors that name the file and the line."""
 
+from rteframe._files.atomic import atomic_write
 from rteframe._files.header import Table
 from rteframe._files.labels import folding_note, parse_class, parse_label
 from rteframe._files.tables import read_table, records_table
@@ -9,6 +10,7 @@ from rteframe._files.xml import Element, read_xml, xml_root
 __all__ = [
     "Element",
     "Table",
+    "atomic_write",
     "folding_note",
     "head",
     "parse_class",

@@ -11,6 +11,8 @@ from attrs import define, field
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, shorten
 from rteframe._files.cells import cell_text, field_of, looks_like_list, with_lists
+from rteframe._files.columns import column_key as column_key
+from rteframe._files.columns import find_column
 from rteframe._files.labels import is_label_word
 
 # A row's line in the file, and its cells.
@@ -36,13 +38,7 @@ class Table:
 
     def find(self, *names: str) -> int | None:
         """The place of the first of these names that heads a column, in any letter case and spacing."""
-        keys = list(map(column_key, self.header))
-        for name in names:
-            if keys.count(column_key(name)) > 1:
-                raise InputError(f"several columns are named {name!r}. Rename one, or give it by number.")
-            if column_key(name) in keys:
-                return keys.index(column_key(name))
-        return None
+        return find_column(self.header, *names)
 
     def column(self, place: int) -> list[str]:
         """A column's cells as text."""
@@ -79,10 +75,6 @@ class Table:
 
 def _is_flat_list(cell: Any) -> bool:
     return isinstance(cell, list | tuple) and not any(isinstance(item, list | tuple | dict) for item in cell)
-
-
-def column_key(name: object) -> str:
-    return "".join(filter(str.isalnum, str(name).casefold())) or str(name)
 
 
 def is_blank(cells: Iterable[Any]) -> bool:

@@ -4,7 +4,6 @@ import csv
 import json
 import os
 import re
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -14,6 +13,7 @@ from typing import Any
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import UNPRINTABLE, printable
+from rteframe._files.atomic import atomic_write
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|-")
@@ -52,21 +52,15 @@ def _holds(source: str | Path, file: Path) -> bool:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A temporary file that takes the place of `path` once the block has finished."""
+    """`atomic_write` for a file that the user named, which may be a link or a device. A failure is an `InputError`."""
     if path.exists() and not path.is_file():
         yield path  # A device or a pipe is written to, not replaced.
         return
-    path = path.resolve()
-    temporary = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
     try:
-        yield temporary
-        if path.exists():
-            temporary.chmod(path.stat().st_mode)
-        temporary.replace(path)
+        with atomic_write(path.resolve()) as draft:
+            yield draft
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from error
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def write_text(path: Path, pieces: Iterable[str]) -> None:

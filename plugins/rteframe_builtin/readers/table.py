@@ -9,7 +9,7 @@ from attrs import define
 from rteframe import Dataset, InputError, Pair, files, warn
 from rteframe_builtin.readers import table_folders, table_rows
 from rteframe_builtin.readers.labels import Labels, OwnLabels, is_label, some_of
-from rteframe_builtin.readers.table_columns import FAMILY_NAMES, USUAL, find_columns, named_column
+from rteframe_builtin.readers.table_columns import FAMILY_NAMES, USUAL, find_columns, named_column, question_column
 
 _ABSENT = "none"
 
@@ -171,5 +171,8 @@ class TableReader(OwnLabels):
         dataset.notes += [*notes, *table_rows.empty_note(pairs, table.unit), *about_task]
         columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in USUAL if role in places)
         dataset.details = {"format": table.format, "columns": columns, "labels": labels.described}
+        question = question_column(header, places.values())
+        if question is not None:
+            dataset.details["question"] = question
         dataset.source_rows = header, rows
         return dataset

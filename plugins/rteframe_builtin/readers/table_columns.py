@@ -1,6 +1,6 @@
 """Which column of a table has which role."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TypeAlias
 
 from rteframe import InputError, files
@@ -31,6 +31,15 @@ _FAMILIES: tuple[_Names, ...] = (
     {"text": ("question1",), "hypothesis": ("question2",), "label": (*USUAL["label"], "is_duplicate")},
 )
 FAMILY_NAMES = {name for family in _FAMILIES for names in family.values() for name in names}
+_QUESTIONS = ("question", "user_input", "input", "query")
+
+
+def question_column(header: Iterable[str], taken: Collection[int]) -> str | None:
+    """The name of the column in which a RAG log has the questions that were answered. Reports show them."""
+    for place, name in enumerate(header):
+        if place not in taken and name.lower() in _QUESTIONS:
+            return name
+    return None
 
 
 def named_column(table: files.Table, name: str) -> int | None:
