@@ -22,6 +22,7 @@ from rteframe._parts.identity import Identity
 from rteframe._parts.options import Option, declared_options, options_of
 from rteframe._parts.registry import Entry, takes
 from rteframe._parts.spec import Written, format_spec
+from rteframe._parts.tags import Tags
 
 if TYPE_CHECKING:
     from rteframe._parts.factory import Factory
@@ -132,12 +133,20 @@ class Part:
             raise ResourceError(f"{self} is {named} in your process and {found} on a worker. They must be the same.")
         return instance
 
+    @cached_property
+    def tags(self) -> Tags:
+        return self.tags_of(self.instance)
+
+    def tags_of(self, instance: Any) -> Tags:
+        """The tags of another instance of this part, such as a fitted one."""
+        return Tags(instance, str(self))
+
     @property
     def is_costly(self) -> bool:
         return bool(self.trait("cache")) or any(part.is_costly for part in self.held.values())
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key not in ("instance", "options")}
+        return {key: value for key, value in vars(self).items() if key not in ("instance", "options", "tags")}
 
     def trait(self, name: str, default: Any = False) -> Any:
         """An attribute by which a part declares something, such as `cache`; it may depend on options."""

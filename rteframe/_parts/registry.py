@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import inspect
 from collections.abc import Iterable, Mapping
 from importlib.metadata import EntryPoint
 from typing import Any, Literal, TypeAlias, get_args
@@ -15,6 +14,7 @@ from rteframe import hookspecs
 from rteframe._base.errors import InputError
 from rteframe._base.messages import describe_exception, shorten, suggestion, warn
 from rteframe._parts.plugins import ENTRY_POINT_GROUP, Plugin, PluginSettings, discover
+from rteframe._parts.tags import ClassTags
 from rteframe._version import __version__
 
 Kind: TypeAlias = Literal[
@@ -27,7 +27,7 @@ _SAMPLE_HOOK = '    @rteframe.hookimpl\n    def rteframe_scorers():\n        ret
 _CORE = Plugin("core", "rteframe", __version__, EntryPoint("core", "rteframe._metrics.released", ENTRY_POINT_GROUP))
 
 
-@frozen
+@frozen(slots=False)
 class Entry:
     """A part as its plugin offers it, before any options. One passed in from Python has no plugin."""
 
@@ -40,10 +40,22 @@ class Entry:
     def built_in(self) -> bool:
         return self.plugin is not None and self.plugin.built_in
 
+    @functools.cached_property
+    def tags(self) -> ClassTags:
+        return ClassTags(self.target, str(self))
+
+    @property
+    def reads_terms(self) -> bool:
+        """Whether it is handed sentences, and reads their terms under the run's normaliser."""
+        return self.kind in ("scorer", "retriever") and self.tags.reads_terms
+
+    def __str__(self) -> str:
+        source = f" of plugin {self.plugin}" if self.plugin else ""
+        return f"{self.kind} {self.name!r}{source}"
+
     @property
     def documentation(self) -> str:
-        described = getattr(self.target, "description", None)
-        return described if isinstance(described, str) else inspect.cleandoc(self.target.__doc__ or "")
+        return self.tags.documentation
 
     @property
     def description(self) -> str:

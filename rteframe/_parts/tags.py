@@ -1,0 +1,267 @@
+"""What a part can do: every optional member of the plugin contract, with its type and its default.
+
+`ClassTags` holds what is known without making an instance, so that listing parts loads no model. `Tags` holds what
+may depend on a part's options. No other module asks whether a part has an attribute.
+
+Each tag is read and checked when it is first wanted. Reading them all at once would run properties that work only after
+`fit`, and would reject a decider, say, whose own attribute happens to share its name with a tag of scorers.
+"""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any, Generic, TypeVar, cast
+
+from rteframe._base.errors import PluginError, RteframeError
+from rteframe._base.messages import describe_exception
+from rteframe._parts.options import declared_options
+
+T = TypeVar("T")
+_MISSING = object()
+_MAIN_METHODS = {
+    "reader": "read",
+    "normaliser": "normalise",
+    "expander": "expand",
+    "scorer": "score",
+    "decider": "decide",
+    "retriever": "retrieve",
+    "metric": "value",
+}
+
+
+class _InvalidTagError(Exception):
+    """Its message says what the value must be."""
+
+
+def _present(value: Any) -> bool:
+    return True
+
+
+def _method(value: Any) -> Callable[..., Any] | None:
+    return value if callable(value) else None
+
+
+def _text(value: Any) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    """Any other value is taken for an attribute of the plugin's own, which only shares the tag's name."""
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return ()
+    return tuple(name for name in value if isinstance(name, str))
+
+
+def _sequence(value: Any) -> tuple[Any, ...]:
+    return tuple(value) if isinstance(value, Sequence) else ()
+
+
+def _count_from(least: int) -> Callable[[Any], int]:
+    def check(value: Any) -> int:
+        if not isinstance(value, Integral) or value < least:
+            raise _InvalidTagError(f"a whole number from {least} up")
+        return int(value)
+
+    return check
+
+
+def _number(value: Any) -> float:
+    if not isinstance(value, Real):
+        raise _InvalidTagError("a number")
+    return cast(float, value)
+
+
+def _optional_number(value: Any) -> float | None:
+    return None if value is None else _number(value)
+
+
+def _bounds(value: Any) -> tuple[float, float] | None:
+    if not value:
+        return None
+    try:
+        return float(value[0]), float(value[1])
+    except (TypeError, ValueError, LookupError):
+        raise _InvalidTagError("two numbers, such as (0, 1)") from None
+
+
+def _column_names(value: Any) -> tuple[str, ...]:
+    if value is None:
+        return ()
+    if not isinstance(value, Iterable):
+        raise _InvalidTagError("a list of names")
+    return tuple(map(str, value))
+
+
+def _tallies(value: Any) -> dict[str, str]:
+    try:
+        return dict(value)
+    except (TypeError, ValueError):
+        raise _InvalidTagError("a mapping of columns to words") from None
+
+
+class _Record:
+    """The tags of one class, function or object. `owner` names the part in messages."""
+
+    def __init__(self, subject: Any, owner: str) -> None:
+        self._subject = subject
+        self._owner = owner
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._subject, self._owner)
+
+    def read(self, attribute: str, check: Callable[[Any], T], default: T) -> T:
+        try:
+            value = getattr(self._subject, attribute, _MISSING)
+            return default if value is _MISSING else check(value)
+        except _InvalidTagError as error:
+            raise PluginError(f"the {attribute} of {self._owner} must be {error}.") from None
+        except RteframeError:
+            raise
+        except Exception as error:
+            raise PluginError(f"{self._owner} failed in {attribute}: {describe_exception(error)}") from error
+
+
+class _Tag(Generic[T]):
+    """A field of a record. It reads the part's attribute of the same name, unless `attribute` names another."""
+
+    def __init__(self, check: Callable[[Any], T], default: T, attribute: str = "") -> None:
+        self._check = check
+        self._default = default
+        self._attribute = attribute
+
+    def __set_name__(self, record: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, record: _Record, _: object = None) -> T:
+        if record is None:
+            return self
+        value = record.read(self._attribute or self._name, self._check, self._default)
+        vars(record)[self._name] = value  # Python looks there first from now on.
+        return value
+
+
+class ClassTags(_Record):
+    """What a part declares on the class or function itself. `entry.tags` gives them."""
+
+    description = _Tag(_text, None)
+    # The packages whose versions go into a run's signature.
+    libraries = _Tag(_names, ())
+    # What `rteframe data fetch` gets for it.
+    resources = _Tag(_sequence, ())
+    # The run's settings, `classes` and `metric`, that it gets as options.
+    receives = _Tag(_names, ())
+    # Whether its results depend on the run's normaliser.
+    reads_terms = _Tag(bool, True)
+    default_expanders = _Tag[tuple[Any, ...]](tuple, ())
+    calls_service = _Tag(_present, False, "concurrent_calls")
+    has_class_columns = _Tag(_present, False, "class_columns")
+    has_decide = _Tag(_present, False, "decide")
+    has_detect = _Tag(_present, False, "detect")
+    has_fit = _Tag(_present, False, "fit")
+    has_identity = _Tag(_present, False, "identity")
+    has_predict = _Tag(_present, False, "predict")
+    has_score = _Tag(_present, False, "score")
+    has_version = _Tag(_present, False, "version")
+
+    @cached_property
+    def version(self) -> str | None:
+        """It changes whenever the part's results do. An option named `version` is only an option."""
+        version = self.read("version", _text, None)
+        if version is None or "version" in declared_options(self._subject):
+            return None
+        return version
+
+    @cached_property
+    def documentation(self) -> str:
+        if self.description is not None:
+            return self.description
+        return inspect.cleandoc(self._subject.__doc__ or "")
+
+
+class Tags(_Record):
+    """What an instance of a part declares. `part.tags` gives them, and `part.tags_of` those of a fitted instance.
+
+    An optional method is the bound method, or None where the part has none.
+    """
+
+    # Every kind
+    deterministic = _Tag(bool, True)
+    concurrent_calls = _Tag(_count_from(1), 1)
+    calls_service = _Tag(_present, False, "concurrent_calls")
+    fit = _Tag(_method, None)
+    get_state = _Tag(_method, None)
+    set_state = _Tag(_method, None)
+
+    # Scorers
+    scores_batches = _Tag(_present, False, "score")
+    cache = _Tag(bool, False)
+    # Whether a score depends on the two strings alone, whatever the scorer's code seems to read.
+    strings_only = _Tag(bool, False)
+    # None leaves the size of a batch to the core.
+    pairs_per_call = _Tag[int | None](_count_from(1), None)
+    inner_folds = _Tag(_count_from(0), 5)
+    learns_each_hypothesis = _Tag(bool, False)
+    # The score from which the scorer itself means yes.
+    decision_threshold = _Tag(_optional_number, None)
+    tolerance = _Tag(_number, 1e-9)
+    explain = _Tag(_method, None)
+    price = _Tag(_method, None)
+    score_claims = _Tag(_method, None)
+
+    # Deciders
+    needs_training = _Tag(bool, True)
+    # False where its other options leave nothing for the run's metric to tune.
+    tunes_metric = _Tag(bool, True)
+    decide = _Tag(_method, None)
+    summary = _Tag(_method, None)
+    threshold_for = _Tag(_method, None)
+
+    # Readers
+    detect = _Tag(_method, None)
+    read_records = _Tag(_method, None)
+
+    # Metrics
+    title = _Tag[str | None](str, None)
+    bounds = _Tag(_bounds, None)
+    statistics = _Tag(_method, None)
+    unit_statistics = _Tag(_method, None)
+
+    @cached_property
+    def lower_is_better(self) -> bool:
+        """In scikit-learn, a function's name says so."""
+        by_name = self.read("__name__", str, "").endswith(("_loss", "_error"))
+        return self.read("lower_is_better", bool, by_name)
+
+    @cached_property
+    def gives_probabilities(self) -> bool:
+        """Whether a scorer's score is the probability of entailment."""
+        return self.read("gives_probabilities", bool, bool(self.class_columns))
+
+    # A scorer may learn its columns in `fit`, or as it scores. So these three are read at each use.
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names for the columns of a two-dimensional array of scores."""
+        return self.read("columns", _column_names, ())
+
+    @property
+    def class_columns(self) -> tuple[str, ...]:
+        """The columns that hold the probabilities of entailment, neutral and contradiction."""
+        return self.read("class_columns", _column_names, ())
+
+    @property
+    def tallies(self) -> dict[str, str]:
+        """The columns that are counted and are no features, each with the words that report its count."""
+        return self.read("tallies", _tallies, {})
+
+
+def main_method(instance: Any, kind: str, owner: str) -> Callable[..., Any]:
+    """The method that does the work of this kind of part, or the part itself where it is a function."""
+    name = _MAIN_METHODS[kind]
+    function: Callable[..., Any] = getattr(instance, name, instance)
+    if not callable(function):
+        raise PluginError(f"{owner} is not a function and has no {name}() method.")
+    return function
