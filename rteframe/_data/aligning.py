@@ -10,7 +10,7 @@ from rteframe._data.side import Side
 
 def _sorted_pairs(side: Side) -> tuple[list[tuple[str, str, int]], Ints]:
     every = np.arange(len(side))
-    labels = side.gold.classes_at(every) if side.classes == 3 else side.gold.at(every)
+    labels = side.gold_class_at(every)
     pairs = list(zip(*side.layout.strings(every), labels.tolist(), strict=True))
     order = sorted(range(len(pairs)), key=pairs.__getitem__)
     return [pairs[at] for at in order], np.array(order)
@@ -34,12 +34,11 @@ def moved_to(side: Side, decisions: Decisions, reordered: bool) -> Decisions | N
     if not _same_units(side, here, other, there):
         return None
     positions = here[np.argsort(there)][decisions.positions]
-    order, classes = np.argsort(positions), decisions.predicted_classes
+    order = np.argsort(positions)
     return evolve(
         decisions,
         side=side,
         positions=positions[order],
         confidences=decisions.confidences[order],
-        predicted=decisions.predicted[order],
-        predicted_classes=None if classes is None else classes[order],
+        predicted_class=decisions.predicted_class[order],
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias, get_args
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,15 +13,15 @@ from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError
 from rteframe._base.limits import TEXT_CHARACTERS
 from rteframe._base.messages import listing, shorten, warn
+from rteframe._data.classes import CLASSES as CLASSES
+from rteframe._data.classes import CONTRADICTION, ENTAILMENT, NOT_ENTAILED, UNLABELLED
+from rteframe._data.classes import Class as Class
 from rteframe._data.layout import Items, Layout, Listing, Task
 from rteframe._data.sentences import Documents, SentenceTable, same_text
 from rteframe._files.cells import with_arrays_as_lists
 from rteframe._files.ids import distinct_ids
 
 NO_GROUP = "all"
-Class: TypeAlias = Literal["entailment", "neutral", "contradiction"]
-# Arrays hold a class as its place here.
-CLASSES: tuple[Class, ...] = get_args(Class)
 
 
 class Pair(NamedTuple):
@@ -85,6 +85,19 @@ class Gold(NamedTuple):
     blind: bool
     # None unless every negative is known to be neutral or a contradiction.
     contradiction: Ints | None = None
+
+    def class_at(self, positions: Ints, classes: int) -> Ints:
+        """The class index at each of some sorted positions, among two classes or three.
+
+        Among three, a negative that may be of either class is `UNLABELLED`.
+        """
+        negatives_unknown = self.blind or (classes == 3 and self.contradiction is None)
+        indexes = np.full(len(positions), UNLABELLED if negatives_unknown else NOT_ENTAILED, dtype=np.int8)
+        indexes[find_sorted(positions, self.positive)[0]] = ENTAILMENT
+        indexes[find_sorted(positions, self.unlabelled)[0]] = UNLABELLED
+        if classes == 3 and self.contradiction is not None:
+            indexes[find_sorted(positions, self.contradiction)[0]] = CONTRADICTION
+        return indexes
 
     def at(self, positions: Ints) -> Ints:
         """1, 0, or -1 for no label, at each of some sorted positions."""

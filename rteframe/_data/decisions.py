@@ -11,6 +11,7 @@ import numpy as np
 from attrs import field, frozen
 
 from rteframe._base.arrays import Bools, Floats, Ints
+from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED, from_labels
 from rteframe._data.side import Side
 
 
@@ -34,13 +35,13 @@ class Decisions:
     side: Side
     positions: Ints
     confidences: Floats
-    predicted: Bools
+    # The class index of each decision.
+    predicted_class: Ints | Any
     # False where the confidences only repeat the decisions.
     ranked: bool = True
     # For each thing that a scorer counts, in its own words, the number of pairs.
     tallies: Counter[str] = field(factory=Counter)
-    # On a three-way side, the place in `CLASSES` of each decision.
-    predicted_classes: Ints | None = None
+    _predicted_classes: Ints | None = None
     # The pairs that are left out because a scorer could not score them; None where that would have stopped the job.
     failed_positions: Ints | None = None
     # The names of the features that they were made from.
@@ -53,9 +54,43 @@ class Decisions:
     @classmethod
     def of(cls, side: Side, positions: Ints, confidences: Floats, answers: Ints, **more: Any) -> Decisions:
         """`answers` are 1 or 0; or, on a three-way side, places in `CLASSES`."""
-        if side.classes == 2:
-            return cls(side, positions, confidences, answers == 1, **more)
-        return cls(side, positions, confidences, answers == 0, predicted_classes=answers, **more)
+        return cls(side, positions, confidences, from_labels(answers, side.classes), **more)
+
+    def __attrs_post_init__(self) -> None:
+        if self._predicted_classes is not None:
+            object.__setattr__(self, "predicted_class", self._predicted_classes)
+            object.__setattr__(self, "_predicted_classes", None)
+        elif self.predicted_class.dtype == bool:
+            object.__setattr__(self, "predicted_class", from_labels(self.predicted_class, 2))
+
+    @property
+    def predicted(self) -> Bools:
+        return self.says_yes
+
+    @property
+    def predicted_classes(self) -> Ints | None:
+        return self.predicted_class if self.side.classes == 3 else None
+
+    @cached_property
+    def says_yes(self) -> Bools:
+        """Whether each decision is entailment."""
+        return np.equal(self.predicted_class, ENTAILMENT)
+
+    @cached_property
+    def gold_class(self) -> Ints:
+        """The gold class index of each scored pair, or `UNLABELLED`."""
+        return self.side.gold_class_at(self.positions)
+
+    @cached_property
+    def confusion(self) -> Ints:
+        """How many labelled pairs have each gold class (the row) and each answer (the column)."""
+        classes = self.side.classes
+        labelled = self.gold_class != UNLABELLED
+        cells = self.gold_class[labelled] * classes + self.predicted_class[labelled]
+        matrix = np.bincount(cells, minlength=classes * classes).reshape(classes, classes)
+        unscored = self.side.class_counts - matrix.sum(axis=1)
+        matrix[:, NOT_ENTAILED] += unscored
+        return matrix
 
     def claims_at(self, position: int) -> list[dict[str, Any]]:
         """A pair's claims, as JSON shows them."""

@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 
 from rteframe._base.arrays import Bools, Ints
 from rteframe._base.hashing import digest
+from rteframe._data.classes import UNLABELLED, as_labels
 from rteframe._data.pairs import Pairs
 from rteframe._data.sentences import View
 from rteframe._data.side import Side
@@ -44,9 +45,14 @@ class Selection:
     def gold(self) -> Ints:
         return self.side.gold.at(self.positions)
 
+    @cached_property
+    def gold_class(self) -> Ints:
+        """The gold class index of each pair, or `UNLABELLED`."""
+        return self.side.gold_class_at(self.positions)
+
     def labels(self, classes: int) -> Any:
-        """True for entailment; or, for three classes, each one's place in `CLASSES`."""
-        return self.gold == 1 if classes == 2 else self.side.gold.classes_at(self.positions).astype(np.int64)
+        """The labels to hand to the `fit` of a part that works with so many classes."""
+        return as_labels(self.side.gold.class_at(self.positions, classes), classes)
 
     @cached_property
     def hypothesis_of_pair(self) -> Ints:
@@ -57,7 +63,7 @@ class Selection:
         return self if kept.all() else self._cut(kept, digest(kept.tobytes()))
 
     def labelled(self) -> Selection:
-        return self._cut(self.gold >= 0, "labelled") if self.side.unlabelled else self
+        return self._cut(self.gold_class != UNLABELLED, "labelled") if self.side.unlabelled else self
 
     def split(self, held_out: Bools) -> tuple[Selection, Selection]:
         """The pairs of all but some hypotheses, and of those; each with a corpus of only its own texts."""

@@ -13,6 +13,7 @@ from attrs import evolve, field, frozen
 from rteframe._base.arrays import Bools, Ints, compact, find_sorted
 from rteframe._base.hashing import digest
 from rteframe._data.building import Gold, Pair
+from rteframe._data.classes import UNLABELLED
 from rteframe._data.clusters import Clusters, clusters_of
 from rteframe._data.layout import Layout, Task, pick
 from rteframe._data.sentences import Documents
@@ -33,6 +34,8 @@ class Side:
     path: Path | None = None
     # With 3, neutral and contradiction are kept apart.
     classes: int = 2
+    # Whether a limit cut it down.
+    is_sample: bool = False
     # For a sample of a training side, the digest of the whole.
     sampled_from: str | None = None
     # For each hypothesis, the number of the unit that the user put it in; and the column that said so.
@@ -57,6 +60,26 @@ class Side:
     @property
     def unlabelled(self) -> int:
         return len(self) if self.gold.blind else len(self.gold.unlabelled)
+
+    @property
+    def class_counts(self) -> Ints:
+        """The number of pairs in each class, by index."""
+        if self.classes == 2:
+            return np.array([self.positive, self.negative])
+        if self.gold.contradiction is None:
+            return np.array([self.positive, 0, 0])
+        contradictions = len(self.gold.contradiction)
+        return np.array([self.positive, self.negative - contradictions, contradictions])
+
+    def gold_class_at(self, positions: Ints) -> Ints:
+        """The gold class index, or `UNLABELLED`, at each of some sorted positions."""
+        return self.gold.class_at(positions, self.classes)
+
+    def labelled_positions(self) -> Ints:
+        every = np.arange(len(self))
+        if not self.unlabelled:
+            return every
+        return every[self.gold_class_at(every) != UNLABELLED]
 
     @property
     def groups(self) -> Sequence[str]:

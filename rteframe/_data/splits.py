@@ -12,7 +12,6 @@ from rteframe._data.clusters import plain_clusters
 from rteframe._data.side import Side
 
 Folds: TypeAlias = int | Literal["group"]
-_SAMPLE = "A sample of"
 
 
 def _positives(side: Side) -> Ints:
@@ -53,8 +52,7 @@ def shared_by_groups(side: Side) -> Bools:
 
 
 def _after_sampling(side: Side) -> str:
-    sampled = any(note.startswith(_SAMPLE) for note in side.notes)
-    return " after --limit cut it down" if sampled else ""
+    return " after --limit cut it down" if side.is_sample else ""
 
 
 def _group_folds(side: Side) -> Ints:
@@ -117,4 +115,5 @@ def sample(side: Side, limit: int | None, seed: int) -> Side:
         order = order[np.argsort(progress, kind="stable")]
     enough = np.searchsorted(np.cumsum(np.bincount(units, layout.sizes)[order]), limit) + 1
     part = side.select(np.isin(units, order[:enough]))
-    return evolve(part, notes=[*side.notes, f"{_SAMPLE} {side.name}: {counted(len(part), 'pair')} of {len(side):,}."])
+    note = f"A sample of {side.name}: {counted(len(part), 'pair')} of {len(side):,}."
+    return evolve(part, is_sample=True, notes=[*side.notes, note])
