@@ -44,7 +44,7 @@ class Runtime:
     account: Account = field(factory=Account)
     charges: Charges = field(factory=Charges)
     # Results that the later systems of a sweep can reuse.
-    remembered: dict[object, _Remembered] = field(factory=dict)
+    remembered: dict[object, _Remembered] = field(factory=dict, alias="kept")
     # Stands in for a cache that is switched off, so that one job never pays twice for a pair.
     scores: dict[bytes, CachedRow] = field(factory=dict)
 
