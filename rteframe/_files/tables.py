@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rteframe._base.errors import InputError
+from rteframe._base.inputs import note_inputs
 from rteframe._base.messages import listing, shorten
 from rteframe._files.binary_tables import read_arrow, read_parquet, read_workbook
 from rteframe._files.cells import with_arrays_as_lists
@@ -42,6 +43,7 @@ def read_table(
     `names` are the column names that the caller knows, by which the header is found below a title. `rarer_names`
     count only where no row has two of those. With `header=None`, a file in which none appears has no header.
     """
+    note_inputs(path)
     try:
         with path.open("rb") as stream:
             magic = stream.read(32)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from rteframe._base.errors import InputError
+from rteframe._base.inputs import note_inputs
 from rteframe._base.limits import FILE_BYTES
 from rteframe._base.messages import warn
 
@@ -51,6 +52,7 @@ def _unpacked(path: Path) -> bytes:
 
 
 def read_bytes(path: Path) -> bytes:
+    note_inputs(path)
     try:
         check_size(path, path.stat().st_size)
         data = _unpacked(path) if path.is_file() and _is_gzip(path) else path.read_bytes()

@@ -28,14 +28,18 @@ def check_writable(folder: Path, refusal: str, advice: str = "") -> None:
         )
 
 
-def refuse_overwrite(output: Path, inputs: Iterable[str | Path | None]) -> None:
-    """Raise unless `output` can be written without harming any input."""
+def check_output(output: Path) -> None:
+    """Fail before long work, not after it, where a file cannot be written."""
     if output.is_dir():
         raise InputError(f"{output} is a folder. Name a file to write.")
     if not output.parent.is_dir():
         raise InputError(f"{output} cannot be written, as the folder {output.parent} does not exist.")
     if output.is_file() or not output.exists():
         check_writable(output.resolve().parent, f"{output} cannot be written")
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    check_output(output)
     if output.exists() and any(_holds(source, output.resolve()) for source in inputs if source):
         raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
 
