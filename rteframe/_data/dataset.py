@@ -9,8 +9,9 @@ from attrs import evolve
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted
-from rteframe._data.building import ContradictionPair, NeutralPair, Pair, Topic, lay_out_pairs, lay_out_topics, pair_ids
+from rteframe._data.building import lay_out_pairs, lay_out_topics, pair_ids
 from rteframe._data.layout import Task
+from rteframe._data.records import ContradictionPair, NeutralPair, Pair, Topic
 from rteframe._data.side import Side
 
 

@@ -13,8 +13,8 @@ from attrs import evolve
 
 from rteframe._base.errors import InputError, PluginError
 from rteframe._base.messages import listing, warn
-from rteframe._data.building import Pair
 from rteframe._data.dataset import Dataset, side_of
+from rteframe._data.records import Pair
 from rteframe._data.side import Side
 from rteframe._parts.factory import Factory
 from rteframe._parts.part import Part

@@ -12,10 +12,11 @@ from attrs import evolve, field, frozen
 
 from rteframe._base.arrays import Bools, Ints, compact, find_sorted
 from rteframe._base.hashing import digest
-from rteframe._data.building import Gold, Pair
 from rteframe._data.classes import UNLABELLED
 from rteframe._data.clusters import Clusters, clusters_of
+from rteframe._data.gold import Gold
 from rteframe._data.layout import Layout, Task, pick
+from rteframe._data.records import Pair
 from rteframe._data.sentences import Documents
 
 _BLOCK = 10_000

@@ -11,7 +11,7 @@ from scipy import sparse, stats
 
 import rteframe
 from rteframe import Data, Pair
-from rteframe._data.clusters import joined
+from rteframe._data.clusters import merge_clusters
 from rteframe._reports.runs.run import result_of
 
 SPELLINGS = {
@@ -145,7 +145,7 @@ def test_a_few_fixed_hypotheses_leave_the_folds_to_the_texts_and_the_run_says_so
 def test_clusters_are_scipys_connected_components(links):
     texts, hypotheses = np.array(links).T
     graph = sparse.coo_array((np.ones(len(links)), (texts, hypotheses + 21)), shape=(42, 42))
-    theirs, ours = sparse.csgraph.connected_components(graph)[1][texts], joined(texts, hypotheses)
+    theirs, ours = sparse.csgraph.connected_components(graph)[1][texts], merge_clusters(texts, hypotheses)
     assert np.array_equal(ours[:, None] == ours, theirs[:, None] == theirs)
 
 
