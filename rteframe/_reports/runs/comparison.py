@@ -22,7 +22,7 @@ from rteframe._metrics.metrics import values_by_group
 from rteframe._metrics.released import RELEASED
 from rteframe._metrics.slices import Slicing
 from rteframe._reports.blocks import Block, Sheet, fraction, number
-from rteframe._reports.board.tables import slices_on_screen, test_words
+from rteframe._reports.notes import slices_on_screen, test_words
 from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.runs.run_tables import FAILED, table_title
 from rteframe._reports.runs.warnings import note_lines, warning_lines, warnings_cell, warnings_of

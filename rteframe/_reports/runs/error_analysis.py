@@ -16,7 +16,7 @@ from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.released import MAIN_METRIC, RELEASED
 from rteframe._metrics.slices import Slicing
 from rteframe._reports.blocks import Block, Sheet, fraction, interval, number, with_failures
-from rteframe._reports.board.tables import slices_on_screen
+from rteframe._reports.notes import slices_on_screen
 from rteframe._reports.pairs.predictions import class_columns
 from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.runs.run_tables import confusion_sheet, table_title

@@ -1,0 +1,28 @@
+"""Sentences that several reports put under their tables."""
+
+from rteframe._data.layout import Task
+from rteframe._metrics.bound_metric import BoundMetric
+from rteframe._metrics.slices import Slicing
+
+_SLICES_ON_SCREEN = 30
+
+
+def test_words(metric: BoundMetric, task: Task, units: str) -> str:
+    """The name of the metric's test, and what it resamples, as in `paired permutation test over 80 texts`."""
+    name = metric.test_name(task)
+    if name.startswith("exact") and units.endswith("pairs"):
+        name = "exact McNemar test"
+    return f"{name} over {units}"
+
+
+def slices_on_screen(slicing: Slicing, metric: BoundMetric) -> tuple[list[str], list[str]]:
+    """The slices that a table has room for, and the notes on them."""
+    sizes = {value: len(positions) for value, positions in slicing.positions.items()}
+    largest = set(sorted(sizes, key=lambda value: -sizes[value])[:_SLICES_ON_SCREEN])
+    notes = list(slicing.notes)
+    if len(sizes) > len(largest):
+        notes.append(f"These are the {len(largest)} largest of {len(sizes):,} slices; --format json has all.")
+    needs_both_labels = metric.key not in ("accuracy", "recall") and not metric.reads_confidences
+    if needs_both_labels and largest & slicing.uniform:
+        notes.append(f"In a slice with only one label, {metric.name} follows partly from that. See --metric accuracy.")
+    return [value for value in sizes if value in largest], notes
