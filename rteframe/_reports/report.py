@@ -6,11 +6,12 @@ import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from rteframe._base.errors import InputError
+from rteframe._base.inputs import refuse_overwrite
 from rteframe._base.messages import suggestion
-from rteframe._files.writing import delimited_lines, json_array, json_text, refuse_overwrite, write_text
+from rteframe._files.writing import check_output, delimited_lines, json_array, json_text, write_text
 from rteframe._reports.blocks import Block
 from rteframe._reports.formats.html import render_template
 
@@ -87,6 +88,7 @@ class Report:
 
     def save(self, path: str | Path, format: str | None = None) -> None:
         """Write a file, whole or not at all. The format follows from the name unless it is given."""
+        check_output(Path(path))
         refuse_overwrite(Path(path), self._inputs)
         write_text(Path(path), self._pieces(choose_format(format, Path(path), self._formats)))
 
@@ -129,6 +131,15 @@ class Report:
 
     def _repr_html_(self) -> str:
         return render_template("fragment.html", blocks=self._blocks())
+
+
+R = TypeVar("R", bound=Report)
+
+
+def with_inputs(report: R, paths: Iterable[str | Path]) -> R:
+    """The same report, which now also refuses to be saved over these files."""
+    report._inputs = [*report._inputs, *paths]  # noqa: SLF001
+    return report
 
 
 class Overview(Report):

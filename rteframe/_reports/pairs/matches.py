@@ -30,7 +30,7 @@ class Found(NamedTuple):
 class Matches(Report):
     """Iterating gives a dict a match, each query's best first."""
 
-    def __init__(self, layout: Layout, found: Found, marker: Marker | None, inputs: Sequence[Any]) -> None:
+    def __init__(self, layout: Layout, found: Found, marker: Marker | None, inputs: Sequence[Any] = ()) -> None:
         """There is no `marker` where no part read terms, as shared words were then no reason for a match."""
         self._layout, self._found, self._marker, self._inputs = layout, found, marker, inputs
 

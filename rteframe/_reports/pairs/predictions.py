@@ -71,7 +71,7 @@ class Predictions(Report):
 
     _formats = (*FORMATS, *TASK_OF_FORMAT)
 
-    def __init__(self, decisions: Decisions, name: str, inputs: Sequence[Any], scored_only: bool = False) -> None:
+    def __init__(self, decisions: Decisions, name: str, inputs: Sequence[Any] = (), scored_only: bool = False) -> None:
         self._decisions, self._side, self._name = decisions, decisions.side, name
         self._inputs, self._scored_only = inputs, scored_only
 
