@@ -3,8 +3,6 @@
 A fold keeps each cluster whole. A sample keeps each unit whole, and in search each topic.
 """
 
-from typing import Literal, TypeAlias
-
 import numpy as np
 from attrs import evolve
 
@@ -12,9 +10,8 @@ from rteframe._base.arrays import Bools, Ints, compact
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted
 from rteframe._data.clusters import base_clusters
+from rteframe._data.options import Folds as Folds
 from rteframe._data.side import Side
-
-Folds: TypeAlias = int | Literal["group"]
 
 
 def assign_folds(side: Side, folds: Folds, seed: int) -> Ints:

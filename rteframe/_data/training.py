@@ -8,9 +8,10 @@ from typing import Any
 from attrs import asdict, evolve
 
 from rteframe._base.errors import InputError
+from rteframe._data.options import Data
 from rteframe._data.reading import is_path
 from rteframe._data.side import Side
-from rteframe._data.sources import Data, benchmark_name, load_side, reader_of
+from rteframe._data.sources import benchmark_name, load_side, reader_of
 from rteframe._data.splits import sample
 from rteframe._data.units import has_units, with_units
 from rteframe._parts.factory import Factory

@@ -1,8 +1,9 @@
 """The notes that say how a trial's data was used. They are stored with every run on it."""
 
 from rteframe._base.messages import counted
+from rteframe._data.options import Folds
 from rteframe._data.side import Side
-from rteframe._data.splits import Folds, folds_join_clusters, folds_join_spellings
+from rteframe._data.splits import folds_join_clusters, folds_join_spellings
 
 
 def trial_notes(train: Side | None, test: Side, cv: Folds | None) -> list[str]:

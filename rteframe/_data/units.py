@@ -12,7 +12,7 @@ from rteframe._base.messages import shorten, suggestion
 from rteframe._data.layout import pick
 from rteframe._data.side import Side
 from rteframe._files.cells import cell_text
-from rteframe._files.header import column_key
+from rteframe._files.columns import find_named_column
 
 
 def _source_table(side: Side) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
@@ -30,10 +30,9 @@ def _column_names(side: Side) -> list[str]:
 
 def _find_column(side: Side, column: str) -> str | None:
     """The side's own name for a column, which may differ in case or punctuation."""
-    names = _column_names(side)
-    if column in names:
-        return column
-    return next((name for name in names if column_key(name) == column_key(column)), None)
+    names = list(dict.fromkeys(_column_names(side)))
+    place = find_named_column(names, column)
+    return None if place is None else names[place]
 
 
 def _cells(side: Side, name: str) -> Sequence[str]:
