@@ -1,20 +1,32 @@
-"""Working out a run's record from its decisions."""
+"""Working out a run's record from its system, its data and its decisions."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from attrs import evolve, field, frozen
 
-from rteframe._base.arrays import Ints, ratio, sum_by
+from rteframe._base.arrays import sum_by
 from rteframe._base.hashing import digest
+from rteframe._base.inputs import current_inputs
 from rteframe._base.messages import logger
+from rteframe._data.classes import ENTAILMENT
 from rteframe._data.decisions import Decisions
 from rteframe._data.side import Side
+from rteframe._data.side_summary import SideSummary
 from rteframe._data.trial import Trial
-from rteframe._metrics import recorded, significance
-from rteframe._metrics.answers import YES, Answers, gold_classes, labelled_positions
-from rteframe._metrics.precision_curve import standard_errors_above_chance
-from rteframe._metrics.released import COUNTED
-from rteframe._store.record import Record
+from rteframe._metrics.answers import Answers
+from rteframe._metrics.chance import standard_errors_above_chance
+from rteframe._metrics.figures import baseline_figures, standard_figures
+from rteframe._metrics.significance import exact_interval
+from rteframe._metrics.standard import STANDARD
+from rteframe._parts.part import Part
+from rteframe._store.record import GroupSize, PrefittedSystem, Recipe, Record, Summary
+from rteframe._systems.fitting import FittedSystem
+from rteframe._systems.pipeline import Pipeline
+from rteframe._version import __version__
 
 _CLEARLY_BELOW_CHANCE = -3
 _BELOW_CHANCE = (
@@ -26,81 +38,305 @@ _BELOW_CHANCE = (
 
 def run_id(signature: str, given_name: str | None = None) -> str:
     """A name that the user gave is part of the id, so that one system can be entered under two."""
-    return (digest(signature) if given_name is None else digest(signature, given_name))[:12]
+    if given_name is None:
+        return digest(signature)[:12]
+    return digest(signature, given_name)[:12]
 
 
-def describe_side(side: Side) -> dict[str, Any]:
-    counts = {"pairs": side.positive + side.negative, "positive": side.positive}
-    if side.classes == 3 and side.gold.contradiction is not None:
-        counts["contradiction"] = len(side.gold.contradiction)
-    whole = {"sampled_from": side.sampled_from} if side.sampled_from else {}
-    return {"name": side.name, **counts, "unlabelled": side.unlabelled, "hash": side.digest, **whole}
+@frozen(kw_only=True)
+class SystemFacts:
+    """What a record says of its system. `Record` describes the fields."""
+
+    id: str
+    name: str
+    name_is_given: bool
+    signature: str
+    system_key: str
+    own_code: tuple[str, ...] = ()
+    settings: dict[str, str] = field(factory=dict)
+    recipe: Recipe | None = None
+
+    @classmethod
+    def of(cls, pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None = None) -> SystemFacts:
+        """Take them before the work, which can change an object that was passed in.
+
+        `fitted` is given where the run only tests a system that was fitted before.
+        """
+        described = pipeline.signature
+        own_code = _own_code(pipeline)
+        if fitted:
+            described += f"|fitted={fitted.state_hash}"
+            own_code.add(fitted.state_hash)
+        signature = trial.signature(described)
+        return cls(
+            id=run_id(signature, pipeline.name if pipeline.name_is_given else None),
+            name=pipeline.name,
+            name_is_given=pipeline.name_is_given,
+            signature=signature,
+            system_key=system_key(pipeline, fitted),
+            own_code=tuple(sorted(own_code)),
+            settings=pipeline.settings,
+            recipe=_recipe(pipeline, trial, fitted),
+        )
 
 
-def _majority(trial: Trial) -> int:
-    """The training side's commonest class; in search, the baseline always says yes."""
-    known = trial.trained_on or describe_side(trial.train or trial.test)
-    if trial.test.task == "search":
-        return YES
-    contradictions = known.get("contradiction", 0)
-    return int(np.argmax([known["positive"], known["pairs"] - known["positive"] - contradictions, contradictions]))
+@frozen(kw_only=True)
+class Work:
+    """What a run took. `Record` describes the fields."""
+
+    seconds: float
+    usage: dict[str, float]
+    from_cache: int
+    untimed_scores: int
+    failed_in_training: int = 0
+    fold_deciders: list[dict[str, Any]] = field(factory=list)
 
 
-def _baselines(test: Side, counts: Ints, answer: int) -> tuple[list[float], float]:
-    """The main metric of always giving one answer, in each group and overall."""
-    pairs, positive = counts.sum(axis=1), counts[:, 0] + counts[:, 2]
-    if test.task == "search":
-        above, below = 2 * positive, pairs + positive
-    else:
-        labelled = labelled_positions(test)
-        right = labelled[gold_classes(test, labelled) == answer]
-        above, below = np.bincount(test.layout.groups_at(right), minlength=len(pairs)), pairs
-    return ratio(above, below).tolist(), float(ratio(above.sum(), below.sum()))
+def system_key(pipeline: Pipeline, fitted: FittedSystem | None = None) -> str:
+    """A hash of what the system's signature says, apart from its seeds."""
+    members = [_without_seed(member) for member in pipeline.members]
+    return digest(members, pipeline.factory.language, fitted.state_hash if fitted else None)
 
 
-def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, notes: list[str], **more: Any) -> Record:
-    test = trial.test
-    counts = sum_by(test.layout.hypotheses.group, decisions.counts)
-    majority = _majority(trial)
-    baselines, baseline = _baselines(test, counts, majority)
-    sizes = {
-        group: {"pairs": sum(row), "positive": row[0] + row[2], "baseline": own}
-        for group, row, own in zip(test.groups, counts.tolist(), baselines, strict=True)
-        if any(row)
-    }
-    if standard_errors_above_chance(decisions) < _CLEARLY_BELOW_CHANCE:
-        # The stored warning names no system, as a board says whose it is.
-        logger.warning("%s", _BELOW_CHANCE.format(system=name))
-        more["warnings"] = [*more.get("warnings", []), _BELOW_CHANCE.format(system="The system")]
-    return Record(
-        id=run_id(signature, name if more.get("name_is_given") else None),
-        name=name,
-        signature=signature,
-        table=trial.table,
-        task=test.task,
-        protocol=trial.protocol,
-        classes=test.classes,
-        unit=test.unit_column,
-        limit=trial.data.limit,
-        train_limit=trial.data.train_limit,
-        benchmark=trial.benchmark,
-        train=trial.trained_on if trial.train is None else describe_side(trial.train),
-        test=describe_side(test),
-        metrics=recorded.overall(decisions),
-        scored_without_ranking=decisions.ranked and not decisions.has_ranking,
-        baseline=baseline,
-        majority=majority,
-        groups=recorded.by_group(decisions),
-        group_sizes=sizes,
-        notes=[*trial.notes, *notes],
-        failed=decisions.failed,
-        **more,
+def _without_seed(part: Part) -> list[Any]:
+    identity = part.identity
+    options = {name: repr(value) for name, value in _own_options(part).items() if name != "seed"}
+    helpers = [member.name for member in part.family()]
+    plugins = sorted(plugin.signature() for plugin in identity.plugins)
+    hashes = [_code_hash(part), identity.files_hash, identity.resource]
+    return [part.entry.kind, helpers, options, hashes, plugins, sorted(identity.versions)]
+
+
+def _own_options(part: Part) -> dict[str, Any]:
+    """A part's options, except those that are parts themselves."""
+    options = part.identity.options
+    return {name: value for name, value in options.items() if name != "expander" and name not in part.held}
+
+
+def _own_code(pipeline: Pipeline) -> set[str]:
+    """The hashes of the user's plugins, of parts that were passed in, and of files and objects given as options."""
+    hashes: set[str] = set()
+    for part in pipeline.members:
+        hashes.update(
+            plugin.signature().partition("#")[2][:12] for plugin in part.identity.plugins if not plugin.built_in
+        )
+        hashes.update(_hashes_among(_own_options(part).values()))
+        if _code_hash(part):
+            hashes.add(_code_hash(part))
+    return hashes
+
+
+def _hashes_among(values: Iterable[Any]) -> list[str]:
+    hashes = []
+    for value in values:
+        if isinstance(value, list):
+            hashes += _hashes_among(value)
+        elif isinstance(value, str) and value.startswith("#"):
+            hashes.append(value.removeprefix("#"))
+    return hashes
+
+
+def _recipe(pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None) -> Recipe:
+    saved = None
+    if fitted:
+        folder = fitted.origin.folder
+        saved = PrefittedSystem(str(folder) if folder else None, fitted.state_hash)
+    metric = trial.factory.metric
+    return Recipe(
+        system=pipeline.recipe(),
+        data=trial.training_recipe,
+        stamps=[member.identity.stamp for member in pipeline.members],
+        data_hash=None if trial.train is None else trial.train.identity,
+        metric=None if metric is None else str(metric),
+        saved=saved,
+        seed=trial.factory.seed,  # SHIM
     )
 
 
+def record_of_system(
+    system: SystemFacts,
+    trial: Trial,
+    decisions: Decisions,
+    work: Work,
+    *,
+    decider: dict[str, Any],
+    retrieved: bool,
+    notes: Sequence[str],
+    warnings: Sequence[str],
+) -> Record:
+    """`decider` is the decider's summary, and `retrieved` says whether a retriever chose the pairs."""
+    return evolve(
+        _record(system, trial, decisions, notes, warnings),
+        retriever=_retrieved_shares(decisions) if retrieved else None,
+        features=list(decisions.columns),
+        decider=decider,
+        fold_deciders=work.fold_deciders,
+        precision_interval=precision_interval(decisions) if "target_precision" in decider else None,
+        seconds=work.seconds,
+        from_cache=work.from_cache,
+        untimed_scores=work.untimed_scores,
+        usage=work.usage,
+        failed_in_training=work.failed_in_training,
+    )
+
+
+def record_of_import(
+    name: str,
+    trial: Trial,
+    decisions: Decisions,
+    *,
+    threshold: float | None,
+    source_note: str,
+    notes: Sequence[str],
+    warnings: Sequence[str],
+) -> Record:
+    """`source_note` says where the predictions came from, and goes before the other `notes`."""
+    arrays: list[Any] = [decisions.positions, decisions.confidences, decisions.says_yes]
+    if decisions.side.classes == 3:
+        arrays.append(decisions.predicted_class)
+    # Two systems may agree on every pair, so the name is part of what was imported.
+    content = digest(name, decisions.ranked, *(array.tobytes() for array in arrays))
+    signature = trial.signature(f"imported={content}")
+    system = SystemFacts(
+        id=run_id(signature), name=name, name_is_given=True, signature=signature, system_key=digest("")
+    )
+    return evolve(
+        _record(system, trial, decisions, [source_note, *notes], warnings),
+        decider={} if threshold is None else {"threshold": threshold},
+        source_note=source_note,
+    )
+
+
+def _record(
+    system: SystemFacts, trial: Trial, decisions: Decisions, notes: Sequence[str], warnings: Sequence[str]
+) -> Record:
+    """The facts that every run has."""
+    test = _summary(trial.test)
+    train = _summary(trial.train) if trial.train is not None else _trained_on(trial.trained_on)
+    majority = ENTAILMENT if trial.test.task == "search" else _commonest_class(train or test)
+    baseline, group_baselines = baseline_figures(decisions, majority)
+    figures = standard_figures(decisions)
+    warnings = [*warnings, *_warn_if_below_chance(system.name, decisions)]
+    return Record(
+        id=system.id,
+        name=system.name,
+        signature=system.signature,
+        release=__version__,
+        name_is_given=system.name_is_given,
+        system_key=system.system_key,
+        own_code=system.own_code,
+        settings=system.settings,
+        recipe=system.recipe,
+        table=trial.table,
+        task=trial.test.task,
+        protocol=trial.protocol,
+        cv=trial.data.cv,
+        seed=trial.factory.seed,
+        classes=trial.test.classes,
+        limit=trial.data.limit,
+        train_limit=trial.data.train_limit,
+        unit=trial.test.unit_column,
+        benchmark=trial.benchmark,
+        train=train,
+        test=test,
+        inputs=sorted({*current_inputs(), *map(str, getattr(trial.factory, "inputs", ()))}),  # SHIM
+        metrics=figures.overall,
+        groups=figures.by_group,
+        group_sizes=_group_sizes(decisions, group_baselines),
+        ranked=decisions.ranked,
+        has_ranking=decisions.has_ranking,
+        majority=majority,
+        baseline=baseline,
+        failed=decisions.failed,
+        notes=[*trial.notes, *notes],
+        warnings=list(dict.fromkeys(warnings)),
+    )
+
+
+def _commonest_class(side: SideSummary) -> int:
+    contradictions = side.contradiction or 0
+    return int(np.argmax([side.positive, side.pairs - side.positive - contradictions, contradictions]))
+
+
+def _group_sizes(decisions: Decisions, baselines: dict[str, float]) -> dict[str, GroupSize]:
+    """A group with no labelled pair is left out."""
+    side = decisions.side
+    counts = sum_by(side.layout.hypotheses.group, decisions.counts).tolist()
+    sizes = {}
+    for group, (hits, false_alarms, misses, rejections) in zip(side.groups, counts, strict=True):
+        pairs = hits + false_alarms + misses + rejections
+        if pairs:
+            sizes[group] = GroupSize(pairs, hits + misses, baselines[group])
+    return sizes
+
+
+def _warn_if_below_chance(name: str, decisions: Decisions) -> list[str]:
+    """Tell the user now, and give the warning to store. That one names no system, as a board says whose it is."""
+    if not standard_errors_above_chance(decisions) < _CLEARLY_BELOW_CHANCE:
+        return []
+    logger.warning("%s", _BELOW_CHANCE.format(system=name))
+    return [_BELOW_CHANCE.format(system="The system")]
+
+
+def _retrieved_shares(decisions: Decisions) -> dict[str, float]:
+    """The shares of the entailed pairs, and of all pairs, that the retriever kept."""
+    test = decisions.side
+    kept = test.gold_class_at(decisions.asked)
+    entailed = int((kept == ENTAILMENT).sum())
+    return {"recall": entailed / max(test.positive, 1), "kept": len(kept) / len(test)}
+
+
 def precision_interval(decisions: Decisions) -> list[float] | None:
-    """The exact interval over pairs; where pairs are not independent, widened to that over their units."""
-    hits, false_alarms = decisions.counts.sum(axis=0).tolist()[:2]
-    exact, answers = significance.exact_interval(hits, hits + false_alarms), Answers.of(decisions, confidences=False)
-    low, high = (answers.units < answers.pairs and COUNTED["precision"].estimate(answers).interval) or exact
-    return [min(low, exact[0]), max(high, exact[1])] if hits + false_alarms else None
+    """The exact interval over pairs. Where pairs are related, it is widened to the interval over their clusters."""
+    hits, false_alarms, _, _ = decisions.counts.sum(axis=0).tolist()
+    if hits + false_alarms == 0:
+        return None
+    low, high = exact_interval(hits, hits + false_alarms)
+    answers = Answers.of(decisions, confidences=False)
+    if answers.units < answers.pairs:
+        over_clusters = STANDARD["precision"].estimate(answers).interval
+        if over_clusters:
+            return [min(low, over_clusters[0]), max(high, over_clusters[1])]
+    return [low, high]
+
+
+# SHIM from here on
+
+
+def _code_hash(part: Part) -> str:
+    return "" if part.entry.plugin else getattr(part.identity, "code_hash", None) or part.identity._passed_in[0]  # noqa: SLF001
+
+
+def _summary(side: Side) -> Summary:
+    return Summary(**describe_side(side))
+
+
+def _trained_on(train: Any) -> Summary | None:
+    return train and Summary(**(train if isinstance(train, dict) else train.to_json()))
+
+
+def describe_side(side: Side) -> dict[str, Any]:
+    return SideSummary.of(side).to_json()
+
+
+def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, notes: list[str], **more: Any) -> Record:
+    from rteframe import _migrations as m
+
+    old = m._OldRun({"signature": signature, "release": __version__}, lambda: decisions)  # noqa: SLF001
+    m._take_system_key_and_own_code_from_signature(old)  # noqa: SLF001
+    recipe = more.pop("recipe", None)
+    if recipe:
+        del recipe["cv"]
+        recipe = Recipe(**recipe | {"saved": PrefittedSystem(**recipe["saved"]) if "saved" in recipe else None})
+    system = SystemFacts(
+        id=run_id(signature, name if more.get("name_is_given") else None),
+        name=name,
+        name_is_given=True,
+        signature=signature,
+        system_key=old.record["system_key"],
+        own_code=old.record["own_code"],
+        recipe=recipe,
+    )
+    more["untimed_scores"] = int(not more.pop("cache_is_timed", True))
+    more["source_note"] = None if recipe else notes[0]
+    return evolve(_record(system, trial, decisions, notes, more.pop("warnings", [])), **more)

@@ -1,82 +1,168 @@
-"""A run: what is said of it, and its decisions."""
+"""The facts of a run: what was tested on what, and the figures that it reached."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-from attrs import field, frozen
+from attrs import asdict, field, fields, frozen
+from attrs.validators import instance_of
 
-from rteframe._base.arrays import Bools, Ints
-from rteframe._data.columns import Columns, columns_of
-from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.layout import Task
+from rteframe._data.options import Folds
 from rteframe._data.side import Side
-from rteframe._data.splits import related_to
-from rteframe._metrics.released import Figures
-from rteframe._store.released_folds import released_folds
+from rteframe._data.side_summary import SideSummary
+from rteframe._metrics.figures import Figures
+from rteframe._migrations import upgrade_stamps
+from rteframe._parts.part import Part
+
+# The keys of a run's JSON, in order. A record's other fields are for rteframe's own use.
+_PUBLIC_KEYS = (
+    *("id", "name", "signature", "table", "task", "protocol", "classes", "limit", "train_limit", "unit"),
+    *("train", "test", "metrics", "scored_without_ranking", "baseline", "groups", "group_sizes", "retriever"),
+    *("features", "decider", "precision_interval", "seconds", "created", "notes", "warnings"),
+    *("usage", "failed", "failed_in_training"),
+)
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="microseconds")
 
 
+@frozen
+class GroupSize:
+    """A group's labelled pairs, how many of them are entailed, and the baseline's figure on them."""
+
+    pairs: int
+    positive: int
+    baseline: float
+
+    def __getitem__(self, key: str) -> Any:  # SHIM
+        return getattr(self, key)
+
+
+@frozen
+class PrefittedSystem:
+    """A system that was fitted before the run: its folder if it was a saved one, and the hash of what it learned."""
+
+    folder: str | None
+    hash: str
+
+    def __getitem__(self, key: str) -> Any:  # SHIM
+        return getattr(self, key)
+
+
+@frozen(kw_only=True)
+class Recipe:
+    """What is needed, besides the run's seed, to fit its system again."""
+
+    # The arguments of a `System` and of a `Data`. Each is None where something was passed in from Python.
+    system: dict[str, Any] | None
+    data: dict[str, Any] | None
+    # The stamp of each part. Compare parts with `Record.stamps_for`.
+    stamps: Sequence[Mapping[str, str]]
+    # The hash of the training side, and whether it covers where a text's documents end.
+    data_hash: str | None
+    hash_covers_documents: bool = True
+    # The metric that the run asked to be tuned.
+    metric: str | None = None
+    saved: PrefittedSystem | None = None
+    seed: int = 0  # SHIM
+
+    def was_trained_on(self, side: Side) -> bool:
+        if self.hash_covers_documents:
+            return side.identity == self.data_hash
+        return side.identity.partition("~")[0] == self.data_hash
+
+    def __getitem__(self, key: str) -> Any:  # SHIM
+        return getattr(self, key)
+
+    def get(self, key: str, default: Any = None) -> Any:  # SHIM
+        return getattr(self, key)
+
+    def __contains__(self, key: str) -> bool:  # SHIM
+        return bool(self.stamps)
+
+
 @frozen(kw_only=True, eq=False)
 class Record:
-    """What `run.json` holds. A new field needs a default, which is what earlier runs get."""
+    """What a run's `run.json` holds. `signature` and `protocol` are for people to read: no code takes them apart."""
 
-    id: str
-    name: str
-    signature: str
-    table: str
-    task: Task
-    protocol: str
+    id: str = field(validator=instance_of(str))
+    name: str = field(validator=instance_of(str))
+    signature: str = field(validator=instance_of(str))
+    created: str = field(factory=now, validator=instance_of(str))
+    # The version of rteframe that made the run.
+    release: str
+
+    # The system.
+    name_is_given: bool
+    # A hash of its parts and their options, which is the same for all of its seeds.
+    system_key: str
+    # The hashes of the user's own code and files, which an upgrade of rteframe leaves as they are.
+    own_code: tuple[str, ...] = ()
+    # Plain values of its parts, such as `LogisticRegression.C`, which tell it from other systems of its name.
+    settings: dict[str, str] = field(factory=dict)
+    # None for imported predictions.
+    recipe: Recipe | None = None
+
+    # The data, and how the system was tested on it. Runs can be compared where `table` is the same.
+    table: str = field(validator=instance_of(str))
+    task: Task = field(validator=instance_of(str))
+    protocol: str = field(validator=instance_of(str))
+    # The number of folds, or "group"; None where it was not cross-validated.
+    cv: Folds | None = None
+    # Whether a fold's system was trained on pairs that are related to those it was tested on.
+    folds_leak: bool = False
+    seed: int
     classes: int = 2
     limit: int | None = None
     train_limit: int | None = None
     # The column that gave the test side's units.
     unit: str | None = None
+    # The name of the dataset, where the test side is the whole of that dataset's.
     benchmark: str | None = None
-    train: dict[str, Any] | None = None
-    test: dict[str, Any]
+    train: Summary | None = None
+    test: Summary
+    # The files that it was made from.
+    inputs: list[str] = field(factory=list)
+
+    # The figures. One that is undefined is None.
     metrics: Figures
-    # True for a run that has confidences and yet no AP.
-    scored_without_ranking: bool = False
-    baseline: float
-    # The place in `CLASSES` of the answer that the baseline always gives.
-    majority: int | None = None
     groups: dict[str, Figures]
-    group_sizes: dict[str, dict[str, Any]]
+    group_sizes: dict[str, GroupSize]
+    # Whether it has confidences as well as decisions, and whether those have anything to rank.
+    ranked: bool
+    has_ranking: bool
+    # The class index that the baseline always answers, and the figure that it reaches.
+    majority: int
+    baseline: float
     retriever: dict[str, float] | None = None
     features: list[str] = field(factory=list)
     # Under cross-validation this is the summary of a fit on all rows, and the folds' own follow.
-    decider: dict[str, Any] = field(factory=dict)
+    decider: dict[str, Any] = field(factory=dict, validator=instance_of(dict))
     fold_deciders: list[dict[str, Any]] = field(factory=list)
     precision_interval: list[float] | None = None
+
+    # The work. `seconds` includes the time that scores from the cache first took, except for the `untimed_scores`.
     seconds: float | None = None
     from_cache: int = 0
-    # Whether `seconds` includes the time that the scores from the cache once took.
-    cache_is_timed: bool = False
-    created: str = field(factory=now)
-    notes: list[str] = field(factory=list)
-    # What casts doubt on the figures. They are shown wherever the figures are.
-    warnings: list[str] = field(factory=list)
-    # Whether the user chose the name. None for imported predictions, and for the runs of releases before 0.3.0.
-    name_is_given: bool | None = None
-    # Plain values of its parts, such as `LogisticRegression.C`, which tell it from other systems of its name.
-    settings: dict[str, str] = field(factory=dict)
+    untimed_scores: int = 0
     # The sums of what its scorers reported, and how many test and training pairs they could not score.
     usage: dict[str, float] = field(factory=dict)
     failed: int = 0
     failed_in_training: int = 0
-    # The files that it was made from.
-    inputs: list[str] = field(factory=list)
-    # What is needed to fit the system again; None for imported predictions.
-    recipe: dict[str, Any] | None = None
+
+    notes: list[str] = field(factory=list, validator=instance_of(list))
+    # The one of the notes that says where imported predictions came from.
+    source_note: str | None = None
+    # What casts doubt on the figures. They are shown wherever the figures are.
+    warnings: list[str] = field(factory=list, validator=instance_of(list))
+
+    @property
+    def imported(self) -> bool:
+        return self.recipe is None
 
     @property
     def is_complete(self) -> bool:
@@ -84,51 +170,72 @@ class Record:
         return not (self.failed or self.failed_in_training)
 
     @property
-    def ranked(self) -> bool:
-        """Whether it has confidences, and not only decisions."""
-        return self.metrics["average_precision"] is not None or self.scored_without_ranking
+    def size(self) -> GroupSize:
+        """The size of the whole test side, in the form of a group's."""
+        return GroupSize(self.test.pairs, self.test.positive, self.baseline)
+
+    @property
+    def cache_is_timed(self) -> bool:  # SHIM
+        return not self.untimed_scores
+
+    def stamps_for(self, parts: Sequence[Part]) -> Sequence[Mapping[str, str]]:
+        """The stamps to compare with those of `parts` and their helpers, which were assembled from the recipe."""
+        assert self.recipe is not None
+        return upgrade_stamps(self.recipe.stamps, self.signature, parts)
+
+    def to_json(self) -> dict[str, Any]:
+        """What users see of it."""
+        described = self.to_stored()
+        described["scored_without_ranking"] = self.ranked and not self.has_ranking
+        return {key: described[key] for key in _PUBLIC_KEYS}
+
+    def to_stored(self) -> dict[str, Any]:
+        """Every field, as plain values."""
+        stored = asdict(self)
+        stored["test"] = self.test.to_json()
+        stored["train"] = self.train.to_json() if self.train else None
+        return stored
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> Record:
+        """The reverse of `to_stored`. Keys that a later release added are passed over."""
+        values = _known_fields(cls, stored)
+        values["test"] = _side_summary(stored["test"])
+        if stored["train"] is not None:
+            values["train"] = _side_summary(stored["train"])
+        if stored["recipe"] is not None:
+            values["recipe"] = _recipe(stored["recipe"])
+        values["own_code"] = tuple(stored["own_code"])
+        sizes = stored["group_sizes"]
+        values["group_sizes"] = {name: GroupSize(**_known_fields(GroupSize, sizes[name])) for name in stored["groups"]}
+        return cls(**values)
 
 
-@frozen(slots=False, eq=False)
-class Result:
-    record: Record
-    load: Callable[[], Decisions]
-    # The files that it was made from, the first being its folder if it was read from a store.
-    inputs: Sequence[str | Path] = ()
-    # A stored run can be read in part.
-    load_on: Callable[[Side, bool], Decisions] | None = None
-    load_columns: Callable[[], Columns] | None = None
-    load_findings: Callable[[], Findings | None] | None = None
+def _known_fields(kind: type[Any], stored: Mapping[str, Any]) -> dict[str, Any]:
+    return {each.name: stored[each.name] for each in fields(kind) if each.name in stored}
 
-    @cached_property
-    def decisions(self) -> Decisions:
-        return self.load()
 
-    def on(self, side: Side, ranked: bool = True) -> Decisions:
-        """Its decisions, given the side of any run of its table. A stored run's are read anew, and not kept.
+def _side_summary(stored: Mapping[str, Any]) -> Summary:
+    return Summary(**_known_fields(SideSummary, stored))
 
-        Unless they are to be `ranked`, the confidences may be left unread.
-        """
-        return self.load_on(side, ranked) if self.load_on and "decisions" not in vars(self) else self.decisions
 
-    def folds(self) -> Ints | None:
-        """The fold of each hypothesis; None unless the run was cross-validated here."""
-        recipe = self.record.recipe
-        if not recipe or not recipe["cv"]:
-            return None
-        if self.decisions.folds is not None:
-            return self.decisions.folds
-        return released_folds(self.decisions.side, recipe["cv"], recipe["seed"], self.record.table)
+def _recipe(stored: Mapping[str, Any]) -> Recipe:
+    values = _known_fields(Recipe, stored)
+    if stored.get("saved"):
+        values["saved"] = PrefittedSystem(**_known_fields(PrefittedSystem, stored["saved"]))
+    return Recipe(**values)
 
-    def withheld(self, fold: int) -> Bools:
-        """The hypotheses that a fold's system was not trained on: the fold's own, and any that are related to them."""
-        own: Bools = np.asarray(self.folds() == fold)
-        return own if self.decisions.folds is None else related_to(self.decisions.side, own)
 
-    def columns(self) -> Columns:
-        """Those of the table that its test side was read from."""
-        return self.load_columns() if self.load_columns else columns_of(self.decisions.side)
+@frozen(kw_only=True)
+class Summary(SideSummary):  # SHIM
+    def __getitem__(self, key: str) -> Any:
+        return self.to_json()[key]
 
-    def findings(self) -> Findings | None:
-        """Its claims and their evidence, which `on` may leave unread."""
-        return self.load_findings() if self.load_findings else self.decisions.findings
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.to_json().get(key, default)
+
+    def keys(self) -> Any:
+        return self.to_json().keys()
+
+
+from rteframe._store.result import Result as Result  # noqa: E402 # SHIM

@@ -8,6 +8,7 @@ import pytest
 
 import rteframe
 from tests.released.pinned import assert_holds
+from tests.store.old_runs import without_zero_figures
 from tests.support import ROOT
 
 RELEASED = ROOT / "tests/fixtures/released-0.2.0"
@@ -24,20 +25,13 @@ def _study(_own_folder):
     Path("store").rename(".rteframe")
 
 
-def without_zeros(figures):
-    """That release wrote 0 for some undefined figures."""
-    return {key: value for key, value in figures.items() if value != 0}
-
-
 def test_the_store_has_every_optional_file():
     assert {file.name for file in Path(".rteframe/runs").glob("*/*")} >= OPTIONAL_FILES
 
 
 @pytest.mark.parametrize("name", RUNS)
 def test_a_run_opens_with_its_facts_and_figures(name):
-    then = dict(RUNS[name]["run"])
-    then["metrics"] = without_zeros(then["metrics"])
-    then["groups"] = {group: without_zeros(figures) for group, figures in then["groups"].items()}
+    then = without_zero_figures(RUNS[name]["run"])
     assert_holds(rteframe.Workspace().get(then["id"]).to_json(), then)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.released.pinned import RELEASED, assert_holds
+from tests.store.old_runs import without_zero_figures
 from tests.support import DEMO, ROOT
 
 STORE = RELEASED / "store"
@@ -40,7 +41,7 @@ def test_a_format_1_store_opens_whole(cli):
 def test_old_runs_are_listed_with_their_figures(cli, store):
     board = {run["name"]: run for run in cli.json("leaderboard")}
     assert board.keys() == THEN.keys()
-    assert_holds(board, {name: then["run"] for name, then in THEN.items()})
+    assert_holds(board, {name: without_zero_figures(then["run"]) for name, then in THEN.items()})
     page = cli("leaderboard", "--format", "html").out
     assert all(name in page for name in THEN)
 

@@ -4,7 +4,7 @@ import pytest
 
 from rteframe import Dataset, Pair
 from rteframe._data.dataset import side_of
-from rteframe._store.released_folds import released_folds
+from rteframe._migrations import _folds_as_released as released_folds
 
 PAIRS = [
     Pair(f"{'Text' if n % 2 else 'text'} {n // 2}", f"claim {n // 3}", n % 3 == 0, group="ab"[n % 2]) for n in range(16)

@@ -61,7 +61,7 @@ def test_a_damaged_run_is_named_and_skipped_and_can_be_removed(cli, file, damage
 
 def test_a_newer_format_asks_for_an_upgrade(cli):
     path = Path(".rteframe/runs", run_id := cli.json("run")["id"], "run.json")
-    path.write_text(json.dumps({"format": 2}))
+    path.write_text(json.dumps({"format": 99}))
     assert "Upgrade rteframe" in cli("leaderboard").err
     assert "Upgrade rteframe" in cli("export", run_id, status=2).err
 

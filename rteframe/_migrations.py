@@ -1,0 +1,324 @@
+"""Upgrading what releases 0.1.0 and 0.2.0 stored: runs, saved systems and rows of the score cache.
+
+Old data is upgraded in memory each time it is read, so that no other code has to know its age. Each step is a small
+function, and the steps run in the order in which they are written. To change what is stored, raise the format's
+number and add a step for the data that came before.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from attrs import define, evolve
+
+from rteframe._base.arrays import Ints, compact, sum_by
+from rteframe._base.hashing import digest
+from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED
+from rteframe._data.decisions import Decisions
+from rteframe._data.options import Folds
+from rteframe._data.side import Side
+from rteframe._data.splits import deal_folds, fold_clusters, related_to
+from rteframe._parts.identity import FIRST_VERSION
+from rteframe._parts.part import Part
+from rteframe._parts.plugins import FilePlugin
+
+# Both of those releases wrote format 1.
+RUN_FORMAT = 2
+
+
+# Runs
+
+
+@define(slots=False)
+class _OldRun:
+    """The content of a `run.json` in format 1, which the steps change in place."""
+
+    record: dict[str, Any]
+    _read_decisions: Callable[[], Decisions]
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        """Unpacking these is slow, so a step asks for them only where the record cannot answer."""
+        return self._read_decisions()
+
+    @property
+    def system(self) -> str:
+        """The system's share of the signature, without seeds. Imported predictions have none."""
+        described: str = self.record["signature"].rpartition("|protocol=")[0]
+        return "" if described.startswith("imported=") else re.sub(r"\bseed=\d+", "", described)
+
+
+_RunStep = Callable[[_OldRun], None]
+_RUN_STEPS: list[_RunStep] = []
+
+
+def _run_step(step: _RunStep) -> _RunStep:
+    _RUN_STEPS.append(step)
+    return step
+
+
+def upgrade_record(record: dict[str, Any], read_decisions: Callable[[], Decisions]) -> None:
+    """Bring the content of a `run.json` up to the current format."""
+    if record["format"] < RUN_FORMAT:
+        run = _OldRun(record, read_decisions)
+        for step in _RUN_STEPS:
+            step(run)
+
+
+@_run_step
+def _take_seed_and_release_from_signature(run: _OldRun) -> None:
+    rest, _, release = run.record["signature"].rpartition("|rteframe=")
+    run.record["seed"] = int(rest.rpartition("|seed=")[2])
+    run.record["release"] = release
+
+
+@_run_step
+def _take_system_key_and_own_code_from_signature(run: _OldRun) -> None:
+    run.record["system_key"] = digest(run.system)
+    # Built-in plugins have the release's own version.
+    without_built_in = run.system.replace(f"@{run.record['release']}#", "")
+    run.record["own_code"] = sorted(set(re.findall(r"(?:#|fitted=)([0-9a-f]+)", without_built_in)))
+
+
+@_run_step
+def _guess_whether_name_was_given(run: _OldRun) -> None:
+    """A default name holds the name of each part that was passed in from Python."""
+    passed_in = re.findall(r"(?:^|\|)(?:scorer|decider|retriever)=([\w-]+)(?::[^|#]*)?(?<!=)#", run.system)
+    words_of_name = re.split("[/+:]", run.record["name"])
+    run.record["name_is_given"] = set(passed_in).isdisjoint(words_of_name)
+
+
+@_run_step
+def _take_folds_from_protocol(run: _OldRun) -> None:
+    """The protocol is `test`, `cv:group`, or of the form `cv:5,seed=0`."""
+    protocol = run.record["protocol"]
+    if protocol == "cv:group":
+        run.record["cv"] = "group"
+    elif protocol != "test":
+        run.record["cv"] = int(protocol.removeprefix("cv:").partition(",")[0])
+
+
+@_run_step
+def _take_limit_from_recipe(run: _OldRun) -> None:
+    """Release 0.1.0 had it only there."""
+    run.record.setdefault("limit", _training_options(run.record).get("limit"))
+
+
+def _training_options(record: dict[str, Any]) -> dict[str, Any]:
+    recipe = record["recipe"] or {}
+    return recipe.get("data") or {}
+
+
+@_run_step
+def _work_out_majority(run: _OldRun) -> None:
+    """Release 0.1.0 did not store which answer its baseline gives."""
+    counts = run.record["train"] or run.record["test"]
+    says_yes = run.record["task"] == "search" or 2 * counts["positive"] >= counts["pairs"]
+    run.record.setdefault("majority", ENTAILMENT if says_yes else NOT_ENTAILED)
+
+
+@_run_step
+def _guess_inputs(run: _OldRun) -> None:
+    """Release 0.1.0 stored the training file's path, but only the end of the test file's, such as `glue/dev.tsv`.
+
+    So the test file is taken to be at each place where that ending fits, in or above the current folder and the
+    training file's folder.
+    """
+    if "inputs" in run.record:
+        return
+    folders = [Path.cwd(), *Path.cwd().parents]
+    inputs = []
+    training_file = _training_options(run.record).get("train")
+    if training_file:
+        inputs.append(training_file)
+        folders += Path(training_file).parents
+    inputs += [str(folder / run.record["test"]["name"]) for folder in folders]
+    run.record["inputs"] = list(dict.fromkeys(inputs))
+
+
+@_run_step
+def _mark_recipe_without_stamps(run: _OldRun) -> None:
+    """Release 0.1.0 had no stamps, for which see `upgrade_stamps`, and did not know where documents end."""
+    recipe = run.record["recipe"]
+    if recipe is not None and "stamps" not in recipe:
+        recipe["stamps"] = []
+        recipe["hash_covers_documents"] = False
+    if recipe is not None:
+        recipe["seed"] = run.record["seed"]  # SHIM
+
+
+@_run_step
+def _count_untimed_scores(run: _OldRun) -> None:
+    """Release 0.1.0 timed no cached score, and 0.2.0 said only whether all were timed."""
+    if not run.record.get("cache_is_timed"):
+        run.record["untimed_scores"] = run.record.get("from_cache", 0)
+
+
+@_run_step
+def _sort_out_notes_of_import(run: _OldRun) -> None:
+    """An import kept its warnings and its source among its notes."""
+    notes = run.record["notes"]
+    beginnings = ("The scores and the decisions disagree", "Every decision is right")
+    warnings = [note for note in notes if note.startswith(beginnings)]
+    run.record["warnings"] = [*run.record.get("warnings", []), *warnings]
+    run.record["notes"] = [note for note in notes if note not in warnings]
+    run.record["source_note"] = next((note for note in notes if note.startswith("Imported from ")), None)
+
+
+@_run_step
+def _take_ranking_from_average_precision(run: _OldRun) -> None:
+    """Average precision was null exactly where there was no ranking. The next step changes that."""
+    has_ranking = run.record["metrics"]["average_precision"] is not None
+    run.record["has_ranking"] = has_ranking
+    run.record["ranked"] = has_ranking or run.record.get("scored_without_ranking", False)
+
+
+@_run_step
+def _make_undefined_figures_null(run: _OldRun) -> None:
+    """They were 0."""
+    record = run.record
+    _set_undefined_to_none(record["metrics"], record["test"]["positive"], _says_yes(run, None))
+    for group, figures in record["groups"].items():
+        _set_undefined_to_none(figures, record["group_sizes"][group]["positive"], _says_yes(run, group))
+
+
+def _says_yes(run: _OldRun, group: str | None) -> bool:
+    """Whether the run says yes to any labelled pair of a group, or of the whole side."""
+    record = run.record
+    figures = record["metrics"] if group is None else record["groups"][group]
+    size = record["test"] if group is None else record["group_sizes"][group]
+    if figures["precision"]:
+        return True
+    if record.get("classes", 2) == 2:
+        # No yes was right, so the right answers are the negatives to which it said no.
+        return bool(round(figures["accuracy"] * size["pairs"]) < size["pairs"] - size["positive"])
+    side = run.decisions.side
+    false_alarms = sum_by(side.layout.hypotheses.group, run.decisions.counts)[:, 1]
+    return bool(false_alarms.any() if group is None else false_alarms[side.groups.index(group)])
+
+
+def _set_undefined_to_none(figures: dict[str, float | None], positives: int, says_yes: bool) -> None:
+    is_defined = {
+        "precision": says_yes,
+        "recall": positives > 0,
+        "average_precision": positives > 0,
+        "f1": says_yes or positives > 0,
+    }
+    for key in figures:
+        metric = key.removeprefix("macro_topic_").removeprefix("macro_hypothesis_")
+        if not is_defined.get(metric, True):
+            figures[key] = None
+
+
+_LEAKING_FOLDS = (
+    "An earlier release made its folds, and they split related pairs, which can flatter the figures. Run it again."
+)
+# A table's id stands for its pairs and its folds, so each table's sentences are unpacked only once.
+_LEAKS_BY_TABLE: dict[str, bool] = {}
+
+
+@_run_step
+def _warn_of_folds_that_split_related_pairs(run: _OldRun) -> None:
+    """Release 0.1.0 kept only identical texts in one fold, and 0.2.0 did not look at hypotheses."""
+    record = run.record
+    if record["recipe"] is None or "cv" not in record:
+        return
+    table = record["table"]
+    if table not in _LEAKS_BY_TABLE:
+        side = run.decisions.side
+        folds = _folds_as_released(side, record["cv"], record["seed"], table)
+        _LEAKS_BY_TABLE[table] = any(related_to(side, folds == fold)[folds != fold].any() for fold in np.unique(folds))
+    if _LEAKS_BY_TABLE[table]:
+        record["folds_leak"] = True
+        record["warnings"].append(_LEAKING_FOLDS)
+
+
+def upgrade_decisions(decisions: Decisions, cv: Folds | None, seed: int, table: str) -> Decisions:
+    """Format 1 did not store a run's folds, so they are dealt again by the rule of their release."""
+    if cv is None or decisions.folds is not None:
+        return decisions
+    return evolve(decisions, folds=_folds_as_released(decisions.side, cv, seed, table))
+
+
+def _folds_as_released(side: Side, cv: Folds, seed: int, table: str) -> Ints:
+    every = np.ones(len(side.layout.hypotheses), dtype=bool)
+    if side.task == "search":
+        clusters = fold_clusters(side, every)
+    elif cv == "group":
+        clusters = side.layout.hypotheses.group
+    elif table == digest(side.digest, f"cv:{cv},seed={seed}")[:12]:
+        # 0.1.0 kept only identical texts together. Where 0.2.0 joined more than those, the run had another table.
+        clusters = side.layout.texts.sentence
+    else:
+        clusters = side.layout.same_texts
+    clusters = compact(clusters)[1]
+    return clusters if cv == "group" else deal_folds(side, clusters, cv, seed, every)
+
+
+def upgrade_stamps(
+    stamps: Sequence[Mapping[str, str]], signature: str, parts: Sequence[Part]
+) -> Sequence[Mapping[str, str]]:
+    """A run of 0.1.0 has no stamps. It gets today's, altered wherever its signature shows that a part has changed."""
+    if stamps:
+        return stamps
+    upgraded = []
+    for part in parts:
+        for member in part.family():
+            stamp = dict(member.identity.stamp)
+            # The signature does not name a decider's helpers.
+            if member is part or part.entry.kind != "decider":
+                stamp |= dict.fromkeys(_changes_since_first_release(member, signature), "as in 0.1.0")
+            upgraded.append(stamp)
+    return upgraded
+
+
+def _changes_since_first_release(part: Part, signature: str) -> list[str]:
+    """The facts of a part's stamp that differ from what a run with this signature had."""
+    identity = part.identity
+    plugin = part.entry.plugin
+    if plugin and not plugin.built_in:
+        description = identity.description
+        if part.normaliser:
+            description = description.removesuffix(f"[{part.normaliser.identity.description}]")
+        if identity.files_hash:  # That release did not look at files which a plain string names.
+            description = description.replace(f"&{identity.files_hash}", "")
+        return [] if description in signature and plugin.signature() in signature else ["code or resource"]
+    file_hashes = [value for value in identity.options.values() if isinstance(value, str) and value.startswith("#")]
+    if not all(mark in signature for mark in [identity.resource, *file_hashes]):
+        return ["model or resource"]
+    return [] if _is_as_first_released(part) else ["version"]
+
+
+def _is_as_first_released(part: Part) -> bool:
+    return part.entry.built_in and part.identity.version == FIRST_VERSION
+
+
+# The score cache
+
+_PLUGINS_OF_FIRST_RELEASE = {"builtin": "builtin@0.1.0#0bd8493af660", "neural": "neural@0.1.0#c264f15ed026"}
+
+
+def upgrade_cache_row(row: Any) -> Any:
+    """A row is a list of its columns and its cost. Release 0.1.0 stored only the columns."""
+    return row if isinstance(row, list) else [row, {}]
+
+
+def earlier_scorer_key(scorer: Part) -> str | None:
+    """The scorer's share of the keys that 0.1.0 cached its scores under; None where those rows cannot be trusted."""
+    # Those keys cover only a pair's two strings.
+    if scorer.learns or scorer.identity.context_read:
+        return None
+    plugins = {_PLUGINS_OF_FIRST_RELEASE["builtin"]}
+    for part in scorer.family():
+        plugin = part.entry.plugin
+        if plugin and _is_as_first_released(part):
+            plugins.add(_PLUGINS_OF_FIRST_RELEASE.get(plugin.name, ""))
+        elif isinstance(plugin, FilePlugin) and len(plugin.sources) == 1:
+            plugins.add(plugin.signature())
+        else:
+            # The key would not show a change to a file that the plugin imports.
+            return None
+    return " ".join([scorer.identity.description, scorer.factory.language, *sorted(plugins), "0.1.0 None"])
