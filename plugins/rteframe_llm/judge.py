@@ -70,5 +70,6 @@ class Llm:
     def price(self, usage: Mapping[str, float]) -> float | None:
         if self.input_price is None or self.output_price is None:
             return None
-        given, written = (usage.get(name, math.nan) for name in ("input_tokens", "output_tokens"))
-        return (given * self.input_price + written * self.output_price) / _TOKENS_PRICED
+        input_cost = usage.get("input_tokens", math.nan) * self.input_price
+        output_cost = usage.get("output_tokens", math.nan) * self.output_price
+        return (input_cost + output_cost) / _TOKENS_PRICED

@@ -27,12 +27,13 @@ def read_template(path: Path | None) -> str:
     if path is None:
         return _TEMPLATE
     template = "\n".join(files.read_text(path).splitlines()).strip()
-    if missing := [slot for slot in _SLOTS if slot not in template]:
+    missing = [slot for slot in _SLOTS if slot not in template]
+    if missing:
         raise ValueError(f"the prompt in {path} needs {' and '.join(missing)}, where each pair's words go.")
     return template
 
 
 def fill(template: str, text: str, hypothesis: str) -> str:
-    """With no `<` left in it, a string can neither close its tag nor spell a chat template's `<|token|>`."""
+    """The prompt for a pair. Each `<` is escaped, so that no string can close its tag or spell a `<|token|>`."""
     strings = dict(zip(_SLOTS, (text, hypothesis), strict=True))
     return _SLOT.sub(lambda slot: strings[slot[0]].replace("<", "&lt;"), template)

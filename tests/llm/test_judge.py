@@ -129,7 +129,7 @@ def test_no_request_is_made_unless_the_judge_is_named(judge, cli, monkeypatch):
 
 def test_a_saved_judge_checks_a_list_of_documents(judge):
     rteframe.fit(judge.system()).save("checker")
-    verdict = rteframe.load("checker").check(["0.7 first", "second"], "claim")
+    verdict = rteframe.load("checker", options=f"llm:base_url={judge.url}").check(["0.7 first", "second"], "claim")
     assert (verdict.predicted, verdict.confidence) == (True, 0.7)
     assert "second" in judge.requests[0].prompt
 

@@ -15,6 +15,7 @@ from tests.support import stored_runs
 NUMBERS = [number / 20 for number in range(1, 20) if number != 10]
 PAIRS = [rteframe.Pair(f"{number} text", "claim", number > 0.5) for number in NUMBERS]
 AT_ONCE = {"retry-after-ms": "1"}
+RATE_LIMIT = {"error": {"message": "Rate limit exceeded", "code": "rate_limit_exceeded"}}
 
 
 def error(status, message="", headers=AT_ONCE):
@@ -73,19 +74,21 @@ def test_one_bad_pair_stops_the_run_or_is_skipped_and_no_other_is_paid_for_twice
     ("response", "shown"),
     [
         (error(429, "slow down"), "status 429 .slow down.*lower concurrency="),
-        (error(500, "it broke"), "status 500 .it broke"),
-        (error(503), "status 503"),
-        (error(408), "status 408"),
-        (error(402, "out of credit"), "out of credit"),
-        (Response(b"<html>"), "no chat completion"),
+        (Response(RATE_LIMIT, 403), "status 403 .Rate limit exceeded.*lower concurrency="),
+        (Response(RATE_LIMIT, 400), "status 400 .Rate limit exceeded.*lower concurrency="),
+        (Response(RATE_LIMIT, 500), "status 500 .Rate limit exceeded.*lower concurrency="),
+        (Response({"error": {"message": "No.", "type": "rate_limit_error"}}, 400), "status 400"),
+        (Response(b"Too Many Requests", 403), "status 403"),
+        (error(403, "Your quota is used up"), "status 403"),
+        (error(403, "Later", {"Retry-After": "1"}), "status 403"),
         (Response({"error": {"code": 429}}), "no chat completion"),
-        (Response(None), "could not be reached"),
-        ("stall", "within timeout=0.5 seconds"),
+        (error(503), "status 503"),
+        (error(402, "out of credit"), "out of credit"),
     ],
 )
-def test_a_failure_that_is_not_the_pairs_fault_stops_the_run_which_then_resumes(judge, stall, response, shown):
-    judge.fault = lambda request: judge.number(request) == 0.85 and (stall() if response == "stall" else response)
-    system = judge.system(concurrency=2, timeout=0.5 if response == "stall" else 30)
+def test_a_failure_that_is_not_the_pairs_fault_stops_the_run_which_then_resumes(judge, response, shown):
+    judge.fault = lambda request: judge.number(request) == 0.85 and response
+    system = judge.system(concurrency=2)
     with pytest.raises(rteframe.ResourceError, match=f"on pair '16'.*{shown}.*run it again"):
         rteframe.run(system, rteframe.Data(test=PAIRS), skip_failed=True)
     assert not stored_runs()
@@ -93,6 +96,52 @@ def test_a_failure_that_is_not_the_pairs_fault_stops_the_run_which_then_resumes(
     assert rteframe.run(judge.system(), rteframe.Data(test=PAIRS), skip_failed=True).metrics["accuracy"] == 1
     asked = Counter(filter(None, map(judge.number, judge.requests)))
     assert asked == {**dict.fromkeys(NUMBERS, 1), 0.85: 2}
+
+
+@pytest.mark.parametrize(
+    ("response", "shown"),
+    [
+        (error(500, "it broke"), "status 500 .it broke"),
+        (error(504), "status 504"),
+        (error(408), "status 408"),
+        (Response(b"<html>"), "no chat completion"),
+        (Response(None), "could not be reached"),
+        ("stall", "within timeout=0.5 seconds"),
+    ],
+)
+def test_a_pair_that_fails_again_between_two_answered_probes_can_be_skipped(judge, stall, response, shown):
+    judge.fault = lambda request: judge.number(request) == 0.1 and (stall() if response == "stall" else response)
+    options = {"concurrency": 1, "timeout": 0.5 if response == "stall" else 30}
+    first, skipped, last = judge.scores(PAIRS[:3], skip_failed=True, **options)
+    assert (first, isnan(skipped), last) == (0.05, True, 0.15)
+    asked = [number for number in map(judge.number, judge.requests) if number not in (first, last)]
+    assert asked == [0.1, None, 0.1, None]
+    with pytest.raises(rteframe.PluginError, match=f"on pair '2'.*{shown}.*--skip-failed"):
+        judge.scores(PAIRS[:3], **options)
+
+
+def test_a_pair_that_met_a_passing_server_error_gets_its_score(judge):
+    judge.fault = lambda request: len(judge.requests) == 1 and error(500)
+    assert judge.scores(PAIRS[:1], skip_failed=True) == [0.05]
+
+
+@pytest.mark.parametrize(
+    "responses",
+    [[error(500), None, error(500), error(500)], [error(500), None, error(429), None]],
+    ids=["the second probe fails", "the second try meets a rate limit"],
+)
+def test_a_pair_is_not_blamed_where_its_second_try_shows_an_outage(judge, responses):
+    judge.fault = lambda request: responses[len(judge.requests) - 1]
+    with pytest.raises(rteframe.ResourceError):
+        judge.scores(PAIRS[:1], skip_failed=True)
+    assert len(judge.requests) == 4
+
+
+def test_a_rate_limit_with_status_400_is_not_taken_for_a_refused_parameter(judge):
+    judge.fault = lambda request: len(judge.requests) <= 2 and Response(RATE_LIMIT, 400)
+    with pytest.raises(rteframe.ResourceError, match="lower concurrency="):
+        judge.scores(PAIRS[:1], skip_failed=True)
+    assert all(request.body["logprobs"] for request in judge.requests)
 
 
 def test_a_rate_limit_stops_a_scorer_that_holds_the_judge_too(judge):
