@@ -10,7 +10,6 @@ import typer
 
 import rteframe
 from rteframe.cli import shell, streams
-from rteframe.cli.repeats import warn_of_repeats
 from rteframe.cli.reporting import Exit, say
 
 _JOBS = {
@@ -28,7 +27,7 @@ def _version(wanted: bool) -> None:
 
 
 def _root(
-    debug: Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")] = False,
+    debug: shell.DebugFlag = False,
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_version, is_eager=True)
     ] = False,
@@ -63,8 +62,7 @@ def build_app(arguments: list[str]) -> typer.Typer:
         elif isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=panel)
         else:
-            app.command(name, rich_help_panel=panel)(command)
-    warn_of_repeats(app)
+            app.command(name, rich_help_panel=panel)(shell.as_command(command))
     return app
 
 
@@ -80,6 +78,7 @@ def main(arguments: list[str] | None = None) -> None:
         with streams.taken_over():
             main(sys.argv[1:])
     finally:
-        if failure := streams.stdout_failure():
+        failure = streams.stdout_failure()
+        if failure:
             say("error", f"stdout cannot be written: {failure.strerror}.")
             sys.exit(Exit.FAILED)

@@ -9,10 +9,8 @@ from rteframe.cli import options
 from rteframe.cli.options import Setup
 from rteframe.cli.output import Output
 from rteframe.cli.reporting import Exit
-from rteframe.cli.shell import as_command
 
 
-@as_command
 def command(
     first: Annotated[str, typer.Argument(metavar="A", help="The run to start from.")],
     second: Annotated[str, typer.Argument(metavar="B", help="The run whose gain is shown.")],

@@ -1,6 +1,5 @@
 """`rteframe data`."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -30,7 +29,7 @@ def show(
     side: Annotated[Literal["train", "test"], typer.Option(help="Which side of a dataset.")] = "test",
 ) -> None:
     """Say what a file is read as."""
-    out.show(lambda: rteframe.describe_data(source, reader, side=side, workspace=setup.workspace()), [Path(source)])
+    out.show(lambda: rteframe.describe_data(source, reader, side=side, workspace=setup.workspace()))
 
 
 @command.command()

@@ -7,19 +7,17 @@ import typer
 
 import rteframe
 from rteframe.cli import options
-from rteframe.cli.options import Setup, TrainingOptions
+from rteframe.cli.data_options import AllData
+from rteframe.cli.options import Setup
 from rteframe.cli.output import Output
-from rteframe.cli.shell import as_command
 
 
-@as_command
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An RTE or TREC run file, a TAC submission or a table.")],
     name: Annotated[str, typer.Option("--name", help="The system's name.", metavar="NAME")],
     *,
-    test: options.Test = None,
-    cv: options.Folds = None,
-    training: TrainingOptions,
+    data: AllData,
+    seed: options.Seed = 0,
     out: Output,
     setup: Setup,
     threshold: Annotated[float | None, typer.Option(help="A score from this up is a yes.", metavar="X")] = None,
@@ -38,7 +36,7 @@ def command(
         lambda: rteframe.import_run(
             file,
             name,
-            training.data(test, cv),
+            rteframe.Data(**data),
             threshold=threshold,
             positive=positive or (),
             neutral=neutral or (),
@@ -47,8 +45,7 @@ def command(
             label_column=label_column,
             score_column=score_column,
             partial=partial,
-            seed=training.seed,
+            seed=seed,
             workspace=setup.workspace(),
         ),
-        [file, training.train, test],
     )

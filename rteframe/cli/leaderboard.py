@@ -1,6 +1,6 @@
 """`rteframe leaderboard`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -8,10 +8,8 @@ import rteframe
 from rteframe.cli import options
 from rteframe.cli.options import Setup
 from rteframe.cli.output import Output
-from rteframe.cli.shell import as_command
 
 
-@as_command
 def command(
     out: Output,
     setup: Setup,
@@ -30,17 +28,19 @@ def command(
     plot: options.Plot = None,
 ) -> None:
     """Rank the stored runs, with intervals and tests."""
-    choices: dict[str, Any] = {
-        "name": name,
-        "data": data,
-        "baseline": baseline,
-        "metric": metric,
-        "sort": sort,
-        "by": by,
-        "against": against,
-        "public": public,
-    }
     out.show(
-        lambda: rteframe.leaderboard(**choices, published=published, history=history, workspace=setup.workspace()),
+        lambda: rteframe.leaderboard(
+            name=name or (),
+            data=data or (),
+            baseline=baseline,
+            metric=metric,
+            sort=sort,
+            by=by,
+            published=published,
+            history=history,
+            against=against,
+            public=public,
+            workspace=setup.workspace(),
+        ),
         plot=plot,
     )

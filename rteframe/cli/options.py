@@ -17,17 +17,15 @@ def completer(*kinds: str) -> Callable[[str], list[str]]:
     def complete(incomplete: str) -> list[str]:
         with redirect_stdout(sys.stderr):  # A plugin may print as it loads.
             every = rteframe.list_parts().to_json()
-        parts = (part for part in every if part["kind"] in (kinds or [part["kind"]]))
+        parts = [part for part in every if not kinds or part["kind"] in kinds]
         return sorted({part["name"] for part in parts if part["name"].startswith(incomplete)})
 
     return complete
 
 
-def part_option(kind: str, help: str, panel: str = "System", flag: str = "") -> Any:
-    metavar = "NAME" if kind in ("preset", "dataset") else "SPEC"
-    return typer.Option(
-        flag or f"--{kind}", help=help, metavar=metavar, autocompletion=completer(kind), rich_help_panel=panel
-    )
+def part_option(kind: str, help: str, panel: str = "System") -> Any:
+    metavar = "NAME" if kind == "preset" else "SPEC"
+    return typer.Option(f"--{kind}", help=help, metavar=metavar, autocompletion=completer(kind), rich_help_panel=panel)
 
 
 def _option(flag: str, help: str, panel: str, metavar: str | None = None) -> Any:
@@ -36,16 +34,8 @@ def _option(flag: str, help: str, panel: str, metavar: str | None = None) -> Any
 
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or its name.")]
 Reader = Annotated[str | None, part_option("reader", "Name the reader, or give it options.", "Data")]
-TrainReader = Annotated[str | None, part_option("reader", "For the training side alone.", "Data", "--train-reader")]
-TestReader = Annotated[str | None, part_option("reader", "For the test side alone.", "Data", "--test-reader")]
-Classes = Annotated[int, _option("--classes", "3 keeps neutral and contradiction apart.", "Data", "2|3")]
 Seed = Annotated[int, _option("--seed", "Seeds folds, samples and parts.", "Data", "N")]
-Train = Annotated[Path | None, _option("--train", "Your own training file or folder.", "Data", "PATH")]
-Test = Annotated[Path | None, _option("--test", "Your own test file or folder.", "Data", "PATH")]
-Folds = Annotated[str | None, _option("--cv", "Cross-validate in K folds, or leave one group out.", "Data", "K|group")]
-Limit = Annotated[int | None, _option("--limit", "Use a seeded sample of about N pairs.", "Data", "N")]
-Language = Annotated[str, _option("--language", "For stemming and stop words.", "Data", "NAME")]
-Unit = Annotated[str | None, _option("--unit", "Pairs with one value in this column are related.", "Data", "COLUMN")]
+Seeds = Annotated[list[int] | None, _option("--seed", "Seeds folds, samples and parts. May repeat.", "Data", "N")]
 Expanders = Annotated[list[str] | None, part_option("expander", "Add related terms; may repeat.")]
 Metric = Annotated[str | None, part_option("metric", "Rank and test by this, such as mcc or roc-auc.", "Options")]
 _SLICES = "a column of the test file, label, length, overlap or group; may repeat."
@@ -70,9 +60,15 @@ class SystemOptions(NamedTuple):
     retriever: Annotated[str | None, part_option("retriever", "In search, score only what this keeps.")] = None
     preset: Annotated[str | None, part_option("preset", "A named system, which the options above change.")] = None
 
-    def system(self, name: str | None = None) -> "rteframe.System":
-        parts: dict[str, Any] = {"normaliser": self.normaliser, "retriever": self.retriever, "preset": self.preset}
-        return rteframe.System(self.scorer, self.decider, expanders=self.expander, name=name, **parts)
+    def system(self) -> "rteframe.System":
+        return rteframe.System(
+            self.scorer,
+            self.decider,
+            normaliser=self.normaliser,
+            expanders=self.expander,
+            retriever=self.retriever,
+            preset=self.preset,
+        )
 
     def stored_options(self) -> list[str]:
         """Beside a saved system or a stored run, --scorer gives options to the parts that it has."""
@@ -87,40 +83,6 @@ class SystemOptions(NamedTuple):
         if folder:
             return rteframe.load(folder, options=self.stored_options(), workspace=workspace)
         return self.system() if any(self) else None
-
-
-class TrainingOptions(NamedTuple):
-    dataset: Annotated[str | None, part_option("dataset", "A registered dataset, such as rte3.", "Data", "--data")] = (
-        None
-    )
-    train: Train = None
-    reader: Reader = None
-    limit: Limit = None
-    language: Language = "english"
-    seed: Seed = 0
-    classes: Classes = 2
-    train_reader: TrainReader = None
-    test_reader: TestReader = None
-    train_limit: Annotated[int | None, _option("--train-limit", "Train on a sample of about N pairs.", "Data", "N")] = (
-        None
-    )
-    unit: Unit = None
-
-    def data(self, test: Path | None = None, cv: str | None = None) -> "rteframe.Data":
-        return rteframe.Data(
-            self.dataset,
-            train=self.train,
-            test=test,
-            cv=cv,
-            reader=self.reader,
-            limit=self.limit,
-            language=self.language,
-            classes=self.classes,
-            train_reader=self.train_reader,
-            test_reader=self.test_reader,
-            train_limit=self.train_limit,
-            unit=self.unit,
-        )
 
 
 class Setup(NamedTuple):

@@ -1,7 +1,7 @@
 """Where a command's result goes, and in which format."""
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, NamedTuple, TextIO, TypeVar
 
@@ -9,58 +9,45 @@ import typer
 
 import rteframe
 from rteframe._base.errors import InputError
+from rteframe._base.inputs import collecting_inputs, refuse_overwrite
 from rteframe.cli import streams
 from rteframe.cli.descriptors import names_stdout
 
 _Result = TypeVar("_Result", bound="rteframe.Report")
-_FORMAT_HELP = "table (the default), json, jsonl, csv, tsv, markdown, latex or html."
+_FORMAT = typer.Option(
+    "--format",
+    help="table (the default), json, jsonl, csv, tsv, markdown, latex or html.",
+    metavar="NAME",
+    rich_help_panel="Output",
+)
+_OUTPUT = typer.Option(
+    "--output", "-o", help="Write this file, in the format of its name.", metavar="FILE", rich_help_panel="Output"
+)
 
 
 class Output(NamedTuple):
-    format: Annotated[
-        str | None, typer.Option("--format", help=_FORMAT_HELP, metavar="NAME", rich_help_panel="Output")
-    ] = None
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            help="Write this file, in the format of its name.",
-            metavar="FILE",
-            rich_help_panel="Output",
-        ),
-    ] = None
+    format: Annotated[str | None, _FORMAT] = None
+    output: Annotated[Path | None, _OUTPUT] = None
 
     def show(
-        self,
-        work: Callable[[], _Result],
-        inputs: Iterable[Path | None] = (),
-        kind: "type[rteframe.Report] | None" = None,
-        plot: Path | None = None,
+        self, work: Callable[[], _Result], kind: "type[rteframe.Report] | None" = None, plot: Path | None = None
     ) -> _Result:
-        """Check that the result can be written, and only then do the work and write it."""
-        from rteframe._files.writing import refuse_overwrite
+        """Check that a result of this `kind` can be written, and only then do the work and write it."""
         from rteframe._reports.report import choose_format
-        from rteframe.cli.reads import files_read
 
         format = choose_format(self.format, self.output, (kind or rteframe.Report)._formats)  # noqa: SLF001
         file = None if self.output is None or names_stdout(self.output) else self.output
         if file is None:
             streams.require_stdout()
-        sources, targets = list(inputs), list(filter(None, [file, plot]))
-        if len({target.resolve() for target in targets}) < len(targets):
-            raise InputError(f"--output and --plot both name {plot}.")
-        for target in targets:
-            refuse_overwrite(target, sources)
-        if plot:
-            from rteframe._reports.board.plots import plot_format
+        outputs = [path for path in (file, plot) if path]
+        _check_outputs(outputs, plot)
 
-            plot_format(plot)
         with streams.prints_diverted() as stdout:
-            with files_read(targets) as read:
+            with collecting_inputs(outputs) as inputs:
                 result = work()
-            for target in targets:
-                refuse_overwrite(target, [path for path in read if path.is_file()])
+            # A job such as a sweep reports an error and goes on.
+            for output in outputs:
+                refuse_overwrite(output, inputs)
             if plot and isinstance(result, rteframe.Leaderboard):
                 result.plot(plot)
             if file:
@@ -68,6 +55,19 @@ class Output(NamedTuple):
             else:
                 _print(result, format, stdout, for_screen=format == "table" and not self.output)
         return result
+
+
+def _check_outputs(outputs: Sequence[Path], plot: Path | None) -> None:
+    from rteframe._files.writing import check_output
+
+    if len({output.resolve() for output in outputs}) < len(outputs):
+        raise InputError(f"--output and --plot both name {plot}.")
+    for output in outputs:
+        check_output(output)
+    if plot:
+        from rteframe._reports.board.plots import plot_format
+
+        plot_format(plot)
 
 
 def _save(result: "rteframe.Report", format: str, file: Path) -> None:

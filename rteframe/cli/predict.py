@@ -7,16 +7,17 @@ import typer
 
 import rteframe
 from rteframe.cli import options
-from rteframe.cli.options import Setup, SystemOptions, TrainingOptions, Work
+from rteframe.cli.data_options import TrainingData
+from rteframe.cli.options import Setup, SystemOptions, Work
 from rteframe.cli.output import Output
-from rteframe.cli.shell import as_command
 
 
-@as_command
 def command(
+    *,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The pairs to label.")],
     system: SystemOptions,
-    training: TrainingOptions,
+    data: TrainingData,
+    seed: options.Seed = 0,
     out: Output,
     setup: Setup,
     work: Work,
@@ -37,14 +38,13 @@ def command(
         lambda: rteframe.predict(
             file,
             None if only_a_run else system.or_saved(fitted, workspace),
-            training.data(),
+            rteframe.Data(**data),
             run=run,
             options=system.stored_options() if only_a_run else (),
-            seed=training.seed,
+            seed=seed,
             scored_only=scored_only,
             skip_failed=skip_failed,
             workspace=workspace,
         ),
-        [file, training.train, fitted],
-        rteframe.Predictions,
+        kind=rteframe.Predictions,
     )

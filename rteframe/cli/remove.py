@@ -4,10 +4,8 @@ import rteframe
 from rteframe.cli import options
 from rteframe.cli.options import Setup
 from rteframe.cli.output import Output
-from rteframe.cli.shell import as_command
 
 
-@as_command
 def command(run: options.RunArgument, out: Output, setup: Setup) -> None:
     """Remove a stored run."""
 

@@ -40,7 +40,8 @@ class _Messages(logging.Handler):
         self._said: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (message := record.getMessage()) not in self._said:
+        message = record.getMessage()
+        if message not in self._said:
             self._said.add(message)
             say({logging.INFO: "note", logging.WARNING: "warning"}.get(record.levelno, "error"), message)
 
@@ -80,7 +81,8 @@ def reporting(debug: bool) -> Iterator[None]:
             import traceback
 
             say("debug", "".join(traceback.format_exception(error)))
-        say("error", str(explained := _explained(error)))
+        explained = _explained(error)
+        say("error", str(explained))
         raise typer.Exit(exit_status(explained)) from None
     finally:
         logger.removeHandler(handler)

@@ -7,18 +7,16 @@ import typer
 
 import rteframe
 from rteframe.cli import options
-from rteframe.cli.options import Setup, SystemOptions, TrainingOptions, Work
+from rteframe.cli.data_options import AllData
+from rteframe.cli.options import Setup, SystemOptions, Work
 from rteframe.cli.output import Output
-from rteframe.cli.shell import as_command
 
 
-@as_command
 def command(
     *,
     system: SystemOptions,
-    test: options.Test = None,
-    cv: options.Folds = None,
-    training: TrainingOptions,
+    data: AllData,
+    seed: options.Seed = 0,
     out: Output,
     setup: Setup,
     work: Work,
@@ -32,19 +30,18 @@ def command(
     plot: options.Plot = None,
 ) -> None:
     """Train one system, test it and store the run."""
-    data, workspace = training.data(test, cv), setup.workspace(work)
+    workspace = setup.workspace(work)
     run = out.show(
         lambda: rteframe.run(
             system.or_saved(fitted, workspace),
-            data,
-            seed=training.seed,
+            rteframe.Data(**data),
+            seed=seed,
             name=name,
             metric=metric,
             skip_failed=skip_failed,
             save_fitted=save_fitted,
             workspace=workspace,
         ),
-        [training.train, test, fitted],
         plot=plot,
     )
     if plot:

@@ -7,15 +7,17 @@ import typer
 
 import rteframe
 from rteframe._base.errors import InputError
-from rteframe.cli.options import Setup, SkipFailed, SystemOptions, TrainingOptions, Work
+from rteframe.cli import options
+from rteframe.cli.data_options import TrainingData
+from rteframe.cli.options import Setup, SkipFailed, SystemOptions, Work
 from rteframe.cli.output import Output
-from rteframe.cli.shell import as_command
 
 
-@as_command
 def command(
+    *,
     system: SystemOptions,
-    training: TrainingOptions,
+    data: TrainingData,
+    seed: options.Seed = 0,
     out: Output,
     setup: Setup,
     work: Work,
@@ -25,17 +27,18 @@ def command(
     skip_failed: SkipFailed = False,
 ) -> None:
     """Print raw scores for a file or for one pair."""
-    if (text is None) != (hypothesis is None) or (file is None) == (text is None):
+    only_a_file = file is not None and text is None and hypothesis is None
+    only_a_pair = file is None and text is not None and hypothesis is not None
+    if not only_a_file and not only_a_pair:
         raise InputError("give either a file, or both --text and --hypothesis.")
     source = file or [(text, hypothesis)]
     out.show(
         lambda: rteframe.score(
             source,
             system.system(),
-            training.data(),
-            seed=training.seed,
+            rteframe.Data(**data),
+            seed=seed,
             skip_failed=skip_failed,
             workspace=setup.workspace(work),
         ),
-        [file, training.train],
     )

@@ -7,16 +7,18 @@ import typer
 
 import rteframe
 from rteframe._base.errors import InputError
-from rteframe.cli.options import Setup, SkipFailed, SystemOptions, TrainingOptions, Work
+from rteframe.cli import options
+from rteframe.cli.data_options import TrainingData
+from rteframe.cli.options import Setup, SkipFailed, SystemOptions, Work
 from rteframe.cli.output import Output
-from rteframe.cli.shell import as_command
 
 
-@as_command
 def command(
+    *,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A text on each line, a table or a dataset.")],
     system: SystemOptions,
-    training: TrainingOptions,
+    data: TrainingData,
+    seed: options.Seed = 0,
     out: Output,
     setup: Setup,
     work: Work,
@@ -34,23 +36,22 @@ def command(
     skip_failed: SkipFailed = False,
 ) -> None:
     """Find the texts that best support a hypothesis."""
-    if (hypothesis is not None) + (queries is not None) + itself != 1:
+    if [hypothesis is not None, queries is not None, itself].count(True) != 1:
         raise InputError("give just one of a hypothesis, --queries FILE and --self.")
     out.show(
         lambda: rteframe.search(
             file,
             queries or hypothesis,
             system.system(),
-            training.data(),
+            rteframe.Data(**data),
             top=top,
             min_score=min_score,
             mutual=mutual,
             column=column,
             id_column=id_column,
             encoding=encoding,
-            seed=training.seed,
+            seed=seed,
             skip_failed=skip_failed,
             workspace=setup.workspace(work),
         ),
-        [file, queries, training.train],
     )

@@ -1,4 +1,4 @@
-"""Making commands of functions, with shared groups of options."""
+"""Making commands of functions. Several commands share groups of options, which Typer itself does not offer."""
 
 import functools
 import inspect
@@ -9,56 +9,84 @@ import typer
 
 from rteframe.cli.reporting import reporting
 
+DebugFlag = Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")]
+_KEYWORD = inspect.Parameter.KEYWORD_ONLY
+
 
 class State:
+    """`debug` is set where --debug stands before the command's name."""
+
     debug = False
 
 
-def _is_group(annotation: Any) -> bool:
-    return inspect.isclass(annotation) and hasattr(annotation, "_fields")
+class OptionGroup:
+    """Several options that a command receives as one argument."""
+
+    def parameters(self) -> list[inspect.Parameter]:
+        raise NotImplementedError
+
+    def gather(self, values: dict[str, Any]) -> Any:
+        """The argument, from the values of all the command's options."""
+        raise NotImplementedError
+
+
+class _NamedTupleGroup(OptionGroup):
+    def __init__(self, kind: Any) -> None:
+        self._kind = kind
+
+    def parameters(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self._kind).parameters.values())
+
+    def gather(self, values: dict[str, Any]) -> Any:
+        return self._kind(*(values[name] for name in self._kind._fields))
+
+
+def _group_of(annotation: Any) -> OptionGroup | None:
+    if inspect.isclass(annotation) and hasattr(annotation, "_fields"):
+        return _NamedTupleGroup(annotation)
+    marks = getattr(annotation, "__metadata__", ())
+    return next((mark for mark in marks if isinstance(mark, OptionGroup)), None)
 
 
 def as_command(function: Callable[..., None]) -> Callable[..., None]:
-    """Make a command of a function. A parameter typed as a named tuple becomes an option for each field."""
+    """A parameter that is a named tuple, or is annotated with an `OptionGroup`, becomes several options."""
     own = inspect.signature(function).parameters
-    groups = {name: parameter.annotation for name, parameter in own.items() if _is_group(parameter.annotation)}
-    keyword = inspect.Parameter.KEYWORD_ONLY
+    groups = {name: _group_of(parameter.annotation) for name, parameter in own.items()}
     parameters = []
     # A group's options stand where the group does, since --help lists them in this order.
-    for name, parameter in own.items():
-        members = inspect.signature(groups[name]).parameters.values() if name in groups else [parameter]
-        parameters += [member.replace(kind=keyword) for member in members]
-    debug_option = Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")]
-    parameters.append(inspect.Parameter("debug", keyword, default=False, annotation=debug_option))
+    for name, group in groups.items():
+        members = group.parameters() if group else [own[name]]
+        parameters += [member.replace(kind=_KEYWORD) for member in members]
+    parameters.append(inspect.Parameter("debug", _KEYWORD, default=False, annotation=DebugFlag))
 
     @functools.wraps(function)
-    def command(debug: bool, **given: Any) -> None:
+    def command(debug: bool, **values: Any) -> None:
         with reporting(debug or State.debug):
-            bundles = {name: group(*map(given.pop, group._fields)) for name, group in groups.items()}
-            function(**given, **bundles)
+            function(**{name: group.gather(values) if group else values[name] for name, group in groups.items()})
 
-    _sign(command, parameters)
+    _set_signature(command, parameters)
     return command
 
 
 def command_group(help: str, name: str, default: Callable[..., None]) -> typer.Typer:
     """A command with subcommands, of which `default` runs when none is named."""
     group = typer.Typer(help=help)
-    group.command(name)(command := as_command(default))
+    command = as_command(default)
+    group.command(name)(command)
 
-    def alone(context: typer.Context, **given: Any) -> None:
+    def without_subcommand(context: typer.Context, **values: Any) -> None:
         if context.invoked_subcommand is None:
-            command(**given)
-        elif any(given.values()):
+            command(**values)
+        elif any(values.values()):
             context.fail(f"Put the options after `{context.invoked_subcommand}`.")
 
-    context = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
-    _sign(alone, [context, *inspect.signature(command).parameters.values()])
-    group.callback(invoke_without_command=True)(alone)
+    context = inspect.Parameter("context", _KEYWORD, annotation=typer.Context)
+    _set_signature(without_subcommand, [context, *inspect.signature(command).parameters.values()])
+    group.callback(invoke_without_command=True)(without_subcommand)
     return group
 
 
-def _sign(function: Callable[..., None], parameters: list[inspect.Parameter]) -> None:
+def _set_signature(function: Callable[..., None], parameters: list[inspect.Parameter]) -> None:
     """Give a function the signature that Typer will read."""
     function.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     function.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -11,7 +11,7 @@ from rteframe._base.errors import InputError
 from rteframe.cli import descriptors
 
 
-class _Outlet(io.RawIOBase):
+class _ForgivingWriter(io.RawIOBase):
     """Writes until a write fails, then keeps that failure and drops the rest."""
 
     def __init__(self, descriptor: int, shared: int) -> None:
@@ -48,13 +48,13 @@ class _Outlet(io.RawIOBase):
 class _State:
     """Set only where rteframe is the process's main program."""
 
-    outlet: _Outlet | None = None
+    writer: _ForgivingWriter | None = None
     stdout_was_closed = False
 
 
-def _text(outlet: _Outlet, former: TextIO | None, line_buffering: bool) -> TextIO:
+def _text(writer: _ForgivingWriter, former: TextIO | None, line_buffering: bool) -> TextIO:
     encoding = former.encoding if former else "utf-8"
-    return io.TextIOWrapper(io.BufferedWriter(outlet), encoding, "backslashreplace", line_buffering=line_buffering)
+    return io.TextIOWrapper(io.BufferedWriter(writer), encoding, "backslashreplace", line_buffering=line_buffering)
 
 
 @contextmanager
@@ -67,10 +67,10 @@ def taken_over() -> Iterator[None]:
         # Rich asks the standard descriptors for the width, and perhaps none is the terminal now.
         with suppress(OSError):
             os.environ.setdefault("COLUMNS", str(os.get_terminal_size(stdout).columns or 80))
-    _State.outlet = _Outlet(stdout, stdout)
+    _State.writer = _ForgivingWriter(stdout, stdout)
     sys.stdin = sys.stdin or io.StringIO()
-    sys.stderr = _text(_Outlet(stderr, descriptors.STDERR), sys.stderr, line_buffering=True)
-    sys.stdout = result = _text(_State.outlet, sys.stdout, line_buffering=False)
+    sys.stderr = _text(_ForgivingWriter(stderr, descriptors.STDERR), sys.stderr, line_buffering=True)
+    sys.stdout = result = _text(_State.writer, sys.stdout, line_buffering=False)
     try:
         yield
     finally:
@@ -82,7 +82,7 @@ def taken_over() -> Iterator[None]:
 def prints_diverted() -> Iterator[TextIO]:
     """Send whatever is printed to stderr, and give the stream for the result."""
     result = sys.stdout
-    if _State.outlet:
+    if _State.writer:
         sys.stdout = sys.stderr  # For good, as a plugin's thread may go on printing.
     with redirect_stdout(sys.stderr):
         yield result
@@ -96,12 +96,12 @@ def require_stdout() -> None:
 def while_wanted(pieces: Iterable[str]) -> Iterator[str]:
     """The pieces of a result, until stdout takes no more."""
     for piece in pieces:
-        if _State.outlet and _State.outlet.failure:
+        if _State.writer and _State.writer.failure:
             return
         yield piece
 
 
 def stdout_failure() -> OSError | None:
     """What kept the result from being written. A reader that has had enough is no failure."""
-    failure = _State.outlet.failure if _State.outlet else None
+    failure = _State.writer.failure if _State.writer else None
     return None if isinstance(failure, BrokenPipeError) else failure

@@ -2,50 +2,64 @@
 
 from itertools import product
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
 import rteframe
 from rteframe._base.errors import InputError
 from rteframe.cli import options
-from rteframe.cli.options import Setup, Work
+from rteframe.cli.data_options import DataFlags
+from rteframe.cli.options import Setup, Work, part_option
 from rteframe.cli.output import Output
 from rteframe.cli.reporting import exit_status, say
-from rteframe.cli.shell import as_command
 
 _CROSSED = "Crossed with the scorers; where there are none, with the presets."
+_REPEATED = ("name", "train", "train_limit", "test")
 
 
-def _crossed(flag: str, help: str, metavar: str) -> Any:
-    return typer.Option(flag, help=f"{help}; may repeat.", metavar=metavar, rich_help_panel="Data")
+class Grid(NamedTuple):
+    scorer: Annotated[list[str] | None, part_option("scorer", "A system for each.")] = None
+    normaliser: Annotated[list[str] | None, part_option("normaliser", _CROSSED)] = None
+    decider: Annotated[list[str] | None, part_option("decider", _CROSSED)] = None
+    retriever: Annotated[list[str] | None, part_option("retriever", "Crossed with the rest.")] = None
+    expander: options.Expanders = None
+    preset: Annotated[list[str] | None, part_option("preset", "A name, or a pattern such as 'aueb*'.")] = None
+
+    def systems(self, ablate: bool) -> "list[rteframe.System]":
+        kept = [kind for kind in ("normaliser", "decider", "expander") if getattr(self, kind)]
+        if self.scorer and self.preset and kept:
+            say(
+                "note",
+                f"beside --scorer, presets keep their own {' and '.join(kept)}. Sweep them alone to change that.",
+            )
+        return rteframe.grid(
+            [self.scorer] if ablate and self.scorer else self.scorer,
+            normalisers=self.normaliser,
+            deciders=self.decider,
+            retrievers=self.retriever,
+            expanders=self.expander,
+            presets=self.preset,
+        )
 
 
-@as_command
+def _datasets(given: dict[str, Any], has_file: bool) -> "list[rteframe.Data]":
+    """A `Data` for each combination of the repeated options. With none, an experiment file's own data serves."""
+    if has_file and given.keys().isdisjoint({"name", "train", "test"}):
+        if given:
+            raise InputError("set cv, reader, limit and the like in the file's [[data]], or name other data too.")
+        return []
+    repeated = [name for name in _REPEATED if name in given]
+    combinations = product(*(given[name] for name in repeated))
+    return [rteframe.Data(**given | dict(zip(repeated, values, strict=True))) for values in combinations]
+
+
 def command(
     *,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE.toml]", help="An experiment file.")] = None,
-    scorer: Annotated[list[str] | None, options.part_option("scorer", "A system for each.")] = None,
-    normaliser: Annotated[list[str] | None, options.part_option("normaliser", _CROSSED)] = None,
-    decider: Annotated[list[str] | None, options.part_option("decider", _CROSSED)] = None,
-    retriever: Annotated[list[str] | None, options.part_option("retriever", "Crossed with the rest.")] = None,
-    expander: options.Expanders = None,
-    preset: Annotated[list[str] | None, options.part_option("preset", "A name, or a pattern such as 'aueb*'.")] = None,
-    dataset: Annotated[
-        list[str] | None, options.part_option("dataset", "A dataset; may repeat.", "Data", "--data")
-    ] = None,
-    train: Annotated[list[Path] | None, _crossed("--train", "Your own training data", "PATH")] = None,
-    test: Annotated[list[Path] | None, _crossed("--test", "Your own test data", "PATH")] = None,
-    train_limit: Annotated[list[int] | None, _crossed("--train-limit", "Train on about N pairs", "N")] = None,
-    seed: Annotated[list[int] | None, _crossed("--seed", "Seeds folds, samples and parts", "N")] = None,
-    cv: options.Folds = None,
-    unit: options.Unit = None,
-    reader: options.Reader = None,
-    limit: options.Limit = None,
-    language: options.Language = "english",
-    classes: options.Classes = 2,
-    train_reader: options.TrainReader = None,
-    test_reader: options.TestReader = None,
+    grid: Grid,
+    data: Annotated[dict[str, Any], DataFlags(repeated=_REPEATED)],
+    seed: options.Seeds = None,
     metric: options.Tuned = None,
     skip_failed: options.SkipFailed = False,
     ablate: Annotated[bool, typer.Option("--ablate", help="One system of all the scorers, then without each.")] = False,
@@ -57,32 +71,16 @@ def command(
     work: Work,
 ) -> None:
     """Run many systems and rank them."""
-    parts = {"normalisers": normaliser, "deciders": decider, "retrievers": retriever, "expanders": expander}
-    chosen = scorer or preset or any(parts.values())
-    if file and chosen:
+    if file and any(grid):
         raise InputError("give the systems either in an experiment file or by options, not both.")
-    if not file and not chosen:
+    if not file and not any(grid):
         raise InputError("name the systems with --scorer or --preset, or give an experiment file.")
-    settings: dict[str, Any] = {"cv": cv, "reader": reader, "limit": limit, "language": language, "classes": classes}
-    settings |= {"train_reader": train_reader, "test_reader": test_reader, "unit": unit}
-    changed = any(
-        [cv, reader, limit, language != "english", classes != 2, train_reader, test_reader, train_limit, unit]
-    )
-    if file and not (dataset or train or test) and changed:
-        raise InputError("set cv, reader, limit, language and the like in the file's [[data]], or name other data too.")
-    if scorer and preset and (own := [kind[:-1] for kind, given in parts.items() if given and kind != "retrievers"]):
-        say("note", f"beside --scorer, presets keep their own {' and '.join(own)}. Sweep them alone to change that.")
-    systems = file or rteframe.grid([scorer] if ablate and scorer else scorer, presets=preset, **parts)
-    names: list[Any] = dataset or ([None] if train or test or not file else [])
-    crossed: list[Any] = [values or [None] for values in (train, train_limit, test)]
-    data = [
-        rteframe.Data(name, train=one_train, train_limit=size, test=one_test, **settings)
-        for name, one_train, size, one_test in product(names, *crossed)
-    ]
+    datasets = _datasets(data, file is not None)
+    systems = file or grid.systems(ablate)
     board = out.show(
         lambda: rteframe.sweep(
             systems,
-            data,
+            datasets,
             seed=seed or None,
             metric=metric,
             skip_failed=skip_failed,
@@ -91,7 +89,6 @@ def command(
             by=by,
             workspace=setup.workspace(work),
         ),
-        [file, *(train or ()), *(test or ())],
         plot=plot,
     )
     if board.failures:
