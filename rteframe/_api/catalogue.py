@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from rteframe._api.workspace import Workspace, context_of
-from rteframe._parts.factory import reads_terms
 from rteframe._parts.options import Option, options_of
 from rteframe._parts.registry import Entry
 from rteframe._parts.spec import format_value
@@ -13,6 +12,7 @@ from rteframe._reports.blocks import Block, Sheet
 from rteframe._reports.report import Overview, Report
 from rteframe._systems.system import System
 
+# The options that rteframe itself fills in, and with what.
 _RECEIVED = {
     "seed": "the run's",
     "language": "the run's",
@@ -60,14 +60,21 @@ def list_parts(*, workspace: Workspace | None = None) -> Report:
     return Overview(blocks, parts + problems)
 
 
-def _option(option: Option, entry: Entry) -> dict[str, Any]:
-    default = format_value(option.default) if option.has_plain_default else "(required)" if option.required else ""
-    expected = option.expected
+def _default_in_words(option: Option, entry: Entry) -> str:
+    if option.name in _RECEIVED:
+        return _RECEIVED[option.name]
     if option.name == "expander":
-        expected, default = ("expanders, joined by +", format_value(getattr(entry.target, "default_expanders", ())))
-    elif option.untracked and isinstance(option.default, str) and option.default:
-        default = "(not shown)"  # It may be a key that the plugin took from the environment.
-    default = _RECEIVED.get(option.name, default)
+        return format_value(entry.tags.default_expanders)
+    if option.untracked and isinstance(option.default, str) and option.default:
+        return "(not shown)"  # It may be a key that the plugin took from the environment.
+    if option.required:
+        return "(required)"
+    return format_value(option.default) if option.has_plain_default else ""
+
+
+def _option(option: Option, entry: Entry) -> dict[str, Any]:
+    expected = "expanders, joined by +" if option.name == "expander" else option.expected
+    default = _default_in_words(option, entry)
     return {"name": option.name, "type": expected, "default": default, "affects_results": not option.untracked}
 
 
@@ -75,9 +82,9 @@ def describe_part(name: str, *, workspace: Workspace | None = None) -> Report:
     """One part, by `NAME` or `KIND/NAME`: its documentation, and its options with their types and defaults."""
     entry = context_of(workspace).registry.find(name)
     options = [_option(option, entry) for option in options_of(entry.target).values()]
-    if reads_terms(entry) and all(option["name"] != "normaliser" for option in options):
+    if entry.reads_terms and all(option["name"] != "normaliser" for option in options):
         options.append({"name": "normaliser", "type": "a normaliser", "default": "the run's", "affects_results": True})
-    resources = [resource.name for resource in getattr(entry.target, "resources", ())]
+    resources = [resource.name for resource in entry.tags.resources]
     described = _summary(entry) | {"documentation": entry.documentation, "options": options, "resources": resources}
     paragraphs = [
         part if part.startswith((" ", "-")) else " ".join(part.split()) for part in entry.documentation.split("\n\n")
@@ -91,7 +98,8 @@ def describe_part(name: str, *, workspace: Workspace | None = None) -> Report:
             for each in options
         ]
         blocks.append(Sheet("", ["option", "takes", "default"], rows, prose=(0, 1, 2)))
-    if isinstance(system := entry.target, System):
+    system = entry.target
+    if isinstance(system, System):
         parts = [("scorer", each) for each in system.scorers] + [("expander", each) for each in system.expanders]
         parts += [(kind, getattr(system, kind)) for kind in ("normaliser", "retriever", "decider", "preset")]
         described["parts"] = rows = [[kind, str(part)] for kind, part in parts if part is not None]

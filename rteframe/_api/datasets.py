@@ -9,18 +9,22 @@ from typing import Any
 
 from attrs import evolve
 
+from rteframe._api.jobs import job
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing, shorten, suggestion
 from rteframe._data.dataset import Dataset
+from rteframe._data.options import Data
 from rteframe._data.reading import SideName, read_source
-from rteframe._data.sources import Data, input_paths, load_side
+from rteframe._data.sources import load_side
 from rteframe._parts.registry import Registry
 from rteframe._reports.blocks import Block, Sheet, number
 from rteframe._reports.report import Overview, Report
 from rteframe._systems.system import several
 
 _FIRST_PAIRS = 3
+# Characters of a sentence.
+_SHOWN = 160
 
 
 def read(
@@ -36,11 +40,13 @@ def read(
     `name` is what results will call it.
     """
     factory = context_of(workspace).factory()
-    named = isinstance(source, str) and source in factory.registry.names("dataset") and not Path(source).is_file()
-    loaded = (named and load_side(Data(source), side, factory)) or read_source(source, reader, factory, side)
+    is_name = isinstance(source, str) and source in factory.registry.names("dataset") and not Path(source).is_file()
+    loaded = load_side(Data(source), side, factory) if is_name else read_source(source, reader, factory, side)
+    assert loaded is not None
     return Dataset(evolve(loaded, name=name or loaded.name))
 
 
+@job
 def describe_data(
     source: Any, reader: Any = None, *, side: SideName = "test", workspace: Workspace | None = None
 ) -> Report:
@@ -51,13 +57,13 @@ def describe_data(
     facts += [[key, number(count)] for key, count in counts.items()]
     if len(dataset.groups) > 1:
         facts.append(["groups" if dataset.task == "pairs" else "topics", listing(dataset.groups)])
-    keys = ("id", "group", "text", "hypothesis", "gold")
     first = [
-        dict(zip(keys, (p.id, p.group, p.text, p.hypothesis, p.label), strict=True))
-        for p in islice(dataset, _FIRST_PAIRS)
+        {"id": pair.id, "group": pair.group, "text": pair.text, "hypothesis": pair.hypothesis, "gold": pair.label}
+        for pair in islice(dataset, _FIRST_PAIRS)
     ]
     rows = [
-        [str(p["id"]), number(p["gold"]), *(shorten(str(p[key]), 160) for key in ("text", "hypothesis"))] for p in first
+        [str(pair.id), number(pair.label), shorten(pair.text, _SHOWN), shorten(pair.hypothesis, _SHOWN)]
+        for pair in islice(dataset, _FIRST_PAIRS)
     ]
     blocks: list[Block] = [
         Sheet(dataset.name, ["", ""], facts, prose=(0, 1), notes=dataset.notes),
@@ -65,12 +71,11 @@ def describe_data(
     ]
     described = {"task": dataset.task, "reader": dataset.reader, **counts, "groups": list(dataset.groups)}
     described |= {"details": dataset.details, "notes": dataset.notes, "first_pairs": first}
-    return Overview(blocks, described, input_paths(source))
+    return Overview(blocks, described)
 
 
 def _resources(registry: Registry) -> dict[str, Any]:
-    declared = (getattr(entry.target, "resources", ()) for entry in registry.entries())
-    return {resource.name: resource for each in declared if isinstance(each, Sequence) for resource in each}
+    return {resource.name: resource for entry in registry.entries() for resource in entry.tags.resources}
 
 
 def _resource_overview(resources: dict[str, Any], before: Sequence[Block] = (), rows: Sequence[Any] = ()) -> Report:
@@ -97,7 +102,7 @@ def list_data(*, workspace: Workspace | None = None) -> Report:
             "kind": "dataset",
             "name": entry.name,
             "description": entry.description,
-            "available": all(resource.available() for resource in getattr(entry.target, "resources", ())),
+            "available": all(resource.available() for resource in entry.tags.resources),
         }
         for entry in registry.entries("dataset")
     ]
@@ -112,12 +117,15 @@ def fetch(names: str | Sequence[str] = (), *, workspace: Workspace | None = None
     known = _resources(registry)
     wanted = {} if names else known
     for name in several(names):
-        needs = [getattr(entry.target, "resources", ()) for entry in registry.entries() if entry.name == name]
+        needs = [entry.tags.resources for entry in registry.entries() if entry.name == name]
         if name not in known and not needs:
             raise InputError(
                 f"there is no resource or dataset {name!r}. {suggestion(name, [*known, *registry.names('dataset')])}"
             )
-        wanted |= {name: known[name]} if name in known else {each.name: each for need in needs for each in need}
+        if name in known:
+            wanted[name] = known[name]
+        else:
+            wanted |= {resource.name: resource for resources in needs for resource in resources}
     for resource in wanted.values():
         if not resource.available():
             resource.fetch()

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 from rteframe._api.plans import Plan
 from rteframe._api.recording import precision_interval, record_of
 from rteframe._base.errors import PluginError
-from rteframe._base.messages import collecting_warnings, warn
+from rteframe._base.inputs import current_inputs
+from rteframe._base.messages import warn
+from rteframe._data.classes import ENTAILMENT
 from rteframe._data.decisions import Decisions
-from rteframe._data.sources import Data
+from rteframe._data.options import Data
 from rteframe._data.splits import assign_folds
 from rteframe._data.trial import Trial, load_trial, names_training
 from rteframe._parts.factory import Factory
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
-from rteframe._systems.caching import usage_of
-from rteframe._systems.failures import failures_of
 from rteframe._systems.fitting import FittedSystem, Saving, tally_notes
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.retrieval import check_pair_count, select
@@ -49,14 +49,14 @@ def evaluate(
     }
     check_pair_count(trial.test, pipeline.retriever)
 
-    with collecting_warnings() as warnings:
+    with runtime.new_run() as run:
         _warn_of_overlap(plan, trial)
-        fitted, decisions, work = _fit_and_decide(plan, trial, runtime.for_run(), saving)
+        fitted, decisions, work = _fit_and_decide(plan, trial, run, saving)
     facts |= work
-    facts["warnings"] = list(dict.fromkeys([*fitted.origin.warnings, *trial.warnings, *warnings]))
+    facts["warnings"] = list(dict.fromkeys([*fitted.origin.warnings, *trial.warnings, *run.account.warnings]))
     facts["features"] = list(decisions.columns)
     facts["decider"] = fitted.summary()
-    facts["inputs"] = sorted(map(str, trial.factory.inputs))
+    facts["inputs"] = current_inputs()
     if "target_precision" in facts["decider"]:
         facts["precision_interval"] = precision_interval(decisions)
 
@@ -83,10 +83,10 @@ def _fit_and_decide(
     started = time.perf_counter()
     folds = assign_folds(trial.test, trial.data.cv, trial.factory.seed) if trial.data.cv else None
     fitted = plan.fit(runtime, saving, 0 if folds is None else int(folds.max()) + 1)
-    cached_in_training = runtime.owed["cached"]
+    cached_in_training = runtime.account.cached_scores
     work: dict[str, Any] = {}
     if folds is None:
-        work["failed_in_training"] = failures_of(runtime)
+        work["failed_in_training"] = len(runtime.account.failed_pairs)
         decisions = fitted.decide(select(trial.test, plan.pipeline.retriever, runtime), runtime)
     else:
         from rteframe._systems.cross_fitting import cross_validate
@@ -95,17 +95,17 @@ def _fit_and_decide(
         decisions, work["fold_deciders"] = cross_validate(plan.pipeline, training, runtime, folds, name)
     if decisions.failed and not len(decisions.positions):
         raise PluginError(f"no pair of {trial.test.name} could be scored, so there is nothing to measure.")
-    work["seconds"] = time.perf_counter() - started + runtime.owed["seconds"]
-    work["usage"] = usage_of(runtime)
-    work["from_cache"] = runtime.owed["cached"] - cached_in_training or cached_in_training
-    work["cache_is_timed"] = not runtime.owed["untimed"]
+    work["seconds"] = time.perf_counter() - started + runtime.account.reused_seconds
+    work["usage"] = runtime.account.usage_totals()
+    work["from_cache"] = runtime.account.cached_scores - cached_in_training or cached_in_training
+    work["cache_is_timed"] = not runtime.account.untimed_scores
     return fitted, decisions, work
 
 
 def _retrieved_shares(decisions: Decisions) -> dict[str, float]:
     test = decisions.side
-    kept = test.gold.at(decisions.asked)
-    return {"recall": int((kept == 1).sum()) / max(test.positive, 1), "kept": len(kept) / len(test)}
+    kept = test.gold_class_at(decisions.asked)
+    return {"recall": int((kept == ENTAILMENT).sum()) / max(test.positive, 1), "kept": len(kept) / len(test)}
 
 
 def _recipe(pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None) -> dict[str, Any]:

@@ -8,15 +8,17 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import fields, frozen
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import suggestion
-from rteframe._data.sources import Data
+from rteframe._data.options import Data
 from rteframe._files.text import read_text
 from rteframe._systems.system import System, several
 
 _SPECS = (list, str)
+_TOML_TYPES = {str: str, Path: str, int: int}
+# For each section of a file, its keys and their types.
 _KEYS: dict[str, dict[str, Any]] = {
     "the top": {
         "seed": (int, list),
@@ -26,20 +28,7 @@ _KEYS: dict[str, dict[str, Any]] = {
         "system": (list, dict),
         "grid": (list, dict),
     },
-    "[[data]]": {
-        "name": str,
-        "train": str,
-        "test": str,
-        "cv": (int, str),
-        "reader": str,
-        "limit": int,
-        "language": str,
-        "classes": int,
-        "train_reader": str,
-        "test_reader": str,
-        "train_limit": int,
-        "unit": str,
-    },
+    "[[data]]": {each.name: _TOML_TYPES[each.metadata["written_as"]] for each in fields(Data)} | {"cv": (int, str)},
     "[[system]]": dict.fromkeys(["name", "preset", "decider", "normaliser", "retriever"], str)
     | {"scorers": _SPECS, "expanders": _SPECS},
     "[[grid]]": dict.fromkeys(["scorers", "normalisers", "deciders", "retrievers", "expanders", "presets"], _SPECS),
@@ -83,16 +72,25 @@ def grid(
     return systems
 
 
+def _has_right_type(value: Any, key: str, section: str) -> bool:
+    expected = _KEYS[section][key]
+    if not isinstance(value, expected):
+        return False
+    items = several(value)
+    if section == "[[grid]]":  # An item may be a list of scorers.
+        items = tuple(inner for item in items for inner in several(item))
+    if expected is _SPECS:
+        return all(isinstance(item, str) for item in items)
+    return key != "seed" or all(isinstance(item, int) for item in items)
+
+
 def _checked(table: Any, section: str) -> Mapping[str, Any]:
     if not isinstance(table, dict):
         raise InputError(f"each {section} must be a table of keys and values.")
     for key, value in table.items():
         if key not in _KEYS[section]:
             raise InputError(f"{section} has an unknown key, {key!r}. {suggestion(key, _KEYS[section])}")
-        # A grid's item may be a list of scorers.
-        items = [inner for item in several(value) for inner in (several(item) if section == "[[grid]]" else [item])]
-        inner = str if _KEYS[section][key] is _SPECS else int if key == "seed" else object
-        if not isinstance(value, _KEYS[section][key]) or not all(isinstance(item, inner) for item in items):
+        if not _has_right_type(value, key, section):
             raise InputError(f"the value of {key} in {section} is of the wrong type. See docs/leaderboards.md.")
     return table
 

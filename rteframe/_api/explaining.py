@@ -7,8 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 from attrs import field, frozen
 
+from rteframe._api.jobs import job
 from rteframe._api.plans import plan_for
-from rteframe._api.slicing import breakdown, slicing_of
+from rteframe._api.slicing import Breakdown, breakdown, slicing_of
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError, ResourceError
@@ -22,7 +23,6 @@ from rteframe._parts.factory import NormaliserView
 from rteframe._parts.overrides import Overrides
 from rteframe._parts.part import Part
 from rteframe._reports.blocks import Block, Marked, Sheet, number
-from rteframe._reports.board.leaderboard import Breakdown
 from rteframe._reports.pairs.claims import claim_sheet
 from rteframe._reports.pairs.marking import Marker
 from rteframe._reports.pairs.predictions import class_columns
@@ -52,12 +52,13 @@ def _fold_of(run: Result, position: Ints) -> int | None:
 
 
 def _explanation(scorer: FittedScorer, one: Selection) -> Explanation:
-    if not hasattr(scorer.instance, "explain"):
+    explain_pair = scorer.part.tags_of(scorer.instance).explain
+    if explain_pair is None:
         return Explanation()
     pairs = one.pairs(scorer.part.view)
-    asked = {"pairs": pairs} if "pairs" in list(parameters_of(scorer.instance.explain))[2:] else {}
+    asked = {"pairs": pairs} if "pairs" in list(parameters_of(explain_pair))[2:] else {}
     with scorer.part.guard("in explain"):
-        given = scorer.instance.explain(*next(iter(pairs)), **asked)
+        given = explain_pair(*next(iter(pairs)), **asked)
     return given if isinstance(given, Explanation) else Explanation(str(given or ""))
 
 
@@ -70,7 +71,8 @@ def _marking_view(scorers: Sequence[Part]) -> NormaliserView | None:
 def _workings(run: Result, position: Ints, context: Context) -> _Workings:
     plan = plan_for(run.record, context, overrides=Overrides((), offline=True))
     pipeline, side = plan.pipeline, run.decisions.side
-    scorers = [member for member in pipeline.members if member.entry.kind == "scorer"]
+    # A scorer that holds another only passes that one's score on.
+    scorers = [member for member in pipeline.members if member.entry.kind == "scorer" and not member.held]
     if run.decisions.findings is not None:
         # Stored evidence is the explanation, and fitting again could pay a judge twice.
         return _Workings(view=_marking_view(scorers))
@@ -97,9 +99,9 @@ def _threshold(run: Result, position: Ints, workings: _Workings) -> float | None
     summary = run.record.decider if fold is None else run.record.fold_deciders[fold]
     decider = workings.decider
     threshold: float | None = summary.get("threshold")
-    if decider and hasattr(decider.instance, "threshold_for"):
+    if decider and decider.tags.threshold_for:
         with decider.guard("in threshold_for"):
-            threshold = decider.instance.threshold_for(workings.features, summary)
+            threshold = decider.tags.threshold_for(workings.features, summary)
     elif decider is None and sum(key.endswith("threshold") for key in summary) > 1:
         threshold = None
     return threshold
@@ -143,7 +145,7 @@ def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
     places = find_sorted(decisions.positions, position)[0]
     answer = {
         "gold": pair.label,
-        "predicted": bool(decisions.predicted[places].any()),
+        "predicted": bool(decisions.says_yes[places].any()),
         "confidence": float(decisions.confidences[places[0]]) if len(places) and decisions.ranked else None,
         "threshold": _threshold(run, position, workings),
         **class_columns(decisions, position)[0],
@@ -171,9 +173,10 @@ def _explain_pair(run: Result, pair_id: str, context: Context) -> Report:
 
     described = {"id": pair.id, "group": pair.group, "text": pair.text, "hypothesis": pair.hypothesis}
     extra = {"features": features, "explanations": said, "notes": notes, **claims}
-    return Overview(blocks, {**described, **answer, **words, **extra}, run.inputs)
+    return Overview(blocks, {**described, **answer, **words, **extra})
 
 
+@job
 def explain(
     run: str | Run,
     pair: str | None = None,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,11 +13,13 @@ from attrs import field, frozen
 from rteframe._api.plans import Plan, plan_for
 from rteframe._api.tuning import check_tuned
 from rteframe._api.workspace import Context, Workspace, context_of
+from rteframe._base.inputs import collecting_inputs, note_inputs
 from rteframe._base.memos import count_check
-from rteframe._data.building import CLASSES, Pair, lay_out_pairs
+from rteframe._data.building import Pair, lay_out_pairs
+from rteframe._data.classes import CLASSES
+from rteframe._data.options import Data, as_data
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
-from rteframe._data.sources import Data, as_data
 from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems import fitting
@@ -45,11 +47,14 @@ class Verdict:
 class Fitted:
     """A system that has learned, from `fit` or `load`. Threads may share one."""
 
-    def __init__(self, system: fitting.FittedSystem, context: Context) -> None:
-        self._system, self._context = system, context
-        # A stranger's part was promised one call at a time, unless it says otherwise.
-        strangers = [part for part in system.pipeline.members if not part.entry.built_in]
-        shareable = all(part.trait("concurrent_calls", 1) > 1 for part in strangers)
+    def __init__(self, system: fitting.FittedSystem, context: Context, inputs: Collection[Path]) -> None:
+        self._system = system
+        self._context = context
+        # The files that it was made from.
+        self._inputs = inputs
+        # A plugin's part is promised one call at a time, unless it says otherwise.
+        from_plugins = [part for part in system.pipeline.members if not part.entry.built_in]
+        shareable = all(part.tags.concurrent_calls > 1 for part in from_plugins)
         self._lock: AbstractContextManager[Any] = nullcontext() if shareable else threading.RLock()
 
     @property
@@ -60,23 +65,27 @@ class Fitted:
         """Decide one pair, with no store or cache. `text` may be a list of documents, and `group` is its subtask."""
         count_check()
         pair = Pair(text, hypothesis, group=group)  # type: ignore[arg-type]
+        classes = self._system.pipeline.factory.classes
         side = Side(
             *lay_out_pairs([pair], self._system.origin.task or "pairs"),
-            classes=self._system.pipeline.factory.classes,
+            classes=classes,
         )
         with self._lock:
             decisions = self._system.decide(Selection.of(side), Runtime())
-        three_way = None if decisions.predicted_classes is None else CLASSES[decisions.predicted_classes[0]]
-        return Verdict(bool(decisions.predicted[0]), float(decisions.confidences[0]), three_way, decisions.claims_at(0))
+        class_name = CLASSES[decisions.predicted_class[0]] if classes == 3 else None
+        return Verdict(bool(decisions.says_yes[0]), float(decisions.confidences[0]), class_name, decisions.claims_at(0))
 
     def predict(
         self, source: Any, reader: Any = None, *, scored_only: bool = False, skip_failed: bool = False
     ) -> Predictions:
         """Label the pairs of a path, a `Dataset` or records."""
         from rteframe._api.labelling import label
+        from rteframe._reports.report import with_inputs
 
-        with self._context.runtime(skip_failed) as runtime, self._lock:
-            return label(source, Data(reader=reader), Plan.of_fitted(self._system), runtime, scored_only)
+        plan = Plan.of_fitted(self._system)
+        with collecting_inputs() as inputs, self._context.runtime(skip_failed) as runtime, self._lock:
+            predictions = label(source, Data(reader=reader), plan, runtime, scored_only)
+        return with_inputs(predictions, {*inputs, *self._inputs})
 
     def save(self, folder: str | Path) -> None:
         """Write a folder of JSON and arrays, or replace the system that it holds."""
@@ -90,7 +99,8 @@ class Fitted:
 
 
 def system_of(fitted: Fitted) -> tuple[fitting.FittedSystem, AbstractContextManager[Any]]:
-    """What it wraps, and what to hold while using that."""
+    """What it wraps, and the lock to hold while using that. Its inputs become the job's too."""
+    note_inputs(*fitted._inputs)  # noqa: SLF001
     return fitted._system, fitted._lock  # noqa: SLF001
 
 
@@ -105,10 +115,12 @@ def fit(
 ) -> Fitted:
     """Train a system on `data`'s training side. One with nothing to learn needs no data."""
     context = context_of(workspace)
-    plan = plan_for(system, context, as_data(data), seed=seed, metric=metric)
-    check_tuned(plan.pipeline, metric, context)
-    with context.runtime(skip_failed) as runtime:
-        return Fitted(plan.fit_and_warn(runtime, fitting.Saving.POSSIBLE), context)
+    with collecting_inputs() as inputs:
+        plan = plan_for(system, context, as_data(data), seed=seed, metric=metric)
+        check_tuned(plan.pipeline, metric, context)
+        with context.runtime(skip_failed) as runtime:
+            fitted = plan.fit_and_warn(runtime, fitting.Saving.POSSIBLE)
+    return Fitted(fitted, context, inputs)
 
 
 def load(folder: str | Path, *, options: str | Sequence[str] = (), workspace: Workspace | None = None) -> Fitted:
@@ -117,5 +129,6 @@ def load(folder: str | Path, *, options: str | Sequence[str] = (), workspace: Wo
     `options` are specs that give its parts an address or untracked options, as in `"llm:concurrency=2"`.
     """
     context = context_of(workspace)
-    plan = plan_for(Path(folder).expanduser(), context, overrides=Overrides(several(options)))
-    return Fitted(plan.fit(Runtime()), context)
+    with collecting_inputs() as inputs:
+        plan = plan_for(Path(folder).expanduser(), context, overrides=Overrides(several(options)))
+    return Fitted(plan.fit(Runtime()), context, inputs)

@@ -1,13 +1,11 @@
 """Labelling new pairs with a planned system."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from rteframe._api.new_data import read_unlabelled
 from rteframe._api.plans import Plan
 from rteframe._base.messages import warn
-from rteframe._data.sources import Data
+from rteframe._data.options import Data
 from rteframe._files.labels import FOLDED
 from rteframe._reports.pairs.predictions import ADDED_COLUMNS, Predictions
 from rteframe._runtime.runtime import Runtime
@@ -15,9 +13,7 @@ from rteframe._systems.fitting import notes_of
 from rteframe._systems.retrieval import select
 
 
-def label(
-    source: Any, data: Data, plan: Plan, runtime: Runtime, scored_only: bool, inputs: Sequence[str | Path] = ()
-) -> Predictions:
+def label(source: Any, data: Data, plan: Plan, runtime: Runtime, scored_only: bool) -> Predictions:
     pipeline = plan.pipeline
     side = read_unlabelled(source, data, plan)
     decisions = plan.fit_and_warn(runtime).decide(select(side, pipeline.retriever, runtime), runtime)
@@ -29,4 +25,4 @@ def label(
         notes.append(f"The table has {' and '.join(taken)} already, so one of each is named like {taken[0]}_2.")
     for note in dict.fromkeys(notes):
         warn(note)
-    return Predictions(decisions, pipeline.name, [*inputs, *pipeline.factory.inputs], scored_only)
+    return Predictions(decisions, pipeline.name, scored_only=scored_only)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from attrs import evolve
 from rteframe._api.plans import Plan
 from rteframe._base.errors import InputError
 from rteframe._base.messages import collecting_warnings, warn
+from rteframe._data.options import Data
 from rteframe._data.reading import is_path, read_source
 from rteframe._data.side import Side
-from rteframe._data.sources import Data, reader_of
+from rteframe._data.sources import reader_of
 from rteframe._parts.factory import DEFAULT_LANGUAGE, Factory
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.retrieval import check_pair_count
@@ -29,6 +31,11 @@ def check_settings(data: Data, seed: int, pipeline: Pipeline) -> None:
         raise InputError(f"{pipeline.name} was fitted with seed {factory.seed}. Leave out --seed, or fit it again.")
     if data.train_limit is not None:
         raise InputError(f"{pipeline.name} has its training side already. Leave out --train-limit.")
+
+
+def rereadable(source: Any) -> Any:
+    """`choose_reader` reads a source several times, which an iterator does not allow."""
+    return list(source) if isinstance(source, Iterator) else source
 
 
 def _try_reading(source: Any, reader: str | None, factory: Factory, needs_labels: bool) -> Side | None:
@@ -49,7 +56,7 @@ def _difference(first: Side, second: Side, needs_labels: bool) -> str | None:
         if one != other:
             return role
     both_labelled = not first.gold.blind and not second.gold.blind
-    if needs_labels and both_labelled and not np.array_equal(first.gold.at(every), second.gold.at(every)):
+    if needs_labels and both_labelled and not np.array_equal(first.gold_class_at(every), second.gold_class_at(every)):
         return "labels"
     return None
 
@@ -59,8 +66,6 @@ def choose_reader(source: Any, data: Data, plan: Plan, needs_labels: bool) -> An
     given = reader_of(data, "test")
     if given is not None or plan.reader is None or source is None:
         return given
-    if not is_path(source) and iter(source) is source:  # An iterator can be read only once.
-        return None
     factory = plan.pipeline.factory
     as_trained = _try_reading(source, plan.reader, factory, needs_labels)
     if as_trained is None:
@@ -81,6 +86,7 @@ def choose_reader(source: Any, data: Data, plan: Plan, needs_labels: bool) -> An
 def read_unlabelled(source: Any, data: Data, plan: Plan) -> Side:
     """Every pair of a source that is to be labelled."""
     factory = plan.pipeline.factory
+    source = rereadable(source)
     side = read_source(source, choose_reader(source, data, plan, needs_labels=False), factory, needs_labels=False)
     check_pair_count(side, plan.pipeline.retriever)
     return evolve(side, classes=factory.classes)

@@ -16,18 +16,18 @@ from rteframe._api.restoring import changed_facts, check_refittable, restore_pip
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, warn
+from rteframe._data.options import Data
 from rteframe._data.overlap import SideHashes
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
-from rteframe._data.sources import Data
 from rteframe._data.trial import Trial, load_training
 from rteframe._parts import first_release
 from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
 from rteframe._systems.deciders import DEFAULT_DECIDER
-from rteframe._systems.failures import failures_of, training_notes
-from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit
+from rteframe._systems.failures import training_notes
+from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit, fit_scorers
 from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.retrieval import select
@@ -75,6 +75,10 @@ class Plan:
         origin = Origin(task=self.train.task, train=describe_side(self.train), reader=self.reader, hashes=hashes)
         return evolve(fitted, origin=origin)
 
+    def fit_scorers(self, runtime: Runtime, own_pairs: Selection) -> FittedSystem:
+        """A system that only scores. With no training side, its scorers learn from the pairs that they will score."""
+        return fit_scorers(self.pipeline, self.training(runtime)[0] if self.train else own_pairs, runtime)
+
     def fit_and_warn(self, runtime: Runtime, saving: Saving = Saving.NEVER) -> FittedSystem:
         """For a command that stores no run, and so has nowhere else to put the notes on its training."""
         if self.train:
@@ -84,7 +88,7 @@ class Plan:
                 pairs = counted(self.train.unlabelled, "unlabelled pair")
                 warn(f"{pairs} of {self.train.name} take no part in training.")
         fitted = self.fit(runtime, saving)
-        for note in training_notes(failures_of(runtime)):
+        for note in training_notes(len(runtime.account.failed_pairs)):
             warn(note)
         return fitted
 
@@ -97,7 +101,7 @@ def without_training(system: Any, pipeline: Pipeline) -> Pipeline:
     """The pipeline of a system that was given no training data. A probability needs none: it is cut at 0.5."""
     scorer, *others = pipeline.scorers
     has_plain_threshold = pipeline.decider.label == DEFAULT_DECIDER and pipeline.factory.metric is None
-    if others or scorer.learns or not (pipeline.learns and has_plain_threshold and scorer.gives_probabilities):
+    if others or scorer.learns or not (pipeline.learns and has_plain_threshold and scorer.tags.gives_probabilities):
         return pipeline
     return assemble(evolve(as_system(system), decider=_PROBABILITY_CUT), pipeline.factory)
 
@@ -128,13 +132,31 @@ def plan_for(
     if not pipeline.learns:
         return Plan(pipeline)
     if not gives_training(data):
-        raise InputError(
-            f"{pipeline.name} learns from training data, and none was named. Use a saved system (--fitted FOLDER), "
-            "a stored run (--run NAME), or training data (--train PATH or --data NAME). "
-            "A scorer that learns nothing can be given a fixed cut, as in --decider threshold:value=0.5."
-        )
+        raise _no_training_data(pipeline)
     train = load_training(data, pipeline.factory)
     return Plan.of_trial(pipeline, Trial(data, pipeline.factory, train, train))
+
+
+def plan_scorers(pipeline: Pipeline, data: Data) -> Plan:
+    """For a command that wants only scores, and so needs training data only where a scorer learns from labels."""
+    if gives_training(data) and any(part.learns for part in pipeline.scorers):
+        return Plan(pipeline, load_training(data, pipeline.factory))
+    for part in pipeline.scorers:
+        if part.wants_labels:
+            raise InputError(f"{part} learns from labels. Add --train PATH or --data NAME.")
+    return Plan(pipeline)
+
+
+def _no_training_data(pipeline: Pipeline) -> InputError:
+    learners = [part for part in pipeline.scorers if part.learns]
+    part = learners[0] if learners else pipeline.decider
+    message = (
+        f"the {part.entry.kind} {part.name} learns from training data, and none was named. Use a saved system "
+        "(--fitted FOLDER), a stored run (--run NAME), or training data (--train PATH or --data NAME)."
+    )
+    if not learners:
+        message += " A lone scorer can also be given a fixed cut, as in --decider threshold:value=0.5."
+    return InputError(message)
 
 
 def _plan_of_run(record: Record, context: Context, overrides: Overrides) -> Plan:

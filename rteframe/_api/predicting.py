@@ -5,12 +5,13 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from rteframe._api.fitted import Fitted, system_of
+from rteframe._api.jobs import job
 from rteframe._api.labelling import label
 from rteframe._api.new_data import check_settings
 from rteframe._api.plans import gives_training, plan_for
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
-from rteframe._data.sources import Data, as_data
+from rteframe._data.options import Data, as_data
 from rteframe._parts.overrides import Overrides
 from rteframe._reports.pairs.predictions import Predictions
 from rteframe._reports.runs.run import Run
@@ -28,6 +29,7 @@ def _check_arguments(system: Any, data: Data, has_run: bool, options: Sequence[s
         raise InputError("--limit samples the training side, and none is named. predict labels every pair of its file.")
 
 
+@job
 def predict(
     source: Any,
     system: Any = None,
@@ -56,4 +58,4 @@ def predict(
     if stored or plan.fitted:
         check_settings(data, seed, plan.pipeline)
     with context.runtime(skip_failed) as runtime, lock:
-        return label(source, data, plan, runtime, scored_only, stored.inputs if stored else ())
+        return label(source, data, plan, runtime, scored_only)

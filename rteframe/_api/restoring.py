@@ -10,6 +10,7 @@ from attrs import evolve
 from rteframe._base.errors import InputError
 from rteframe._base.messages import warn
 from rteframe._parts.factory import Factory
+from rteframe._parts.identity import FILE_FACT
 from rteframe._parts.overrides import Overrides
 from rteframe._parts.part import Part
 from rteframe._systems.deciders import Stamps
@@ -53,6 +54,8 @@ def _refusal(part: Part, fact: str) -> InputError:
     message = f"a part of its system has changed since: the {fact} of {part}. Put that back, or fit the system again."
     if fact == _RESOURCE and "://" in part.identity.resource:
         message += f" If its service has moved, give the address as an option of --scorer {part.name}."
+    elif fact.startswith(FILE_FACT):
+        message += " If the part writes that file, as it would a log, mark the option as Untracked and fit it again."
     return InputError(message)
 
 

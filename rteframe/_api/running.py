@@ -7,13 +7,14 @@ from attrs import evolve
 
 from rteframe._api.evaluation import Evaluation, evaluate, trial_for
 from rteframe._api.fitted import Fitted, system_of
-from rteframe._api.new_data import check_settings, choose_reader
+from rteframe._api.jobs import job
+from rteframe._api.new_data import check_settings, choose_reader, rereadable
 from rteframe._api.plans import Plan, without_training
 from rteframe._api.tuning import check_tuned
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import collecting_warnings
-from rteframe._data.sources import Data, as_data
+from rteframe._data.options import Data, as_data
 from rteframe._data.trial import Trial, load_trial, names_training
 from rteframe._reports.runs.run import Run
 from rteframe._store.record import Result
@@ -27,6 +28,7 @@ def _trial_of_fitted(fitted: FittedSystem, data: Data, seed: int) -> Trial:
     if data.train is not None or data.cv or (data.test is None and data.name is None):
         raise InputError("a fitted system is only tested: give --test PATH or --data NAME, and no --train or --cv.")
     check_settings(data, seed, pipeline)
+    data = evolve(data, test=rereadable(data.test))
     with collecting_warnings() as warnings:
         reader = choose_reader(data.test, data, Plan.of_fitted(fitted), needs_labels=True)
         data = evolve(data, classes=pipeline.factory.classes, language=pipeline.factory.language, test_reader=reader)
@@ -51,6 +53,7 @@ def _check_saveable(pipeline: Pipeline, folder: Path | None) -> None:
         saving.check_possible(pipeline, folder)
 
 
+@job
 def run(
     system: Any = None,
     data: Data | str | None = None,

@@ -9,9 +9,10 @@ from attrs import evolve
 from rteframe._api.restoring import changed_facts, check_usable, check_versions, restore_pipeline
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
+from rteframe._base.inputs import note_inputs
 from rteframe._base.messages import collecting_warnings
+from rteframe._data.options import Data
 from rteframe._data.overlap import SideHashes
-from rteframe._data.sources import Data
 from rteframe._parts.overrides import Overrides
 from rteframe._parts.part import Part
 from rteframe._store.saved import check_destination, read_saved, write_saved
@@ -112,6 +113,7 @@ def _restored_system(
 
 
 def load(folder: Path, context: Context, overrides: Overrides) -> FittedSystem:
+    note_inputs(folder)
     saved, arrays = read_saved(folder)
     try:
         with collecting_warnings() as warnings:
@@ -120,5 +122,4 @@ def load(folder: Path, context: Context, overrides: Overrides) -> FittedSystem:
         raise InputError(f"the saved system {folder} cannot be loaded: {error}") from error
     except (LookupError, TypeError, ValueError, StopIteration) as error:
         raise InputError(f"the saved system {folder} does not fit its parts as they are now ({error!r}).") from error
-    fitted.pipeline.factory.inputs.add(folder.absolute())
     return evolve(fitted, origin=evolve(fitted.origin, folder=folder.absolute(), warnings=warnings))

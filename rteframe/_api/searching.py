@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from rteframe._api.plans import gives_training
-from rteframe._api.scoring import features_of, scorers_for
+from rteframe._api.jobs import job
+from rteframe._api.plans import gives_training, plan_scorers
+from rteframe._api.scoring import features_of
 from rteframe._api.workspace import Workspace, context_of
-from rteframe._base.arrays import Floats, Ints
+from rteframe._base.arrays import Bools, Floats, Ints
 from rteframe._base.errors import InputError
 from rteframe._base.messages import warn
 from rteframe._data.building import Topic
 from rteframe._data.collections import read_collection
 from rteframe._data.dataset import Dataset, side_of
 from rteframe._data.layout import Items
+from rteframe._data.options import Data, as_data
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
-from rteframe._data.sources import Data, as_data, input_paths
 from rteframe._parts.factory import Factory
 from rteframe._parts.spec import spec
 from rteframe._reports.pairs.marking import Marker
@@ -38,8 +39,10 @@ _MUTUAL_DEPTH = 3
 
 
 def _pipeline(given: System, factory: Factory, side: Side, depth: int, least: float) -> Pipeline:
+    """The system, with an index before it where there is much to score. That keeps `depth` texts from `least` up."""
     system = unfold(given, factory.registry)
-    pipeline = assemble(system := evolve(system, scorers=system.scorers or _DEFAULT_SCORER), factory)
+    system = evolve(system, scorers=system.scorers or _DEFAULT_SCORER)
+    pipeline = assemble(system, factory)
     if pipeline.retriever or (len(side) <= _SCORED_WITHOUT_INDEX and not pipeline.is_costly):
         return pipeline
     if system.scorers == (_DEFAULT_SCORER,) and not system.expanders:
@@ -53,7 +56,8 @@ def _pipeline(given: System, factory: Factory, side: Side, depth: int, least: fl
 def _one_column(fitted: FittedSystem, selection: Selection, runtime: Runtime) -> Floats:
     if not len(selection):
         return np.empty(0)
-    if len((features := features_of(fitted, selection, runtime)).columns) != 1:
+    features = features_of(fitted, selection, runtime)
+    if len(features.columns) != 1:
         raise InputError(f"search ranks by one score, and these scorers give {len(features.columns)}.")
     values: Floats = features[:, 0]
     return values
@@ -67,6 +71,13 @@ def _reversed(selection: Selection, text: Ints, query: Ints) -> Selection:
     return evolve(selection, side=side, positions=swapped.crossed_positions(query, text), key="reverse")
 
 
+def _is_match(scores: Floats, min_score: float | None) -> Bools:
+    if min_score is not None:
+        return scores >= min_score
+    # Where 0 is the lowest score, it means that nothing matched.
+    return scores > (-np.inf if (scores < 0).any() else 0)
+
+
 def _best(found: Found, texts: Items, top: int, each_pair_once: bool) -> Found:
     found = found.take(np.lexsort((found.text, -found.score, found.query)))
     found = found.take(ranks_of(found.query) < top)
@@ -76,6 +87,7 @@ def _best(found: Found, texts: Items, top: int, each_pair_once: bool) -> Found:
     return found
 
 
+@job
 def search(
     collection: Any,
     queries: Any = None,
@@ -109,10 +121,13 @@ def search(
     layout, itself = side.layout, queries is None
     # Weights from a training side give scores that the index does not know.
     least = min(min_score, 1) if min_score and min_score > 0 and not gives_training(data) else 0
-    pipeline = _pipeline(as_system(system), factory, side, top * (_MUTUAL_DEPTH if mutual else 1) + itself, least)
+    depth = top * _MUTUAL_DEPTH if mutual else top
+    if itself:  # Each text's best match is itself, which is dropped.
+        depth += 1
+    pipeline = _pipeline(as_system(system), factory, side, depth, least)
     with context.runtime(skip_failed) as runtime:
         selection = select(side, pipeline.retriever, runtime)
-        fitted = scorers_for(pipeline, data, selection, runtime)
+        fitted = plan_scorers(pipeline, data).fit_scorers(runtime, selection)
         text, query = layout.locate(selection.positions)
         if itself:
             selection = evolve(selection, positions=selection.positions[text != query])
@@ -120,10 +135,7 @@ def search(
         scores = _one_column(fitted, selection, runtime)
         if mutual:
             scores = np.minimum(scores, _one_column(fitted, _reversed(selection, text, query), runtime))
-    # Where 0 is the lowest score, it means that nothing matched.
-    kept = scores > (-np.inf if (scores < 0).any() else 0) if min_score is None else scores >= min_score
-    found = Found(query, text, scores).take(kept)
-    inputs = input_paths(*factory.inputs, collection, None if isinstance(queries, str) else queries)
-    # Words are marked only as some part read them.
-    marker = next((Marker(part.view) for part in pipeline.members if part.normaliser), None)
-    return Matches(layout, _best(found, layout.texts, top, mutual and itself), marker, inputs)
+    found = Found(query, text, scores).take(_is_match(scores, min_score))
+    # Words are marked only as a scorer read them.
+    marker = next((Marker(part.view) for part in pipeline.scorers if part.normaliser), None)
+    return Matches(layout, _best(found, layout.texts, top, mutual and itself), marker)

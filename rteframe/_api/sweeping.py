@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache, cached_property, partial
 from itertools import product
@@ -13,22 +11,27 @@ from typing import Any
 
 from attrs import define, evolve, field
 
+from rteframe._api.ablation import ablations, refuse_several_training_sets
 from rteframe._api.comparing import board_of
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.experiment import Experiment, read_experiment
+from rteframe._api.jobs import job
 from rteframe._api.plans import without_training
 from rteframe._api.recording import run_id
+from rteframe._api.slicing import Breakdown
 from rteframe._api.tuning import report_untuned
 from rteframe._api.workspace import Context, Workspace, context_of
-from rteframe._base.errors import InputError, RteframeError
+from rteframe._base.errors import RteframeError
+from rteframe._base.inputs import current_inputs
 from rteframe._base.messages import collecting_warnings, counted, logger
 from rteframe._data.columns import Columns, columns_of
 from rteframe._data.decisions import Decisions
+from rteframe._data.options import Data, as_data
 from rteframe._data.reading import is_path
-from rteframe._data.sources import Data, as_data, benchmark_name
+from rteframe._data.sources import benchmark_name
 from rteframe._data.trial import Trial, names_training
 from rteframe._parts.factory import Factory
-from rteframe._reports.board.leaderboard import Breakdown, Leaderboard
+from rteframe._reports.board.leaderboard import Leaderboard
 from rteframe._runtime.runtime import Runtime
 from rteframe._store import naming
 from rteframe._store.record import Record, Result, now
@@ -40,34 +43,6 @@ def _with_presets_matched(systems: Sequence[System], presets: Sequence[str]) -> 
     for system in systems:
         matched = [name for name in presets if system.preset and fnmatchcase(name, system.preset)]
         yield from [evolve(system, preset=name) for name in matched] or [system]
-
-
-def _ablations(systems: Sequence[System], factory: Factory) -> list[System]:
-    if len(systems) != 1:
-        raise InputError(f"--ablate takes one system, and these options make {len(systems)}.")
-    whole = assemble(systems[0], factory)
-    scorers = list(whole.system.scorers)
-    if len(scorers) < 2:
-        raise InputError("--ablate needs a system with several scorers.")
-    name = whole.name.removesuffix(f"/seed={factory.seed}")
-    return [systems[0]] + [
-        evolve(whole.system, scorers=scorers[:at] + scorers[at + 1 :], name=f"{name} without {part.label}")
-        for at, part in enumerate(whole.scorers)
-    ]
-
-
-def _refuse_several_training_sets(datasets: Sequence[Data], context: Context, folder: Path | None) -> None:
-    """A table has one run to test against, so an ablation on another training set would be tested against that."""
-    trainings = defaultdict(set)
-    for data in datasets:
-        # The sweep itself reports what is wrong with its data.
-        with suppress(RteframeError), collecting_warnings(silent=True):
-            trial = trial_for(data, context.factory(data=data, folder=folder), learns=False)
-            trainings[trial.table].add(trial.train and trial.train.identity)
-    if any(len(own) > 1 for own in trainings.values()):
-        raise InputError(
-            "--ablate takes one training set for each test set. Run one sweep for each --train or --train-limit."
-        )
 
 
 def _with_distinct_names(pipelines: Sequence[Pipeline]) -> Iterator[Pipeline]:
@@ -123,7 +98,8 @@ class _Sweep:
         # What systems learned is kept while the training side stays the same.
         learned_from = trial.train and trial.train.identity, factory.seed, factory.language
         if learned_from != self.learned_from:
-            self.learned_from, self.runtime = learned_from, evolve(self.runtime, kept={})
+            self.learned_from = learned_from
+            self.runtime.remembered.clear()
         runtime = self.runtime
         with runtime.progress("systems", len(waiting)) as advance:
             for costly in (False, True):
@@ -138,6 +114,7 @@ class _Sweep:
 
     def _keep(self, record: Record, decisions: Decisions, trial: Trial) -> None:
         decisions = evolve(decisions, side=trial.test)  # A worker's is a copy.
+        record = evolve(record, inputs=current_inputs())  # A worker knows nothing of the job's.
         self.runs.append(Result(record, lambda: decisions, record.inputs))
         self.context.store.save(self.runs[-1])
 
@@ -198,6 +175,7 @@ class _Sweep:
                 self._renew(run)
 
 
+@job
 def sweep(
     systems: Any,
     data: Data | str | Sequence[Data | str] | None = None,
@@ -228,14 +206,13 @@ def sweep(
         context.metrics.find(metric)  # A misspelling shows before the work.
     datasets = [as_data(each) for each in several(data) or experiment.data or [Data()]]
     if ablate and len(datasets) > 1:
-        _refuse_several_training_sets(datasets, context, experiment.folder)
+        refuse_several_training_sets(datasets, context, experiment.folder)
     context.store.check_writable()
     with context.runtime(skip_failed) as runtime:
         progress = _Sweep(context, metric, runtime, force)
         for one_seed, each in product(dict.fromkeys(seeds), datasets):
             factory = context.factory(one_seed, each, folder=experiment.folder, metric=metric)
-            factory.inputs.update([Path(systems).absolute()] if experiment.folder else [])
-            progress.on(each, _ablations(chosen, factory) if ablate else chosen, factory)
+            progress.on(each, ablations(chosen, factory) if ablate else chosen, factory)
     if progress.skipped:
         progress.reclaim_names()
         logger.info("skipped %s already stored; --force runs them again.", counted(progress.skipped, "run"))

@@ -8,7 +8,6 @@ from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing, warn
 from rteframe._metrics.tuning import why_never_tuned
-from rteframe._parts.registry import takes
 from rteframe._systems.deciders import can_tune, threshold_setter
 from rteframe._systems.pipeline import Pipeline
 
@@ -50,7 +49,7 @@ def _why_untuned(pipeline: Pipeline, metric: Any, context: Context) -> str | Non
     if reason is not None:
         return reason
     part = threshold_setter(pipeline.decider, pipeline.scorers)
-    if not takes(part.entry, "metric"):
+    if "metric" not in part.entry.tags.receives:
         return f"{part.name} takes no metric"
     if not can_tune(part):
         return f"the options of {part.label} leave nothing to tune"

@@ -11,7 +11,8 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from rteframe._base.errors import InputError
-from rteframe._data.sources import Data
+from rteframe._base.inputs import note_inputs
+from rteframe._data.options import Data
 from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.tuning import Tuned, why_never_tuned
 from rteframe._parts.factory import Factory
@@ -79,8 +80,14 @@ class Context:
     settings: Workspace
     store: Store
 
-    @cached_property
+    @property
     def registry(self) -> Registry:
+        for file in self._registry.settings.files:
+            note_inputs(file.path, *dict(file.helpers))
+        return self._registry
+
+    @cached_property
+    def _registry(self) -> Registry:
         settings = self.settings
         disabled = {*settings.disabled, *os.environ.get("RTEFRAME_DISABLE_PLUGINS", "").replace(",", " ").split()}
         autoload = settings.autoload and os.environ.get("RTEFRAME_NO_AUTOLOAD", "0") in ("", "0")
@@ -95,7 +102,9 @@ class Context:
         return Metrics(self.factory)
 
     def find(self, run: str | Run) -> Result:
-        return result_of(run) if isinstance(run, Run) else self.store.find(run)
+        found = result_of(run) if isinstance(run, Run) else self.store.find(run)
+        note_inputs(*found.inputs)
+        return found
 
     def factory(
         self, seed: int = 0, data: Data | None = None, folder: Path | None = None, metric: str | None = None
@@ -110,6 +119,7 @@ class Context:
         return evolve(factory, metric=Tuned.of(measure, self.metrics.part(metric)))
 
     def cache(self) -> ScoreCache:
+        note_inputs(self.store.path / CACHE_FILE)
         return ScoreCache(self.store.path / CACHE_FILE)
 
     def runtime(self, skip_failed: bool | None = None) -> AbstractContextManager[Runtime]:

@@ -25,7 +25,8 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
 
 def compact(values: Ints) -> tuple[Ints, Ints]:
     """The distinct values among some small non-negative ones, and each value's place among them."""
-    if len(values) * 20 < (highest := values.max(initial=-1)):
+    highest = values.max(initial=-1)
+    if len(values) * 20 < highest:  # A table of every value up to the highest would be mostly empty.
         return np.unique(values, return_inverse=True)
     present = np.zeros(highest + 1, dtype=bool)
     present[values] = True

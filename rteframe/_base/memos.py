@@ -38,5 +38,6 @@ def memoised(most: int) -> Callable[[Callable[[Key], Value]], Callable[[Key], Va
 def count_check() -> None:
     if next(_checks) % _CHECKS_REMEMBERED == 0:
         for reference in _memos.valuerefs():
-            if memo := reference():
+            memo = reference()
+            if memo:
                 memo.clear()

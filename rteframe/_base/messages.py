@@ -85,13 +85,16 @@ def listing(names: Iterable[object], most: int = 8) -> str:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def suggestion(wrong: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choices, or all of them where none is near."""
     known = sorted(choices)
-    if nearest := difflib.get_close_matches(wrong.lower(), known, n=3):
+    nearest = difflib.get_close_matches(wrong.lower(), known, n=3)
+    if nearest:
         return f"Did you mean {' or '.join(nearest)}?"
     return f"Choose from: {listing(known, 30)}." if known else "There are none."
 

@@ -29,10 +29,8 @@ class Grid(NamedTuple):
     def systems(self, ablate: bool) -> "list[rteframe.System]":
         kept = [kind for kind in ("normaliser", "decider", "expander") if getattr(self, kind)]
         if self.scorer and self.preset and kept:
-            say(
-                "note",
-                f"beside --scorer, presets keep their own {' and '.join(kept)}. Sweep them alone to change that.",
-            )
+            kinds = " and ".join(kept)
+            say("note", f"beside --scorer, presets keep their own {kinds}. Sweep them alone to change that.")
         return rteframe.grid(
             [self.scorer] if ablate and self.scorer else self.scorer,
             normalisers=self.normaliser,

@@ -46,3 +46,9 @@ def test_words_are_marked_only_where_the_scorer_read_their_terms(cli, source, ma
 def test_no_word_is_marked_where_the_system_cannot_be_made_again():
     run = rteframe.run(lambda text, hypothesis: len(hypothesis.raw))
     assert rteframe.explain(run, "101").to_json()["matched"] == []
+
+
+@pytest.mark.parametrize(("inner", "marked"), [("coverage", True), ("length-ratio", False)])
+def test_claims_are_marked_only_where_the_scorer_that_judges_them_reads_terms(cli, inner, marked):
+    cli("run", f"--scorer=claims:scorer={inner}", "--name=mine")
+    assert bool(cli.json("explain", "mine", "101")["matched"]) == marked

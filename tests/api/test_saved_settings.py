@@ -69,9 +69,10 @@ def test_a_file_that_reads_in_one_way_is_read_so(cli, trained_on_references):
         assert [row["hypothesis"] for row in cli.json("predict", "log.csv", "--fitted=saved")] == [column]
 
 
-def test_records_in_memory_that_read_in_two_ways_are_refused(trained_on_references):
+@pytest.mark.parametrize("container", [list, iter])
+def test_records_in_memory_that_read_in_two_ways_are_refused(trained_on_references, container):
     with pytest.raises(rteframe.InputError, match="two ways"):
-        rteframe.load("saved").predict([{"context": "a", "answer": "b", "reference": "c"}])
+        rteframe.load("saved").predict(container([{"context": "a", "answer": "b", "reference": "c"}]))
 
 
 def test_labels_that_read_in_two_ways_are_refused_in_a_test(cli):

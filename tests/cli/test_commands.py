@@ -27,7 +27,7 @@ COMMANDS = [
     ["explain", "cosine", "101"],
     ["export", "cosine"],
     ["score", TEST, "--scorer", "strings"],
-    ["predict", TEST],
+    ["predict", TEST, "--data=demo"],
     ["search", TEST, "The bank shut its website"],
     ["plugins"],
     ["plugins", "list"],
@@ -69,7 +69,7 @@ def test_json_has_the_promised_keys(cli):
     assert {"metric", "difference", "p_value", "fixed", "broken"} <= cli.json("compare", "dice", "subvcos").keys()
     assert {"task", "reader", "pairs", "positive", "negative", "unlabelled"} <= cli.json("data", "show", TEST).keys()
     assert cli.json("score", TEST)[0].keys() == {"id", "scores"}
-    assert cli.json("export", "dice")[0].keys() == cli.json("predict", TEST)[0].keys() == ROW
+    assert cli.json("export", "dice")[0].keys() == cli.json("predict", TEST, "--data=demo")[0].keys() == ROW
 
 
 def test_a_run_shows_each_group_the_baseline_and_that_the_demo_is_one(cli):
@@ -101,7 +101,10 @@ def test_the_shell_completes_part_names():
 
 def test_a_terminal_that_lacks_a_character_and_a_closed_pipe_cause_no_error():
     narrow = subprocess.run(
-        [*RTEFRAME, "predict", TEST], env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True
+        [*RTEFRAME, "predict", TEST, "--data=demo"],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+        check=True,
     )
     assert b"S?o Bento" in narrow.stdout
     process = subprocess.Popen(

@@ -1,6 +1,5 @@
 """No command writes over a file that it, or the run that it shows, was made from."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,11 @@ import pytest
 import rteframe
 from tests.support import DEMO, plugin, write
 
-READS_A_FILE = "import helper\ndef part(t, h): return len(t.raw) * float(Path('weight.csv').read_text())"
+READS_A_FILE = """
+    import helper
+    from rteframe.files import read_text
+    def part(t, h): return len(t.raw) * float(read_text(Path("weight.csv")))
+"""
 RUN = "run --train data/train.xml --test data/test.xml --normaliser stem:stop_file=stop.txt --name mine"
 
 
@@ -51,10 +54,21 @@ def test_what_a_part_or_an_experiment_reads_is_kept(cli, line, victim):
     assert_kept(cli, line, victim)
 
 
-def test_a_test_file_is_kept_though_its_run_does_not_know_where_it_is(cli):
-    cli(*RUN.split())
-    shutil.move("data", Path("moved/data"))
-    assert_kept(cli, "export mine", "moved/data/test.xml")
+def test_a_fitted_system_keeps_its_training_file_and_forgets_the_files_that_it_labelled():
+    fitted = rteframe.fit("dice", rteframe.Data(train="data/train.xml"))
+    earlier = write("earlier.csv", "text,hypothesis\na,b")
+    fitted.predict(earlier)
+    predictions = fitted.predict("data/test.xml")
+    for victim in ("data/train.xml", "data/test.xml"):
+        with pytest.raises(rteframe.InputError, match="is an input"):
+            predictions.save(victim, "csv")
+    predictions.save(earlier)
+    assert earlier.read_text().startswith("id,")
+
+
+def test_an_output_that_is_an_input_stops_the_job_before_its_work(cli):
+    assert_kept(cli, RUN, "data/test.xml")
+    assert not Path(".rteframe").exists()
 
 
 def test_python_keeps_them_too():
