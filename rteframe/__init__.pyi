@@ -32,12 +32,12 @@ from ._contracts import Reader as Reader
 from ._contracts import Resource as Resource
 from ._contracts import Retriever as Retriever
 from ._contracts import Scorer as Scorer
-from ._data.building import Pair as Pair
-from ._data.building import Topic as Topic
 from ._data.dataset import Dataset as Dataset
 from ._data.options import Data as Data
 from ._data.pairs import Features as Features
 from ._data.pairs import Pairs as Pairs
+from ._data.records import Pair as Pair
+from ._data.records import Topic as Topic
 from ._data.sentences import Sentence as Sentence
 from ._data.sentences import Sentences as Sentences
 from ._data.sources import Benchmark as Benchmark

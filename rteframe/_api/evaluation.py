@@ -12,7 +12,8 @@ from rteframe._data.classes import ENTAILMENT
 from rteframe._data.decisions import Decisions
 from rteframe._data.options import Data
 from rteframe._data.splits import assign_folds
-from rteframe._data.trial import Trial, load_trial, names_training
+from rteframe._data.training import names_training, training_recipe
+from rteframe._data.trial import Trial, load_trial
 from rteframe._parts.factory import Factory
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
@@ -39,7 +40,7 @@ def evaluate(
     saving: Saving = Saving.NEVER,
 ) -> Evaluation:
     """Train and test, or cross-validate; or only test a system that is `fitted` already."""
-    plan = Plan.of_fitted(fitted) if fitted else Plan.of_trial(pipeline, trial)
+    plan = Plan.of_fitted(fitted) if fitted else Plan.of_side(pipeline, trial.data, trial.train)
     # These come before the work, which can change an object that was passed in. A missing resource shows now, too.
     signature = trial.signature(pipeline.signature + (f"|fitted={fitted.state_hash}" if fitted else ""))
     facts: dict[str, Any] = {
@@ -112,7 +113,7 @@ def _recipe(pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None) -> di
     recipe = {
         "system": pipeline.recipe(),
         "stamps": [member.identity.stamp for member in pipeline.members],
-        "data": trial.training_recipe,
+        "data": training_recipe(trial.data, trial.factory, trial.train),
         "data_hash": trial.train and trial.train.identity,
         "cv": trial.data.cv,
         "seed": trial.factory.seed,

@@ -15,8 +15,8 @@ from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError, ResourceError
 from rteframe._base.messages import listing, shorten
 from rteframe._contracts import Explanation
-from rteframe._data.building import Pair
 from rteframe._data.pairs import Features
+from rteframe._data.records import Pair
 from rteframe._data.selection import Selection
 from rteframe._parts.annotations import parameters_of
 from rteframe._parts.factory import NormaliserView

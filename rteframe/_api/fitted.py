@@ -15,9 +15,10 @@ from rteframe._api.tuning import check_tuned
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.inputs import collecting_inputs, note_inputs
 from rteframe._base.memos import count_check
-from rteframe._data.building import Pair, lay_out_pairs
+from rteframe._data.building import lay_out_pairs
 from rteframe._data.classes import CLASSES
 from rteframe._data.options import Data, as_data
+from rteframe._data.records import Pair
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._parts.overrides import Overrides

@@ -20,7 +20,7 @@ from rteframe._data.options import Data
 from rteframe._data.overlap import SideHashes
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
-from rteframe._data.trial import Trial, load_training
+from rteframe._data.training import load_training, training_name, training_reader
 from rteframe._parts import first_release
 from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
@@ -52,8 +52,11 @@ class Plan:
         return cls(fitted.pipeline, reader=fitted.origin.reader, fitted=fitted)
 
     @classmethod
-    def of_trial(cls, pipeline: Pipeline, trial: Trial) -> Plan:
-        return cls(pipeline, trial.train, (trial.training_recipe or {}).get("reader"), trial.training_name)
+    def of_side(cls, pipeline: Pipeline, data: Data, train: Side | None) -> Plan:
+        """`train` is the training side of `data`, where that was loaded."""
+        if train is None:
+            return cls(pipeline)
+        return cls(pipeline, train, training_reader(data, pipeline.factory), training_name(data, train))
 
     def training(self, runtime: Runtime) -> tuple[Selection, str]:
         """The pairs to learn from, and what messages call them."""
@@ -133,8 +136,7 @@ def plan_for(
         return Plan(pipeline)
     if not gives_training(data):
         raise _no_training_data(pipeline)
-    train = load_training(data, pipeline.factory)
-    return Plan.of_trial(pipeline, Trial(data, pipeline.factory, train, train))
+    return Plan.of_side(pipeline, data, load_training(data, pipeline.factory))
 
 
 def plan_scorers(pipeline: Pipeline, data: Data) -> Plan:

@@ -15,7 +15,8 @@ from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import collecting_warnings
 from rteframe._data.options import Data, as_data
-from rteframe._data.trial import Trial, load_trial, names_training
+from rteframe._data.training import names_training
+from rteframe._data.trial import Trial, load_trial
 from rteframe._reports.runs.run import Run
 from rteframe._store.record import Result
 from rteframe._systems.fitting import FittedSystem, Saving

@@ -14,11 +14,11 @@ from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.arrays import Bools, Floats, Ints
 from rteframe._base.errors import InputError
 from rteframe._base.messages import warn
-from rteframe._data.building import Topic
 from rteframe._data.collections import read_collection
 from rteframe._data.dataset import Dataset, side_of
 from rteframe._data.layout import Items
 from rteframe._data.options import Data, as_data
+from rteframe._data.records import Topic
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._parts.factory import Factory

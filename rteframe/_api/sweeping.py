@@ -29,7 +29,8 @@ from rteframe._data.decisions import Decisions
 from rteframe._data.options import Data, as_data
 from rteframe._data.reading import is_path
 from rteframe._data.sources import benchmark_name
-from rteframe._data.trial import Trial, names_training
+from rteframe._data.training import names_training
+from rteframe._data.trial import Trial
 from rteframe._parts.factory import Factory
 from rteframe._reports.board.leaderboard import Leaderboard
 from rteframe._runtime.runtime import Runtime

@@ -1,6 +1,7 @@
 """Making descriptors 0, 1 and 2 safe for what Python cannot catch: C libraries, subprocesses and workers."""
 
 import os
+import select
 from pathlib import Path
 
 STDIN, STDOUT, STDERR = range(3)
@@ -32,7 +33,12 @@ def _takes_writes(descriptor: int) -> bool:
         os.write(descriptor, b"")
     except OSError:
         return False
-    return True
+    if not hasattr(select, "poll"):
+        return True
+    # A pipe whose reader has left takes an empty write, and shows its state only here.
+    errors = select.poll()
+    errors.register(descriptor, select.POLLERR)
+    return not errors.poll(0)
 
 
 def names_stdout(path: Path) -> bool:
