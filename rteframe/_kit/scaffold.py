@@ -8,7 +8,7 @@ from string import Template
 from rteframe._api.workspace import context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import suggestion
-from rteframe._parts.part import METHODS
+from rteframe._parts.tags import MAIN_METHODS as METHODS
 from rteframe._reports.report import Overview, Report
 
 _TEMPLATES = Path(__file__).with_name("templates")

@@ -1,12 +1,25 @@
-"""What a parameter's annotation means, however and whenever Python evaluates it."""
+"""The type that a parameter's annotation names, however and whenever Python evaluates it."""
 
-import ast
+import importlib
 import inspect
 import sys
 import types
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, Union, get_args, get_origin, get_type_hints
+
+# Linters move imports that only annotations use under `if TYPE_CHECKING`, where they never run.
+# These are the names that an option's type usually needs, so they are understood all the same.
+_USUAL_MODULES = ("pathlib", "rteframe", "typing")
+_MODULE_OF_USUAL_NAME = {
+    "Path": "pathlib",
+    **dict.fromkeys(["InnerScorer", "Scorer", "Untracked"], "rteframe"),
+    **dict.fromkeys(["Annotated", "Any", "Literal", "Optional", "Union"], "typing"),
+    **dict.fromkeys(["Callable", "Iterable", "Mapping", "Sequence"], "collections.abc"),
+}
+
+
+class UnresolvedAnnotationError(Exception):
+    """Its message is Python's reason for not evaluating the annotation."""
 
 
 def parameters_of(target: Any) -> Mapping[str, inspect.Parameter]:
@@ -18,44 +31,53 @@ def parameters_of(target: Any) -> Mapping[str, inspect.Parameter]:
 
 
 def resolve(annotation: Any, target: Any) -> Any:
-    """The type that an annotation of a function or class names, or None where that cannot be found."""
-    scopes = [vars(sys.modules[o.__module__]) for o in getattr(target, "__mro__", ()) if o.__module__ in sys.modules]
-    scopes.append(getattr(inspect.unwrap(target), "__globals__", {}))
-    namespace = {name: value for scope in reversed(scopes) for name, value in scope.items()}
-    holder = types.SimpleNamespace(__annotations__={"option": annotation})
+    """The type that an annotation of a function or class names.
+
+    Each is resolved alone, so that a fault in one, such as the return type, does not affect the others.
+    """
+    namespace = _global_names(target)
+    annotated = types.SimpleNamespace(__annotations__={"option": annotation})
     while True:
         try:
-            return _spelt_out(get_type_hints(holder, namespace, include_extras=True)["option"])
+            return _without_aliases(get_type_hints(annotated, namespace, include_extras=True)["option"])
         except NameError as error:
-            if error.name in namespace or not any(_define(str(error.name), scope, namespace) for scope in scopes):
-                return None
+            name = str(error.name)
+            usual = _usual_meaning(name)
+            if usual is None or name in namespace:
+                raise UnresolvedAnnotationError(str(error)) from error
+            namespace[name] = usual
+        except (AttributeError, SyntaxError, TypeError) as error:
+            raise UnresolvedAnnotationError(str(error)) from error
 
 
-def _define(name: str, scope: dict[str, Any], namespace: dict[str, Any]) -> bool:
-    """Run the statement that gives a name under `if TYPE_CHECKING`, and no other: the rest may be slow to import."""
-    with suppress(Exception):
-        tree = ast.parse(scope["__loader__"].get_source(scope["__name__"]))
-        blocks = [node for node in tree.body if isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)]
-        statement = next(each for block in blocks for each in block.body if name in map(_bound, ast.walk(each)))
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Name) and not _bound(node) and node.id != name and node.id not in namespace:
-                _define(node.id, scope, namespace)
-        exec(compile(ast.Module([statement], []), "<annotation>", "exec"), namespace)
-    return name in namespace
+def _global_names(target: Any) -> dict[str, Any]:
+    """The globals of a function's module, or of the modules of a class and its bases."""
+    namespace = dict(getattr(inspect.unwrap(target), "__globals__", {}))
+    if inspect.isclass(target):
+        for base in reversed(target.__mro__):
+            if base.__module__ in sys.modules:
+                namespace.update(vars(sys.modules[base.__module__]))
+    return namespace
 
 
-def _bound(node: ast.AST) -> str | None:
-    if isinstance(node, ast.alias):
-        return node.asname or node.name.partition(".")[0]
-    return node.id if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) else None
+def _usual_meaning(name: str) -> Any:
+    if name in _USUAL_MODULES:
+        return importlib.import_module(name)
+    if name in _MODULE_OF_USUAL_NAME:
+        return getattr(importlib.import_module(_MODULE_OF_USUAL_NAME[name]), name)
+    return None
 
 
-def _spelt_out(hint: Any) -> Any:
+def _without_aliases(hint: Any) -> Any:
     """The hint with every alias that a `type` statement made replaced by what it stands for."""
-    origin, arguments = get_origin(hint) or hint, get_args(hint)
-    inner = tuple(map(_spelt_out, arguments))
+    origin = get_origin(hint) or hint
+    arguments = get_args(hint)
+    plain_arguments = tuple(map(_without_aliases, arguments))
     if type(origin).__name__ == "TypeAliasType":
-        return _spelt_out(origin.__value__[inner] if inner else origin.__value__)
-    if inner == arguments:
+        aliased = origin.__value__
+        return _without_aliases(aliased[plain_arguments] if arguments else aliased)
+    if plain_arguments == arguments:
         return hint
-    return (Union if origin is types.UnionType else origin)[inner]
+    if origin is types.UnionType:
+        origin = Union
+    return origin[plain_arguments]

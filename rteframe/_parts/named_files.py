@@ -4,23 +4,19 @@ Nothing says whether such a string is meant as a path. So it counts as one where
 chance must cost little and break nothing.
 """
 
-from __future__ import annotations
-
 import functools
 import inspect
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, get_origin
+from typing import Any, Literal, get_origin
 
 from rteframe._base.hashing import digest, path_digest
-from rteframe._parts.options import declared_options
+from rteframe._parts.entry import Entry
+from rteframe._parts.option_values import items_of
 from rteframe._parts.plugins import FilePlugin
-
-if TYPE_CHECKING:
-    from rteframe._parts.part import Part
 
 # The run gives these their values, which are names.
 _FROM_THE_RUN = {"language", "normaliser", "expander", "metric"}
@@ -33,55 +29,60 @@ def is_bare_word(value: object) -> bool:
     return isinstance(value, str) and not set(value) & set("./\\~")
 
 
-def file_digests(part: Part) -> dict[str, str]:
-    """For each option that names any files or folders, a hash of their content."""
-    if part.entry.built_in:  # Those take a `Path`, or cover the file in `identity()`.
+def file_digests(
+    entry: Entry, values: Mapping[str, Any], *, inner_scorers: Collection[str], hashed: Collection[str]
+) -> dict[str, str]:
+    """For each option that names any files or folders, a hash of their content.
+
+    `inner_scorers` are the options that take a scorer. `hashed` are those whose `Path`s the stamp covers already.
+    """
+    if entry.built_in:  # Those take a `Path`, or cover the file in `identity()`.
         return {}
     folders = [Path()]
-    if isinstance(part.entry.plugin, FilePlugin):
-        folders.append(part.entry.plugin.origin.path.parent)
+    if isinstance(entry.plugin, FilePlugin):
+        folders.append(entry.plugin.origin.path.parent)
+    if entry.is_object:
+        values = _values_of_object(entry)
+
+    ignored = _FROM_THE_RUN | entry.untracked | set(inner_scorers)
+    ignored |= {name for name, option in entry.declared_options.items() if _is_a_choice(option.type)}
+    ignored |= {name for name in hashed if _is_paths(values.get(name))}
     digests = {}
-    for name, value in sorted(_candidates(part).items()):
-        found = [_content(item, folders) for item in _items(value)]
-        if any(found):
-            digests[name] = digest(found)[:12]
+    for name, value in sorted(values.items()):
+        if name in ignored or name.lstrip("_") in ignored:
+            continue
+        contents = [_content(item, folders) for item in _strings_and_paths(value)]
+        if any(contents):
+            digests[name] = digest(contents)[:12]
     return digests
 
 
-def _candidates(part: Part) -> dict[str, Any]:
-    """The values that may name a file. An object that was passed in holds its own."""
-    target = part.entry.target
-    options = declared_options(target)
-    if inspect.isclass(target) or inspect.isfunction(target):
-        values = dict(part.values)
-    elif isinstance(target, functools.partial):
-        values = {str(place): value for place, value in enumerate(target.args)} | target.keywords
-    else:
-        attributes = getattr(target, "__dict__", {})
-        values = {name: value for name, value in attributes.items() if isinstance(value, str | Path)}
-        values |= {name: getattr(target, name) for name in options if hasattr(target, name)}
-    ignored = _FROM_THE_RUN | part.untracked | part.held.keys()
-    ignored |= {name for name, option in options.items() if _is_a_choice(option.type)}
-    # The content of these is in the stamp already.
-    ignored |= {name for name in part.identity.settings if _is_paths(values.get(name))}
-    return {name: value for name, value in values.items() if name.lstrip("_") not in ignored and name not in ignored}
+def _values_of_object(entry: Entry) -> dict[str, Any]:
+    """The values that may name a file, in an object that was passed in."""
+    target = entry.target
+    if isinstance(target, functools.partial):
+        return {str(place): value for place, value in enumerate(target.args)} | target.keywords
+    attributes = entry.tags.attributes or {}
+    strings = {name: value for name, value in attributes.items() if isinstance(value, str | Path)}
+    return strings | entry.tags.attribute_values(entry.declared_options)
 
 
 def _is_paths(value: Any) -> bool:
-    items = value if isinstance(value, list | tuple) else [value]
-    return all(isinstance(item, Path) for item in items)
+    return all(isinstance(item, Path) for item in items_of(value))
 
 
 def _is_a_choice(hint: Any) -> bool:
     return get_origin(hint) is Literal or (inspect.isclass(hint) and issubclass(hint, Enum))
 
 
-def _items(value: Any) -> Iterator[str | Path]:
+def _strings_and_paths(value: Any) -> Iterator[str | Path]:
     if isinstance(value, str | Path):
         yield value
-    elif isinstance(value, list | tuple | Mapping):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from _items(item)
+    elif isinstance(value, Mapping):
+        yield from _strings_and_paths(list(value.values()))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _strings_and_paths(item)
 
 
 def _content(value: str | Path, folders: list[Path]) -> str | None:
@@ -105,8 +106,9 @@ def _files_under(folder: Path) -> dict[str, Path]:
     files = {}
     for parent, inner_folders, names in os.walk(folder):
         inner_folders[:] = [name for name in inner_folders if not name.startswith(".") and name != "__pycache__"]
-        for file in (Path(parent, name) for name in names if not name.startswith(".")):
-            if file.is_file():
+        for name in names:
+            file = Path(parent, name)
+            if not name.startswith(".") and file.is_file():
                 files[file.relative_to(folder).as_posix()] = file
     return dict(sorted(files.items()))
 

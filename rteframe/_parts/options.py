@@ -5,14 +5,15 @@ from __future__ import annotations
 import inspect
 import math
 import types
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, Union, get_args, get_origin
 
 import attrs
 
-from rteframe._parts.annotations import parameters_of, resolve
+from rteframe._parts.annotations import UnresolvedAnnotationError, parameters_of, resolve
 from rteframe._parts.spec import Written, format_value
 
 _T = TypeVar("_T")
@@ -21,8 +22,7 @@ _UNTRACKED = "rteframe: does not affect results"
 Untracked: TypeAlias = Annotated[_T, _UNTRACKED]
 """Marks an option that does not affect results, so that it stays out of signatures, stores and messages."""
 
-_BOOLEANS = {"true": True, "yes": True, "on": True, "1": True}
-_BOOLEANS |= {"false": False, "no": False, "off": False, "0": False}
+_BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text", Path: "a path"}
 _LISTS = (list, tuple, Sequence)
 _SCORERS = ("Scorer", "InnerScorer")
@@ -31,10 +31,19 @@ _UNIONS = (Union, types.UnionType)
 
 @attrs.frozen
 class Option:
+    """A constructor's parameter, or a function's keyword-only one."""
+
     name: str
     type: Any
     default: Any
     untracked: bool
+    # Why its annotation could not be evaluated, if it could not. Its `type` is then None.
+    unresolved: str = ""
+
+    @property
+    def may_be_secret(self) -> bool:
+        """An annotation that could not be evaluated may be an alias of `Untracked`."""
+        return self.untracked or bool(self.unresolved)
 
     @property
     def required(self) -> bool:
@@ -43,8 +52,8 @@ class Option:
     @property
     def has_plain_default(self) -> bool:
         """False where the class makes a default anew for each instance, or there is none."""
-        made = self.default is attrs.NOTHING or repr(self.default) == "<factory>"
-        return not self.required and not made
+        has_factory = self.default is attrs.NOTHING or repr(self.default) == "<factory>"
+        return not self.required and not has_factory
 
     @property
     def takes_scorer(self) -> bool:
@@ -57,6 +66,9 @@ class Option:
 
     @property
     def expected(self) -> str:
+        """What it takes, in words."""
+        if self.unresolved:
+            return f"an unknown type ({self.unresolved})"
         return "a scorer" if self.takes_scorer else _describe(self.type)
 
     def convert(self, written: Written) -> Any:
@@ -75,26 +87,35 @@ def options_of(target: Any) -> dict[str, Option]:
         parameters = parameters_of(target).values()
     except ValueError:  # A class written in C may have no signature.
         return {}
-    return {p.name: _option(p, target) for p in parameters if p.kind in kinds}
-
-
-def declared_options(target: Any) -> dict[str, Option]:
-    """The same; or, for an object that was passed in with its options set already, those of its class."""
-    return options_of(target if inspect.isclass(target) or inspect.isfunction(target) else type(target))
+    return {each.name: _option(each, target) for each in parameters if each.kind in kinds}
 
 
 def _option(parameter: inspect.Parameter, target: Any) -> Option:
-    hint = None if parameter.annotation is parameter.empty else resolve(parameter.annotation, target)
-    if hint is None:
-        plain = isinstance(parameter.default, bool | int | float)
-        hint = type(parameter.default) if plain else str
-    # An annotation that cannot be evaluated must not make a secret public.
-    untracked = _UNTRACKED in repr(hint) or "Untracked[" in str(parameter.annotation)
-    return Option(parameter.name, hint, parameter.default, untracked)
+    name = parameter.name
+    default = parameter.default
+    if parameter.annotation is parameter.empty:
+        hint = type(default) if isinstance(default, bool | int | float) else str
+        return Option(name, hint, default, untracked=False)
+    says_untracked = "Untracked[" in str(parameter.annotation)
+    try:
+        hint = resolve(parameter.annotation, target)
+    except UnresolvedAnnotationError as error:
+        return Option(name, None, default, untracked=says_untracked, unresolved=str(error))
+    return Option(name, hint, default, untracked=says_untracked or _UNTRACKED in repr(hint))
 
 
 def _bare(hint: Any) -> Any:
+    """The type inside an `Annotated`, such as `Untracked[T]`."""
     return get_args(hint)[0] if get_origin(hint) is Annotated else hint
+
+
+def _item_type(hint: Any) -> Any:
+    arguments = get_args(hint)
+    return arguments[0] if arguments else str
+
+
+def _members(union: Any) -> list[Any]:
+    return [member for member in get_args(union) if member is not type(None)]
 
 
 def _choices(hint: Any) -> dict[str, Any] | None:
@@ -106,39 +127,51 @@ def _choices(hint: Any) -> dict[str, Any] | None:
 
 
 def _convert(hint: Any, written: Written) -> Any:
-    hint, text = _bare(hint), "+".join(written)
-    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    hint = _bare(hint)
+    origin = get_origin(hint) or hint
     if origin in _UNIONS:
-        if type(None) in arguments and text.lower() == "none":
-            return None
-        for member in arguments:
-            try:
-                if member is not type(None):
-                    return _convert(member, written)
-            except ValueError:
-                continue
-        raise ValueError(text)
+        return _convert_union(hint, written)
     if origin in _LISTS:
-        items = [_convert(arguments[0] if arguments else str, Written([item])) for item in written if item]
+        items = [_convert(_item_type(hint), Written([item])) for item in written if item]
         return items if origin is list else tuple(items)
-    if choices := _BOOLEANS if hint is bool else _choices(hint):
-        if (key := text if text in choices else text.lower()) not in choices:
+    return _convert_single(hint, "+".join(written))
+
+
+def _convert_union(union: Any, written: Written) -> Any:
+    """The value as the first member of the union that accepts it."""
+    text = "+".join(written)
+    if type(None) in get_args(union) and text.lower() == "none":
+        return None
+    for member in _members(union):
+        with suppress(ValueError):
+            return _convert(member, written)
+    raise ValueError(text)
+
+
+def _convert_single(hint: Any, text: str) -> Any:
+    choices = _BOOLEANS if hint is bool else _choices(hint)
+    if choices:
+        key = text if text in choices else text.lower()
+        if key not in choices:
             raise ValueError(text)
         return choices[key]
-    parse: Callable[[str], Any] = hint if hint in (int, float, Path) else str
-    value = parse(text)
-    if isinstance(value, float) and math.isnan(value):
-        raise ValueError(text)
-    return value.expanduser() if isinstance(value, Path) else value
+    if hint is Path:
+        return Path(text).expanduser()
+    if hint is int:
+        return int(text)
+    if hint is float:
+        if math.isnan(float(text)):
+            raise ValueError(text)
+        return float(text)
+    return text
 
 
 def _describe(hint: Any) -> str:
     hint = _bare(hint)
-    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    origin = get_origin(hint) or hint
     if origin in _UNIONS:
-        return " or ".join(_describe(member) for member in arguments if member is not type(None))
+        return " or ".join(map(_describe, _members(hint)))
     if origin in _LISTS:
-        return f"a list joined by +, each {_describe(arguments[0] if arguments else str)}"
-    if choices := _choices(hint):
-        return " or ".join(choices)
-    return _NAMES.get(hint, "text")
+        return f"a list joined by +, each {_describe(_item_type(hint))}"
+    choices = _choices(hint)
+    return " or ".join(choices) if choices else _NAMES.get(hint, "text")

@@ -10,8 +10,7 @@ from collections.abc import Iterable, Mapping
 from attrs import define, field
 
 from rteframe._base.errors import InputError
-from rteframe._parts.options import options_of
-from rteframe._parts.registry import Entry
+from rteframe._parts.entry import Entry
 from rteframe._parts.spec import ParsedSpec, Written, parse_spec
 
 
@@ -34,13 +33,12 @@ class Overrides:
 
     def for_part(self, entry: Entry, stored: Mapping[str, Written]) -> dict[str, Written]:
         """The user's options for one part. Any that would change its results must equal the stored one."""
-        options = options_of(entry.target)
         given: dict[str, Written] = {}
         for place, spec in enumerate(self.specs):
             if spec.name != entry.name:
                 continue
             changed = [name for name, value in spec.options.items() if stored.get(name) != value]
-            tracked = [name for name in changed if name not in options or not options[name].untracked]
+            tracked = [name for name in changed if name not in entry.untracked]
             if all(is_address(spec.options[name]) for name in tracked):
                 given |= spec.options
                 self._used.add(place)

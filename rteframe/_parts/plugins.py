@@ -37,7 +37,7 @@ class PluginSettings:
 
 @frozen(slots=False, eq=False)
 class Plugin:
-    """An installed plugin."""
+    """An installed plugin, whose `origin` is its entry point."""
 
     name: str
     package: str
@@ -53,7 +53,7 @@ class Plugin:
 
     def load(self) -> Any:
         loaded = self.origin.load()
-        _as_imported(self._module)
+        _files_as_imported(self._module)  # The first call records them.
         return loaded
 
     @property
@@ -62,29 +62,36 @@ class Plugin:
 
     @cached_property
     def sources(self) -> list[bytes]:
-        return [file.read_bytes() for file in _as_imported(self._module) if file.exists()]
+        return [file.read_bytes() for file in _files_as_imported(self._module) if file.exists()]
 
-    def _hash(self) -> str:
-        # Stored runs are recognised by this hash, so its form is fixed.
+    @property
+    def source_hash(self) -> str:
+        """Stored runs are recognised by this hash, so its form is fixed."""
         roots = getattr(self._module, "__path__", None) or [self._module.__file__]
-        return digest([path_digest(Path(str(root)), "*.py") for root in roots if Path(str(root)).exists()])
+        paths = [Path(str(root)) for root in roots]
+        return digest([path_digest(path, "*.py") for path in paths if path.exists()])[:12]
 
     def drift(self) -> str:
-        """Stands for what the sources may not show of the running code."""
-        if (files := _files(self._module)) == _as_imported(self._module):
+        """Empty while the sources show the code that is running. Otherwise, a hash that stands for the difference."""
+        files = _source_files(self._module)
+        if files == _files_as_imported(self._module):
             return ""
         warn(f"plugin {self} has changed since it was imported, so nothing is reused for it. Restart Python.")
         return digest(_THIS_PROCESS, list(files.values()))
 
     def signature(self) -> str:
+        """The plugin as `NAME@VERSION#HASH~DRIFT`, less the pieces that it lacks."""
+        signature = f"{self.name}@{self.version}" if self.version else self.name
+        signature += f"#{self.source_hash}"
         drift = self.drift()
-        return f"{self.name}{'@' if self.version else ''}{self.version}#{self._hash()[:12]}{drift and '~'}{drift}"
+        return f"{signature}~{drift}" if drift else signature
 
     @cached_property
     def code(self) -> str:
         """A hash of the sources that their comments and layout do not enter."""
-        small = sum(map(len, self.sources)) <= _MOST_PARSED_BYTES
-        return digest(*(map(_without_comments, self.sources) if small else self.sources))
+        if sum(map(len, self.sources)) > _MOST_PARSED_BYTES:
+            return digest(*self.sources)
+        return digest(*map(_without_comments, self.sources))
 
 
 class FilePlugin(Plugin):
@@ -100,21 +107,25 @@ class FilePlugin(Plugin):
     def sources(self) -> list[bytes]:
         return [self.origin.source, *dict(self.origin.helpers).values()]
 
-    def _hash(self) -> str:
-        return digest(self.sources[0], [hashlib.sha256(helper).hexdigest()[:16] for helper in self.sources[1:]])
+    @property
+    def source_hash(self) -> str:
+        source, *helpers = self.sources
+        return digest(source, [hashlib.sha256(helper).hexdigest()[:16] for helper in helpers])[:12]
 
     def drift(self) -> str:
         return str(self.origin.shared_state)
 
 
-def _files(module: ModuleType) -> dict[Path, tuple[int, int]]:
+def _source_files(module: ModuleType) -> dict[Path, tuple[int, int]]:
     """The size and time of each source file of a package or module."""
     files = [file for root in getattr(module, "__path__", ()) for file in sorted(Path(root).rglob("*.py"))]
-    states = {file: file.stat() for file in files or [Path(str(module.__file__))] if file.is_file()}
+    if not files:
+        files = [Path(str(module.__file__))]
+    states = {file: file.stat() for file in files if file.is_file()}
     return {file: (state.st_size, state.st_mtime_ns) for file, state in states.items()}
 
 
-_as_imported = functools.cache(_files)
+_files_as_imported = functools.cache(_source_files)
 
 
 @functools.cache

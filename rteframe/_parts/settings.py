@@ -15,6 +15,7 @@ from rteframe._parts.classifier import ClassifierDecider
 from rteframe._parts.fingerprint import variables_of
 from rteframe._parts.part import Part
 from rteframe._parts.spec import format_value
+from rteframe._parts.tags import ClassTags, name_of
 
 _WORD = re.compile(r"[a-z][a-z_-]{0,14}|l[12]")
 _MAY_NAME_A_SECRET = re.compile("key|token|secret|pass|pwd|(?<![a-z])pin|auth|cred|user|account", re.IGNORECASE)
@@ -41,24 +42,27 @@ def _function_values(function: Any) -> dict[str, Any]:
     return variables_of(function) | defaults
 
 
-def _held_values(target: Any) -> Mapping[str, Any]:
-    """What a function or object that was passed in from Python holds."""
+def _passed_in_values(target: Any) -> Mapping[str, Any]:
+    """The values inside a function or object that was passed in from Python."""
     if isinstance(target, ClassifierDecider):
         return target.parameters
     if inspect.isfunction(target):
         return _function_values(target)
     if isinstance(target, functools.partial):
-        return {name: value for name, value in target.keywords.items() if name in _held_values(target.func)}
-    return {} if inspect.isclass(target) else getattr(target, "__dict__", {})
+        may_show = _passed_in_values(target.func)
+        return {name: value for name, value in target.keywords.items() if name in may_show}
+    if inspect.isclass(target):
+        return {}
+    return ClassTags(target, name_of(target)).attributes or {}
 
 
 def settings_of(part: Part) -> dict[str, str]:
-    """Each under a key such as `LogisticRegression.C`."""
-    held = {} if part.entry.plugin else _held_values(part.entry.target)
-    options = {name: value for name, value in part.values.items() if name not in _FROM_THE_RUN}
+    """A part's plain values, each under a key such as `LogisticRegression.C`."""
+    values = {} if part.entry.plugin else dict(_passed_in_values(part.entry.target))
+    values |= {name: value for name, value in part.values.items() if name not in _FROM_THE_RUN}
     settings = {}
-    for name, value in {**held, **options}.items():
-        if name in part.untracked or name.startswith("_") or _MAY_NAME_A_SECRET.search(name):
+    for name, value in values.items():
+        if name in part.entry.possible_secrets or name.startswith("_") or _MAY_NAME_A_SECRET.search(name):
             continue
         if _is_plain(value) and redact(format_value(value)) == format_value(value):
             settings[f"{part.name}.{name}"] = format_value(value)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import shorten
+from rteframe._parts.tags import ClassTags, name_of
 
 _KEY = re.compile(r"\s*([A-Za-z_][\w-]*)\s*=")
 # A quote inside quotes is doubled.
@@ -26,34 +27,50 @@ class ParsedSpec(NamedTuple):
 
 
 def parse_spec(text: str) -> ParsedSpec:
+    """No error shows a value, as that may be a secret."""
     name, _, rest = text.partition(":")
     name = name.strip()
     options: dict[str, Written] = {}
     at = 0
-    # No message shows a value, which may be a secret.
     while at < len(rest):
-        if not (key := _KEY.match(rest, at)):
+        key = _KEY.match(rest, at)
+        if not key:
             where = f"after {list(options)[-1]}=" if options else "after the colon"
             raise InputError(
                 f"the options of {shorten(name)!r} cannot be read {where}. Write NAME:key=value,key=value; "
                 "join a list with +, and quote a value that holds a comma."
             )
-        option, items, at = key[1].replace("-", "_"), [], key.end()
-        while True:
-            if not (item := _ITEM.match(rest, at)):
-                raise InputError(f"the quotes around the value of {option}= in {shorten(name)!r} do not match.")
-            double, single, bare = item.groups()
-            if double is not None:
-                items.append(double.replace('""', '"'))
-            else:
-                items.append(bare.strip() if single is None else single.replace("''", "'"))
-            at = item.end() + 1
-            if rest[item.end() : at] != "+":
-                break
+        option = key[1].replace("-", "_")
+        try:
+            value, at = _read_value(rest, key.end())
+        except ValueError:
+            raise InputError(f"the quotes around the value of {option}= in {shorten(name)!r} do not match.") from None
         if option in options:
             raise InputError(f"{shorten(name)!r} is given {option}= twice.")
-        options[option] = Written(items)
+        options[option] = value
     return ParsedSpec(name, options)
+
+
+def _read_value(text: str, at: int) -> tuple[Written, int]:
+    """The value that starts at this place, and the place where the next option starts."""
+    items = []
+    while True:
+        item = _ITEM.match(text, at)
+        if not item:
+            raise ValueError("unmatched quotes")
+        items.append(_unquoted(item))
+        at = item.end() + 1
+        if text[item.end() : at] != "+":
+            return Written(items), at
+
+
+def _unquoted(item: re.Match[str]) -> str:
+    in_double_quotes, in_single_quotes, bare = item.groups()
+    if in_double_quotes is not None:
+        return in_double_quotes.replace('""', '"')
+    if in_single_quotes is not None:
+        return in_single_quotes.replace("''", "'")
+    return bare.strip()
 
 
 def format_value(value: object) -> str:
@@ -63,8 +80,12 @@ def format_value(value: object) -> str:
         value = value.value
     if value is None or isinstance(value, bool):
         return str(value).lower()
-    text = str(value).replace("e+", "e") if isinstance(value, float) else str(value)
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    text = str(value)
+    if isinstance(value, float):
+        text = text.replace("e+", "e")  # A plus sign would make it a list.
+    if _NEEDS_QUOTES.search(text):
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def format_spec(name: str, options: Mapping[str, object]) -> str:
@@ -83,12 +104,15 @@ def spec(name: str, /, **options: object) -> str:
 
     An option that takes a scorer may be given a function, class or object.
     """
-    objects = {
-        key: v for key, v in options.items() if isinstance(v, SpecWithObjects) or callable(v) or hasattr(v, "score")
-    }
+    objects = {key: value for key, value in options.items() if _is_scorer(value)}
     text = format_spec(name, options | dict.fromkeys(objects, "passed-in"))
     if not objects:
         return text
-    held = SpecWithObjects(text)
-    held.objects = objects
-    return held
+    with_objects = SpecWithObjects(text)
+    with_objects.objects = objects
+    return with_objects
+
+
+def _is_scorer(value: object) -> bool:
+    """Whether a value is a scorer that no text can stand for."""
+    return isinstance(value, SpecWithObjects) or callable(value) or ClassTags(value, name_of(value)).has_score

@@ -9,7 +9,6 @@ Each tag is read and checked when it is first wanted. Reading them all at once w
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from numbers import Integral, Real
@@ -17,11 +16,10 @@ from typing import Any, Generic, TypeVar, cast
 
 from rteframe._base.errors import PluginError, RteframeError
 from rteframe._base.messages import describe_exception
-from rteframe._parts.options import declared_options
 
 T = TypeVar("T")
 _MISSING = object()
-_MAIN_METHODS = {
+MAIN_METHODS = {
     "reader": "read",
     "normaliser": "normalise",
     "expander": "expand",
@@ -147,6 +145,7 @@ class ClassTags(_Record):
     """What a part declares on the class or function itself. `entry.tags` gives them."""
 
     description = _Tag(_text, None)
+    version = _Tag(_text, None)
     # The packages whose versions go into a run's signature.
     libraries = _Tag(_names, ())
     # What `rteframe data fetch` gets for it.
@@ -158,27 +157,25 @@ class ClassTags(_Record):
     default_expanders = _Tag[tuple[Any, ...]](tuple, ())
     calls_service = _Tag(_present, False, "concurrent_calls")
     has_class_columns = _Tag(_present, False, "class_columns")
-    has_decide = _Tag(_present, False, "decide")
     has_detect = _Tag(_present, False, "detect")
     has_fit = _Tag(_present, False, "fit")
     has_identity = _Tag(_present, False, "identity")
-    has_predict = _Tag(_present, False, "predict")
     has_score = _Tag(_present, False, "score")
     has_version = _Tag(_present, False, "version")
 
     @cached_property
-    def version(self) -> str | None:
-        """It changes whenever the part's results do. An option named `version` is only an option."""
-        version = self.read("version", _text, None)
-        if version is None or "version" in declared_options(self._subject):
-            return None
-        return version
+    def is_classifier(self) -> bool:
+        """Whether it has the methods of a scikit-learn classifier, and not those of a decider."""
+        return self.has_fit and self.read("predict", _present, False) and not self.read("decide", _present, False)
 
-    @cached_property
-    def documentation(self) -> str:
-        if self.description is not None:
-            return self.description
-        return inspect.cleandoc(self._subject.__doc__ or "")
+    @property
+    def attributes(self) -> dict[str, Any] | None:
+        """All the attributes of an object, or None where it has no `__dict__`."""
+        return getattr(self._subject, "__dict__", None)
+
+    def attribute_values(self, names: Iterable[str]) -> dict[str, Any]:
+        """The values of those names that it has. An object that was passed in keeps its options this way."""
+        return {name: getattr(self._subject, name) for name in names if hasattr(self._subject, name)}
 
 
 class Tags(_Record):
@@ -258,9 +255,14 @@ class Tags(_Record):
         return self.read("tallies", _tallies, {})
 
 
-def main_method(instance: Any, kind: str, owner: str) -> Callable[..., Any]:
+def name_of(target: Any) -> str:
+    """The name of a function or class that was passed in, or else that of the object's class."""
+    return str(getattr(target, "__name__", type(target).__name__)).strip("<>")
+
+
+def main_method(instance: Any, kind: str, owner: object) -> Callable[..., Any]:
     """The method that does the work of this kind of part, or the part itself where it is a function."""
-    name = _MAIN_METHODS[kind]
+    name = MAIN_METHODS[kind]
     function: Callable[..., Any] = getattr(instance, name, instance)
     if not callable(function):
         raise PluginError(f"{owner} is not a function and has no {name}() method.")

@@ -166,5 +166,5 @@ def test_a_word_that_is_also_the_name_of_a_huge_folder_does_not_have_it_read(mon
     workspace = weighted("mode: str = 'data'")
     os.truncate(write("data/huge", ""), 2**31)
     monkeypatch.setattr("hashlib.file_digest", lambda *_: pytest.fail("the folder was read"))
-    monkeypatch.setattr("rteframe._parts.plugins.Plugin._hash", lambda _: "0")
+    monkeypatch.setattr("rteframe._parts.plugins.Plugin.source_hash", "0")
     assert rteframe.score(PAIR, "mine", workspace=workspace).values[0, 0] == 2
