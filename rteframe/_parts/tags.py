@@ -9,7 +9,7 @@ Each tag is read and checked when it is first wanted. Reading them all at once w
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from numbers import Integral, Real
 from typing import Any, Generic, TypeVar, cast
@@ -51,6 +51,12 @@ def _names(value: Any) -> tuple[str, ...]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return ()
     return tuple(name for name in value if isinstance(name, str))
+
+
+def _names_by_role(value: Any) -> dict[str, tuple[str, ...]]:
+    if not isinstance(value, Mapping):
+        return {}
+    return {role: _names(names) for role, names in value.items()}
 
 
 def _sequence(value: Any) -> tuple[Any, ...]:
@@ -147,14 +153,16 @@ class ClassTags(_Record):
     description = _Tag(_text, None)
     version = _Tag(_text, None)
     # The packages whose versions go into a run's signature.
-    libraries = _Tag(_names, ())
+    libraries = _Tag[tuple[str, ...]](_names, ())
     # What `rteframe data fetch` gets for it.
-    resources = _Tag(_sequence, ())
+    resources = _Tag[tuple[Any, ...]](_sequence, ())
     # The run's settings, `classes` and `metric`, that it gets as options.
-    receives = _Tag(_names, ())
+    receives = _Tag[tuple[str, ...]](_names, ())
     # Whether its results depend on the run's normaliser.
     reads_terms = _Tag(bool, True)
     default_expanders = _Tag[tuple[Any, ...]](tuple, ())
+    # For a reader, the names that its corpora give to the column of each role, such as `text` or `label`.
+    column_names = _Tag[Mapping[str, tuple[str, ...]]](_names_by_role, {})
     calls_service = _Tag(_present, False, "concurrent_calls")
     has_class_columns = _Tag(_present, False, "class_columns")
     has_detect = _Tag(_present, False, "detect")
