@@ -15,30 +15,35 @@ _LONGEST_CELL = 200
 _ROWS_TRIED = 20
 
 
-def _plain(cell: Any) -> str | list[str]:
-    cell = cell.tolist() if isinstance(cell, np.ndarray | np.generic) else cell
-    return list(map(cell_text, cell)) if isinstance(cell, list | tuple) else cell_text(cell)
+def columns_of(side: Side) -> Columns:
+    """The columns of the table that a side was read from."""
+    header, rows = side.source_table
+    if not len(rows):
+        return {}
+    sentences = side.layout.strings(np.arange(min(_ROWS_TRIED, len(side))))
+    # Of several columns with one name, the first is kept.
+    places = {str(name): list(header).index(name) for name in header if name}
+    return {name: _cells_to_keep(rows, place, sentences) for name, place in places.items()}
 
 
-def _kept(rows: Sequence[Sequence[Any]], place: int, sentences: Sequence[list[str]]) -> list[Any] | None:
-    """A column's cells, unless they are the sentences, long, or nested."""
+def _cells_to_keep(rows: Sequence[Sequence[Any]], place: int, sentences: Sequence[list[str]]) -> list[Any] | None:
+    """A column's cells; None if they are the texts or the hypotheses, or are long or nested."""
     try:
-        if [cell_text(_plain(row[place])) for row in rows[:_ROWS_TRIED]] in sentences:
+        first_cells = [cell_text(_as_text(row[place])) for row in rows[:_ROWS_TRIED]]
+        if first_cells in sentences:
             return None
         cells = [row[place] for row in rows]
-        cells = [cell if type(cell) is str else _plain(cell) for cell in with_lists(cells) or cells]
+        cells = with_lists(cells) or cells
+        cells = [cell if type(cell) is str else _as_text(cell) for cell in cells]
     except (InputError, LookupError, TypeError):
         return None
     longest = max(len(cell) if type(cell) is str else sum(map(len, cell)) for cell in cells)
     return cells if longest <= _LONGEST_CELL else None
 
 
-def columns_of(side: Side) -> Columns:
-    """The columns of the table that a side was read from."""
-    if not side.source_rows or len(side.source_rows[1]) != len(side):
-        return {}
-    header, rows = side.source_rows
-    sentences = side.layout.strings(np.arange(min(_ROWS_TRIED, len(side))))
-    # Of several columns with one name, the first is kept.
-    places = {str(name): list(header).index(name) for name in header if name}
-    return {name: _kept(rows, place, sentences) for name, place in places.items()}
+def _as_text(cell: Any) -> str | list[str]:
+    if isinstance(cell, np.ndarray | np.generic):
+        cell = cell.tolist()
+    if isinstance(cell, list | tuple):
+        return [cell_text(item) for item in cell]
+    return cell_text(cell)

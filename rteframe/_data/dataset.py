@@ -31,8 +31,11 @@ class Dataset:
 
     def __init__(self, side: Side) -> None:
         self._side = side
-        self.name, self.reader, self.source_rows = side.name, side.reader, side.source_rows
-        self.notes, self.details = list(side.notes), dict(side.details)
+        self.name = side.name
+        self.reader = side.reader
+        self.source_rows = side.source_rows
+        self.notes = list(side.notes)
+        self.details = dict(side.details)
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[Pair], task: Task = _UNNAMED_TASK) -> Dataset:
@@ -45,7 +48,9 @@ class Dataset:
         if task is _UNNAMED_TASK:
             task = "pairs"
         given = list(pairs)
-        return cls(Side(*lay_out_pairs(given, task), notes=pair_ids(given)[1]))
+        layout, gold = lay_out_pairs(given, task)
+        _, notes = pair_ids(given)
+        return cls(Side(layout, gold, notes=notes))
 
     @classmethod
     def from_lists(
@@ -53,8 +58,9 @@ class Dataset:
     ) -> Dataset:
         """A dataset from parallel lists."""
         columns: list[list[Any]] = [list(column) for column in (texts, hypotheses, labels) if column is not None]
-        if len(set(map(len, columns))) > 1:
-            raise InputError(f"the lists differ in length: {', '.join(str(len(c)) for c in columns)}.")
+        lengths = [len(column) for column in columns]
+        if len(set(lengths)) > 1:
+            raise InputError(f"the lists differ in length: {', '.join(map(str, lengths))}.")
         return cls.from_pairs(map(Pair, *columns))
 
     @classmethod
@@ -62,7 +68,9 @@ class Dataset:
         """A search dataset."""
         given = list(topics)
         dataset = cls(Side(*lay_out_topics(given)))
-        if outside := sum(len(set(topic.positives or ())) for topic in given) - dataset.positive:
+        named_positives = sum(len(set(topic.positives or ())) for topic in given)
+        outside = named_positives - dataset.positive
+        if outside:
             dataset.notes.append(f"Not judged: {counted(outside, 'gold pair')} outside the candidate lists.")
         return dataset
 
@@ -109,6 +117,12 @@ class Dataset:
 
 
 def side_of(dataset: Dataset) -> Side:
-    """What a dataset wraps, with all that was filled in since."""
-    filled = {name: getattr(dataset, name) for name in ("name", "reader", "notes", "details", "source_rows")}
-    return evolve(dataset._side, **filled)  # noqa: SLF001
+    """The side that a dataset wraps, with whatever a reader or a user has filled in since."""
+    return evolve(
+        dataset._side,  # noqa: SLF001
+        name=dataset.name,
+        reader=dataset.reader,
+        notes=dataset.notes,
+        details=dataset.details,
+        source_rows=dataset.source_rows,
+    )

@@ -1,4 +1,4 @@
-"""What a system said of a side's pairs."""
+"""A system's decisions on the pairs of a side."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from rteframe._data.side import Side
 
 
 class Finding(NamedTuple):
-    """What a system made of one claim. Its evidence is a document's number and words, best first."""
+    """A system's verdict on one claim. Each piece of evidence is a document's number and words, best first."""
 
     claim: str
     confidence: float
@@ -24,13 +24,13 @@ class Finding(NamedTuple):
     evidence: Sequence[tuple[int, str]]
 
 
-# Each scored pair's, by its position.
+# The findings of each scored pair, by its position.
 Findings: TypeAlias = Mapping[int, Sequence[Finding]]
 
 
 @frozen(slots=False, eq=False)
 class Decisions:
-    """The pairs that were scored, in order. Any other pair counts as a no."""
+    """The pairs that were scored, in order of position. Any other pair counts as `NOT_ENTAILED`."""
 
     side: Side
     positions: Ints
@@ -39,7 +39,7 @@ class Decisions:
     predicted_class: Ints | Any
     # False where the confidences only repeat the decisions.
     ranked: bool = True
-    # For each thing that a scorer counts, in its own words, the number of pairs.
+    # For each event that a scorer reports, such as a text that it cut short, the number of pairs.
     tallies: Counter[str] = field(factory=Counter)
     _predicted_classes: Ints | None = None
     # The pairs that are left out because a scorer could not score them; None where that would have stopped the job.
@@ -94,10 +94,11 @@ class Decisions:
 
     def claims_at(self, position: int) -> list[dict[str, Any]]:
         """A pair's claims, as JSON shows them."""
-        return [
-            each._asdict() | {"evidence": [{"document": n, "sentence": words} for n, words in each.evidence]}
-            for each in (self.findings or {}).get(position, ())
-        ]
+        claims = []
+        for finding in (self.findings or {}).get(position, ()):
+            evidence = [{"document": number, "sentence": words} for number, words in finding.evidence]
+            claims.append(finding._asdict() | {"evidence": evidence})
+        return claims
 
     @property
     def failed(self) -> int:
@@ -124,12 +125,18 @@ class Decisions:
     @cached_property
     def counts(self) -> Ints:
         """True positives, false positives, false negatives and true negatives, a row a hypothesis."""
-        layout, gold = self.side.layout, self.side.gold
+        layout = self.side.layout
+        gold = self.side.gold
 
-        def count(positions: Ints) -> Ints:
+        def by_hypothesis(positions: Ints) -> Ints:
             return np.bincount(layout.hypothesis_at(positions), minlength=len(layout.hypotheses))
 
-        hit, false_alarm = (count(self.positions[self.predicted & (self.gold == label)]) for label in (1, 0))
-        positive = count(gold.positive)
-        negative = layout.sizes - positive - count(gold.unlabelled)
-        return np.column_stack([hit, false_alarm, positive - hit, negative - false_alarm])
+        said_yes = self.positions[self.says_yes]
+        truth = gold.class_at(said_yes, 2)
+        true_positives = by_hypothesis(said_yes[truth == ENTAILMENT])
+        false_positives = by_hypothesis(said_yes[truth == NOT_ENTAILED])
+        positives = by_hypothesis(gold.positive)
+        negatives = layout.sizes - positives - by_hypothesis(gold.unlabelled)
+        return np.column_stack(
+            [true_positives, false_positives, positives - true_positives, negatives - false_positives]
+        )

@@ -24,7 +24,13 @@ _DOCUMENT_WIDTH = 10**10
 
 
 def pick(values: Sequence[str], places: Ints) -> list[str]:
+    """The strings at some places."""
     return list(map(values.__getitem__, places.tolist()))
+
+
+def renumber(numbers: Ints, kept: Bools) -> Ints:
+    """The numbers that some kept items have once all the items that are not kept are gone."""
+    return (np.cumsum(kept) - 1)[numbers]
 
 
 def _as_given(string: str) -> str | tuple[str, ...]:
@@ -56,6 +62,8 @@ class Listing:
 
 @frozen(eq=False, slots=False)
 class Layout:
+    """A dataset's texts and hypotheses, and the pairs that they form. Without a `listing` it is crossed."""
+
     task: Task
     table: SentenceTable
     group_names: list[str]
@@ -80,6 +88,7 @@ class Layout:
 
     @cached_property
     def _first_position(self) -> Ints:
+        """Where each hypothesis's pairs start in a crossed dataset, and then the number of pairs."""
         return offsets(self.sizes)
 
     def hypothesis_at(self, positions: Ints) -> Ints:
@@ -100,9 +109,11 @@ class Layout:
 
     @cached_property
     def _shift(self) -> Ints:
+        """For each hypothesis, what is added to a text's number to give the position of their pair."""
         return self._first_position[:-1] - self.first_text[self.hypotheses.group]
 
     def positions_of(self, hypotheses: Bools) -> Ints:
+        """The positions of all the pairs of some hypotheses."""
         if self.listing:
             return np.flatnonzero(hypotheses[self.listing.hypothesis])
         return ranges(self._first_position[:-1][hypotheses], self.sizes[hypotheses])
@@ -120,7 +131,13 @@ class Layout:
     def groups_at(self, positions: Ints) -> Ints:
         return self.hypotheses.group[self.hypothesis_at(positions)]
 
+    def meta_at(self, positions: Ints) -> dict[str, list[str]]:
+        """What else the file says of some pairs, by column."""
+        columns = self.listing.meta if self.listing else {}
+        return {name: pick(values, positions) for name, values in columns.items()}
+
     def strings(self, positions: Ints) -> tuple[list[str], list[str]]:
+        """The text and the hypothesis at each position, as written."""
         texts, hypotheses = self.locate(positions)
         raws = self.table.raws
         return pick(raws, self.texts.sentence[texts]), pick(raws, self.hypotheses.sentence[hypotheses])
@@ -144,20 +161,26 @@ class Layout:
     def _crossed_position(self, pair_id: str) -> int:
         hypothesis_of, text_of = self._items_by_id
         # Any of the three ids may itself hold a slash, so try each place where the last could start.
-        cut = len(pair_id)
-        while (cut := pair_id.rfind("/", 0, cut)) > 0:
-            if (hypothesis := hypothesis_of.get(pair_id[:cut])) is not None:
-                text = text_of.get((int(self.hypotheses.group[hypothesis]), pair_id[cut + 1 :]))
+        cut = pair_id.rfind("/")
+        while cut > 0:
+            hypothesis = hypothesis_of.get(pair_id[:cut])
+            if hypothesis is not None:
+                topic = int(self.hypotheses.group[hypothesis])
+                text = text_of.get((topic, pair_id[cut + 1 :]))
                 if text is not None:
                     return int(self._shift[hypothesis]) + text
+            cut = pair_id.rfind("/", 0, cut)
         return -1
 
     @cached_property
     def _items_by_id(self) -> tuple[dict[str, int], dict[tuple[int, str], int]]:
+        """The number of each hypothesis by `TOPIC/HYPOTHESIS`, and of each text by its topic's number and its id."""
         topics = pick(self.group_names, self.hypotheses.group)
-        hypotheses = map("/".join, zip(topics, self.hypotheses.ids, strict=True))
-        texts = zip(self.texts.group.tolist(), self.texts.ids, strict=True)
-        return {key: at for at, key in enumerate(hypotheses)}, {key: at for at, key in enumerate(texts)}
+        hypothesis_keys = map("/".join, zip(topics, self.hypotheses.ids, strict=True))
+        text_keys = zip(self.texts.group.tolist(), self.texts.ids, strict=True)
+        hypothesis_of = {key: number for number, key in enumerate(hypothesis_keys)}
+        text_of = {key: number for number, key in enumerate(text_keys)}
+        return hypothesis_of, text_of
 
     def neighbours(self, texts: Ints, offset: int) -> Ints:
         """For some texts, the one that is `offset` sentences further on in its document, or -1.
@@ -179,7 +202,8 @@ class Layout:
         documents: dict[tuple[int, str], int] = {}
         addresses = np.full(len(self.texts), -_DOCUMENT_WIDTH)
         for text, (topic, text_id) in enumerate(zip(self.texts.group.tolist(), self.texts.ids, strict=True)):
-            if found := _IN_A_DOCUMENT.fullmatch(text_id):
+            found = _IN_A_DOCUMENT.fullmatch(text_id)
+            if found:
                 document = documents.setdefault((topic, found[1]), len(documents))
                 addresses[text] = document * _DOCUMENT_WIDTH + int(found[2])
         return addresses, np.argsort(addresses, kind="stable")
@@ -197,26 +221,29 @@ class Layout:
 
     @cached_property
     def same_hypotheses(self) -> Ints:
+        """As `same_texts`, for each hypothesis."""
         return self._first_alike(self.hypotheses)
 
-    def reworded(self, positions: Ints, texts: Sequence[str], hypotheses: Sequence[str]) -> Layout:
+    def with_strings(self, positions: Ints, texts: Sequence[str], hypotheses: Sequence[str]) -> Layout:
         """A layout of other strings, whose pairs have the ids, groups and meta of those at some positions."""
         distinct = {_as_given(string): string for string in [*texts, *hypotheses]}
         row_of = {key: row for row, key in enumerate(distinct)}
-        ids, groups, each = self.pair_ids(positions), self.groups_at(positions), np.arange(len(positions))
-        # The strings themselves have no ids, and so no place in a document.
-        sides = [
-            Items([""] * len(ids), np.array([row_of[_as_given(s)] for s in side], dtype=np.int64), groups)
-            for side in (texts, hypotheses)
-        ]
-        meta = {name: pick(values, positions) for name, values in self.listing.meta.items()} if self.listing else {}
+        groups = self.groups_at(positions)
+
+        def items(strings: Sequence[str]) -> Items:
+            rows = np.array([row_of[_as_given(string)] for string in strings], dtype=np.int64)
+            # The new strings have no ids, and so no place in a document.
+            return Items([""] * len(strings), rows, groups)
+
+        every = np.arange(len(positions))
+        listing = Listing(every, every, self.pair_ids(positions), self.meta_at(positions))
         table = SentenceTable(list(distinct.values()))
-        return Layout(self.task, table, self.group_names, sides[0], sides[1], Listing(each, each, ids, meta))
+        return Layout(self.task, table, self.group_names, items(texts), items(hypotheses), listing)
 
     def select(self, hypotheses: Bools) -> Layout:
         """The layout of some hypotheses and the texts that go with them."""
         texts = self.texts_beside(hypotheses)
-        rows = compact(np.concatenate([self.texts.sentence[texts], self.hypotheses.sentence[hypotheses]]))[0]
+        rows, _ = compact(np.concatenate([self.texts.sentence[texts], self.hypotheses.sentence[hypotheses]]))
         groups = np.unique(self.hypotheses.group[hypotheses])
 
         def narrow(items: Items, kept: Bools) -> Items:
@@ -228,10 +255,16 @@ class Layout:
         if self.listing:
             positions = self.positions_of(hypotheses)
             listing = Listing(
-                (np.cumsum(texts) - 1)[self.listing.text[positions]],
-                (np.cumsum(hypotheses) - 1)[self.listing.hypothesis[positions]],
-                None if self.listing.ids is None else pick(self.listing.ids, positions),
-                {name: pick(values, positions) for name, values in self.listing.meta.items()},
+                text=renumber(self.listing.text[positions], texts),
+                hypothesis=renumber(self.listing.hypothesis[positions], hypotheses),
+                ids=None if self.listing.ids is None else pick(self.listing.ids, positions),
+                meta=self.meta_at(positions),
             )
-        table, names = SentenceTable(pick(self.table.raws, rows)), pick(self.group_names, groups)
-        return Layout(self.task, table, names, narrow(self.texts, texts), narrow(self.hypotheses, hypotheses), listing)
+        return Layout(
+            task=self.task,
+            table=SentenceTable(pick(self.table.raws, rows)),
+            group_names=pick(self.group_names, groups),
+            texts=narrow(self.texts, texts),
+            hypotheses=narrow(self.hypotheses, hypotheses),
+            listing=listing,
+        )

@@ -17,7 +17,11 @@ class Pairs:
     """Pairs of a text and a hypothesis. Iterating gives `(text, hypothesis)`. There are no labels here."""
 
     def __init__(self, layout: Layout, positions: Ints, corpus: tuple[SentenceTable, Ints], view: View) -> None:
-        self._layout, self._positions, self._corpus, self._view = layout, positions, corpus, view
+        self._layout = layout
+        self._positions = positions
+        # The corpus has a table of its own, as `take` may give the pairs other strings.
+        self._corpus = corpus
+        self._view = view
 
     def __len__(self) -> int:
         return len(self._positions)
@@ -45,8 +49,7 @@ class Pairs:
     @cached_property
     def meta(self) -> Mapping[str, Sequence[str]]:
         """What else the file says, such as `meta["length"]`: a string a pair, empty where it is silent."""
-        columns = self._layout.listing.meta if self._layout.listing else {}
-        return {name: pick(values, self._positions) for name, values in columns.items()}
+        return self._layout.meta_at(self._positions)
 
     @property
     def texts(self) -> Sentences:
@@ -74,10 +77,14 @@ class Pairs:
         Offset -1 is the sentence before in the same document, and 0 the text itself. Where there is none, the place
         is -1. Only search texts whose ids are `DOCUMENT:NUMBER` have neighbours, and strings given to `take` have none.
         """
-        layout, own = self._layout, self._layout.locate(self._positions)[0]
-        texts = np.array([layout.neighbours(own, offset) for offset in offsets], dtype=np.int64)
-        places = texts.reshape(len(offsets), len(self)).T
-        rows, places[places >= 0] = compact(layout.texts.sentence[places[places >= 0]])
+        layout = self._layout
+        own, _ = layout.locate(self._positions)
+        by_offset = np.array([layout.neighbours(own, offset) for offset in offsets], dtype=np.int64)
+        texts = by_offset.reshape(len(offsets), len(self)).T
+        present = texts >= 0
+        rows, found = compact(layout.texts.sentence[texts[present]])
+        places = np.full_like(texts, -1)
+        places[present] = found
         return self._sentences(rows), places
 
     def view(self, normaliser: str) -> Pairs:
@@ -86,18 +93,22 @@ class Pairs:
 
     def take(self, rows: Any, texts: Sequence[str] | None = None, hypotheses: Sequence[str] | None = None) -> Pairs:
         """The pairs at some rows, which may repeat; with other strings in place of their own, where given."""
-        some = Pairs(self._layout, self._positions[rows], self._corpus, self._view)
+        positions = self._positions[rows]
+        some = Pairs(self._layout, positions, self._corpus, self._view)
         if texts is None and hypotheses is None:
             return some
-        sides = some.texts.raw if texts is None else texts, some.hypotheses.raw if hypotheses is None else hypotheses
-        if any(len(strings) != len(some) for strings in sides):
+        if texts is None:
+            texts = some.texts.raw
+        if hypotheses is None:
+            hypotheses = some.hypotheses.raw
+        if len(texts) != len(some) or len(hypotheses) != len(some):
             raise ValueError(f"take() needs a string for each of its {len(some)} rows")
-        return Pairs(
-            self._layout.reworded(self._positions[rows], *sides), np.arange(len(some)), self._corpus, self._view
-        )
+        layout = self._layout.with_strings(positions, texts, hypotheses)
+        return Pairs(layout, np.arange(len(some)), self._corpus, self._view)
 
     @cached_property
     def _rows(self) -> tuple[Ints, Ints]:
+        """The rows in the sentence table of each pair's text and hypothesis."""
         texts, hypotheses = self._layout.locate(self._positions)
         return self._layout.texts.sentence[texts], self._layout.hypotheses.sentence[hypotheses]
 
@@ -106,7 +117,7 @@ class Pairs:
 
 
 def rows_among(some: Pairs, every: Pairs) -> Ints | None:
-    """Where some pairs stand among a selection's, if they were all taken from it as they are."""
+    """The rows of `every` that `some` are; None unless they were all taken from it with their strings unchanged."""
     rows, found = find_sorted(every._positions, some._positions)  # noqa: SLF001
     return rows if some._layout is every._layout and found.all() else None  # noqa: SLF001
 
@@ -122,7 +133,8 @@ class Features(np.ndarray[tuple[int, ...], np.dtype[np.float64]]):
 
     def __new__(cls, values: Floats, columns: Sequence[str], scorers: Sequence[str] = ()) -> Features:
         features = np.asarray(values, dtype=np.float64).view(cls)
-        features.columns, features.scorers = tuple(columns), tuple(scorers or columns)
+        features.columns = tuple(columns)
+        features.scorers = tuple(scorers or columns)
         return features
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -131,7 +143,8 @@ class Features(np.ndarray[tuple[int, ...], np.dtype[np.float64]]):
     # Slices and sums are plain arrays, as the names would no longer fit them.
     def __getitem__(self, key: Any) -> Any:
         if isinstance(key, str):
-            key = (slice(None), {name: at for at, name in enumerate(self.columns)}[key])
+            column_of = {name: column for column, name in enumerate(self.columns)}
+            key = (slice(None), column_of[key])
         return np.asarray(self)[key]
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:

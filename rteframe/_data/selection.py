@@ -18,21 +18,26 @@ from rteframe._data.side import Side
 
 @frozen(slots=False, eq=False)
 class Selection:
+    """Some pairs of a side, with their labels. Parts get only its `pairs`, and its `labels` when they are fitted."""
+
     side: Side
     positions: Ints
+    # Which of the side's hypotheses it covers, and the table rows of the texts that go with those.
     hypotheses: Bools
     corpus: Ints
     # Equal keys mean the same pairs, labels and corpus.
     key: str
-    # For one that was cut from another: that one, and the rows of it that are here.
+    # For a part of a larger selection: that selection, and which of its rows these are.
     whole: Selection | None = None
     rows: Ints | None = None
     is_fold: bool = False
 
     @classmethod
     def of(cls, side: Side, positions: Ints | None = None, key: str = "") -> Selection:
+        """All of a side, or the pairs at some sorted positions. `key` then says how those were chosen."""
         everything = np.ones(len(side.layout.hypotheses), dtype=bool)
-        positions = np.arange(len(side)) if positions is None else positions
+        if positions is None:
+            positions = np.arange(len(side))
         return cls(side, positions, everything, side.layout.corpus(everything), side.identity + key)
 
     def __len__(self) -> int:
@@ -63,10 +68,12 @@ class Selection:
         return self if kept.all() else self._cut(kept, digest(kept.tobytes()))
 
     def labelled(self) -> Selection:
-        return self._cut(self.gold_class != UNLABELLED, "labelled") if self.side.unlabelled else self
+        if not self.side.unlabelled:
+            return self
+        return self._cut(self.gold_class != UNLABELLED, "labelled")
 
     def split(self, held_out: Bools) -> tuple[Selection, Selection]:
-        """The pairs of all but some hypotheses, and of those; each with a corpus of only its own texts."""
+        """A fold's training pairs and its held-out pairs. The corpus of each has only its own texts."""
         return self._fold(~held_out & self.hypotheses), self._fold(held_out & self.hypotheses)
 
     def _fold(self, hypotheses: Bools) -> Selection:

@@ -10,26 +10,31 @@ from typing import Any
 import numpy as np
 from attrs import evolve, field, frozen
 
-from rteframe._base.arrays import Bools, Ints, compact, find_sorted
+from rteframe._base.arrays import Bools, Ints, compact
 from rteframe._base.hashing import digest
-from rteframe._data.classes import UNLABELLED
+from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED
 from rteframe._data.clusters import Clusters, clusters_of
 from rteframe._data.gold import Gold
-from rteframe._data.layout import Layout, Task, pick
+from rteframe._data.layout import Layout, Task, pick, renumber
 from rteframe._data.records import Pair
 from rteframe._data.sentences import Documents
 
+# Iterating makes this many pairs at a time.
 _BLOCK = 10_000
+_PAIR_LABELS = {ENTAILMENT: True, NOT_ENTAILED: False, UNLABELLED: None}
 
 
 @frozen(slots=False, eq=False)
 class Side:
+    """The training data or the test data, with what is known of where it came from."""
+
     layout: Layout
     gold: Gold
     name: str = "data in memory"
     reader: str | None = None
     notes: Sequence[str] = ()
     details: Mapping[str, str] = field(factory=dict)
+    # The header and the rows of the table that it was read from.
     source_rows: tuple[Sequence[str], Sequence[Sequence[Any]]] | None = None
     # The file or folder that it was read from.
     path: Path | None = None
@@ -92,12 +97,23 @@ class Side:
             yield from self.pairs_at(np.arange(start, min(start + _BLOCK, len(self))))
 
     def pairs_at(self, positions: Ints) -> list[Pair]:
-        """The pairs at some sorted positions."""
+        """The pairs at some sorted positions. Their labels are True, False or None, even with three classes."""
         layout = self.layout
-        labels = [None if label < 0 else bool(label) for label in self.gold.at(positions).tolist()]
+        texts, hypotheses = layout.strings(positions)
+        labels = [_PAIR_LABELS[index] for index in self.gold.class_at(positions, 2).tolist()]
         groups = pick(layout.group_names, layout.groups_at(positions))
-        meta = [{name: column[at] for name, column in self.meta.items()} or None for at in positions.tolist()]
-        return list(map(Pair, *layout.strings(positions), labels, layout.pair_ids(positions), groups, meta))
+        metas = [self._meta_of(position) for position in positions.tolist()]
+        return list(map(Pair, texts, hypotheses, labels, layout.pair_ids(positions), groups, metas))
+
+    def _meta_of(self, position: int) -> dict[str, str] | None:
+        return {name: column[position] for name, column in self.meta.items()} or None
+
+    @property
+    def source_table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
+        """`source_rows` where they have a row for each pair, and else an empty table."""
+        if self.source_rows and len(self.source_rows[1]) == len(self):
+            return self.source_rows
+        return (), ()
 
     @property
     def meta(self) -> Mapping[str, Sequence[str]]:
@@ -105,27 +121,44 @@ class Side:
 
     @cached_property
     def digest(self) -> str:
-        """Stands for the ids, groups, strings and gold, whatever file they came from."""
-        layout, gold = self.layout, self.gold
-        raws, rows = layout.table.raws, np.arange(len(layout.table.raws))
-        if self.documents:  # A string has a row for each way in which it was cut into documents.
-            first = {raw: row for row, raw in enumerate(dict.fromkeys(raws))}
-            raws, rows = list(first), np.array([first[raw] for raw in raws])
-        strings = [raws, layout.group_names, layout.texts.ids, layout.hypotheses.ids]
-        arrays = [rows[layout.texts.sentence], layout.texts.group]
-        arrays += [rows[layout.hypotheses.sentence], layout.hypotheses.group]
-        arrays += [gold.positive, gold.unlabelled]
-        if self.classes == 3 and gold.contradiction is not None:
-            arrays.append(gold.contradiction)
+        """A hash of the ids, groups, strings and gold, whatever file they came from.
+
+        Stored runs hold it, so what goes into it must not change.
+        """
+        layout = self.layout
+        sentences, row_of = self._distinct_strings()
+        strings = [sentences, layout.group_names, layout.texts.ids, layout.hypotheses.ids]
+        arrays = [
+            row_of[layout.texts.sentence],
+            layout.texts.group,
+            row_of[layout.hypotheses.sentence],
+            layout.hypotheses.group,
+            self.gold.positive,
+            self.gold.unlabelled,
+        ]
+        if self.classes == 3 and self.gold.contradiction is not None:
+            arrays.append(self.gold.contradiction)
         if layout.listing:
             strings.append(layout.listing.ids or [])
             arrays += [layout.listing.text, layout.listing.hypothesis]
-        return digest(layout.task, gold.blind, strings, *(array.astype("<i8").tobytes() for array in arrays))
+        return digest(layout.task, self.gold.blind, strings, *(array.astype("<i8").tobytes() for array in arrays))
+
+    def _distinct_strings(self) -> tuple[list[str], Ints]:
+        """Each string once, and each table row's place among them.
+
+        The table has a row for each way in which a string was cut into documents.
+        """
+        raws = self.layout.table.raws
+        if not self.documents:
+            return raws, np.arange(len(raws))
+        place_of = {raw: place for place, raw in enumerate(dict.fromkeys(raws))}
+        return list(place_of), np.array([place_of[raw] for raw in raws])
 
     @cached_property
     def identity(self) -> str:
-        """The digest, with `meta`, `documents` and `units`: those can change a score, though not what is tested."""
-        identity, raws = self.digest, self.layout.table.raws
+        """The digest, with `meta`, `documents` and `units`. Those can change a result, though not what is tested."""
+        identity = self.digest
+        raws = self.layout.table.raws
         if self.meta:
             identity += "+" + digest(self.meta)[:8]
         if self.documents and len(set(raws)) < len(raws):
@@ -148,23 +181,23 @@ class Side:
         return {row: list(map(len, raw.items)) for row, raw in raws if isinstance(raw, Documents)}
 
     def select(self, hypotheses: Bools) -> Side:
-        layout, gold = self.layout.select(hypotheses), self.gold
+        """A side of just some hypotheses and their pairs."""
+        layout = self.layout.select(hypotheses)
         if self.layout.listing:
-            positions = self.layout.positions_of(hypotheses)
-            labels = gold.at(positions)
-            contradiction = None if gold.contradiction is None else find_sorted(positions, gold.contradiction)[0]
-            gold = Gold(
-                np.flatnonzero(labels == 1), np.flatnonzero(labels < 0), bool((labels < 0).all()), contradiction
-            )
+            gold = self.gold.select(self.layout.positions_of(hypotheses))
         else:
-            text, hypothesis = self.layout.locate(gold.positive)
-            kept = hypotheses[hypothesis]
-            text = (np.cumsum(self.layout.texts_beside(hypotheses)) - 1)[text[kept]]
-            hypothesis = (np.cumsum(hypotheses) - 1)[hypothesis[kept]]
-            gold = gold._replace(positive=layout.crossed_positions(text, hypothesis))
+            gold = self._select_crossed_gold(hypotheses, layout)
         units = None if self.units is None else compact(self.units[hypotheses])[1]
-        part = evolve(self, layout=layout, gold=gold, units=units)
-        if not self.source_rows:
-            return part
-        header, rows = self.source_rows
-        return evolve(part, source_rows=(header, [rows[at] for at in self.layout.positions_of(hypotheses).tolist()]))
+        source_rows = self.source_rows
+        if source_rows:
+            header, rows = source_rows
+            source_rows = header, [rows[position] for position in self.layout.positions_of(hypotheses).tolist()]
+        return evolve(self, layout=layout, gold=gold, units=units, source_rows=source_rows)
+
+    def _select_crossed_gold(self, hypotheses: Bools, selected: Layout) -> Gold:
+        """Only the positives are moved, as a crossed side may have too many pairs to list."""
+        text, hypothesis = self.layout.locate(self.gold.positive)
+        kept = hypotheses[hypothesis]
+        text = renumber(text[kept], self.layout.texts_beside(hypotheses))
+        hypothesis = renumber(hypothesis[kept], hypotheses)
+        return self.gold._replace(positive=selected.crossed_positions(text, hypothesis))

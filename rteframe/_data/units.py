@@ -1,7 +1,6 @@
 """Units: pairs that the user says are related, by naming a column in which they have one value."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from attrs import evolve
@@ -15,14 +14,10 @@ from rteframe._files.cells import cell_text
 from rteframe._files.columns import find_named_column
 
 
-def _source_table(side: Side) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
-    if side.source_rows and len(side.source_rows[1]) == len(side):
-        return side.source_rows
-    return (), ()
-
-
 def _column_names(side: Side) -> list[str]:
-    names = [*map(str, _source_table(side)[0]), *side.meta]
+    """The columns that can give units: the table's own, the pairs' meta, and the group."""
+    header, _ = side.source_table
+    names = [*map(str, header), *side.meta]
     if side.layout.listing and len(side.groups) > 1:
         names.append("group")
     return names
@@ -36,7 +31,7 @@ def _find_column(side: Side, column: str) -> str | None:
 
 
 def _cells(side: Side, name: str) -> Sequence[str]:
-    header, rows = _source_table(side)
+    header, rows = side.source_table
     names = list(map(str, header))
     if name in names:
         place = names.index(name)
@@ -61,11 +56,13 @@ def _numbered(values: Sequence[str], hypotheses: Ints) -> Ints:
 
 
 def has_units(side: Side, column: str) -> bool:
+    """Whether the side has that column, with something in it."""
     name = _find_column(side, column)
     return name is not None and any(_values(side, name))
 
 
 def with_units(side: Side, column: str | None) -> Side:
+    """The side, with the units that a column gives."""
     if column is None:
         return side
     name = _find_column(side, column)
