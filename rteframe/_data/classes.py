@@ -43,7 +43,8 @@ def from_labels(labels: NDArray[Any], classes: int) -> Ints:
     if classes == 3:
         return labels.astype(np.int8)
     # The answer is NOT_ENTAILED, which is 1, exactly where the label is false.
-    return np.logical_not(labels).astype(np.int8)
+    indexes: Ints = np.logical_not(labels).astype(np.int8)
+    return indexes
 
 
 def name_confusion(confusion: Ints) -> dict[str, dict[str, int]]:

@@ -85,7 +85,7 @@ class Side:
         every = np.arange(len(self))
         if not self.unlabelled:
             return every
-        return every[self.gold_class_at(every) != UNLABELLED]
+        return np.flatnonzero(self.gold_class_at(every) != UNLABELLED)
 
     @property
     def groups(self) -> Sequence[str]:

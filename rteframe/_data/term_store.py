@@ -96,7 +96,7 @@ class TermStore:
             return np.frombuffer(self._numbers, dtype=np.intc)[ranges(self._starts[rows], self._lengths[rows])]
 
     def _sorted_order(self, numbers: Ints) -> Ints:
-        """The order that sorts some terms. Folds and batches ask for much of the vocabulary often, so ranks are kept."""
+        """The order that sorts some terms. Ranks are kept, as folds and batches ask for the same terms again."""
         terms = self._vocabulary.terms
         ranks = self._ranks
         if numbers.max(initial=-1) >= len(ranks):
