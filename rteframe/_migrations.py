@@ -27,6 +27,7 @@ from rteframe._parts.plugins import FilePlugin
 
 # Both of those releases wrote format 1.
 RUN_FORMAT = 2
+SAVED_FORMAT = 2
 
 
 # Runs
@@ -294,6 +295,114 @@ def _changes_since_first_release(part: Part, signature: str) -> list[str]:
 
 def _is_as_first_released(part: Part) -> bool:
     return part.entry.built_in and part.identity.version == FIRST_VERSION
+
+
+# Saved systems
+
+_OWN_STATE = "get_state()"
+_StateStep = Callable[[dict[str, Any]], dict[str, Any]]
+_STATE_STEPS: dict[tuple[str, str], _StateStep] = {}
+
+
+def upgrade_saved_system(system: dict[str, Any], arrays: Mapping[str, Any], saved_format: int) -> None:
+    """Bring the content of a `system.json` up to the current format, apart from its parts' states."""
+    if saved_format < SAVED_FORMAT:
+        # A run that tested the system names this hash, so it is taken before the states change.
+        values = [value for value in system["states"] if value]
+        system["state_hash"] = digest(values, *(array.tobytes() for array in arrays.values()))
+        system["has_private_states"] = True
+
+
+def upgrade_state(system: Mapping[str, Any], part: Part, learned: dict[str, Any]) -> dict[str, Any] | None:
+    """What a built-in part learned, under the names that it gives its state today; None where nothing changes.
+
+    Format 1 held the private attributes that `fit` had changed, or else a `get_state()` of unnamed tuples.
+    """
+    import importlib.util  # SHIM
+
+    if importlib.util.find_spec("rteframe_builtin.deciders.machine") is None:  # SHIM
+        return None
+    step = _STATE_STEPS.get((part.entry.kind, part.name))
+    if step is None or not part.entry.built_in or not system.get("has_private_states"):
+        return None
+    return {_OWN_STATE: step(learned)}
+
+
+def _state_step(kind: str, name: str) -> Callable[[_StateStep], _StateStep]:
+    def register(step: _StateStep) -> _StateStep:
+        _STATE_STEPS[kind, name] = step
+        return step
+
+    return register
+
+
+@_state_step("decider", "threshold")
+def _name_threshold_state(old: dict[str, Any]) -> dict[str, Any]:
+    return dict(old.get("_summary", {}))
+
+
+@_state_step("decider", "logistic")
+def _name_logistic_state(old: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "subtasks": old.get("_subtasks", []),
+        "features": old["_names"],
+        "mean": old["_mean"],
+        "scale": old["_scale"],
+        "weights": old["_weights"],
+        "threshold": old.get("_threshold", 0.5),
+    }
+
+
+@_state_step("decider", "fallback")
+def _name_fallback_state(old: dict[str, Any]) -> dict[str, Any]:
+    return {"models": {name: _name_logistic_state(model) for name, model in old[_OWN_STATE].items()}}
+
+
+@_state_step("decider", "svm")
+def _name_svm_state(old: dict[str, Any]) -> dict[str, Any]:
+    def named(machine: Sequence[Any]) -> dict[str, Any]:
+        *fields, summary = machine
+        names = ("support_vectors", "multipliers", "intercept", "columns", "middle", "scale", "slope")
+        return dict(zip(names, fields, strict=True)) | {
+            key: summary[key] for key in ("c", "gamma", "cv_accuracy", "groups")
+        }
+
+    state = old[_OWN_STATE]
+    return {
+        "models": {subtask: [named(each) for each in machines] for subtask, machines in state["models"].items()},
+        "training": dict(zip(("values", "labels", "groups"), state["training"], strict=True)),
+    }
+
+
+@_state_step("scorer", "escalate")
+def _name_escalate_state(old: dict[str, Any]) -> dict[str, Any]:
+    band, first, then = old[_OWN_STATE]
+    return {
+        "band": {"low": band[0], "high": band[1]},
+        "first": {"threshold": first[0], "spread": first[1]},
+        "then": {"threshold": then[0], "spread": then[1]},
+    }
+
+
+@_state_step("scorer", "word-pairs")
+def _name_word_pairs_state(old: dict[str, Any]) -> dict[str, Any]:
+    return {"vocabulary": old.get("_vocabulary", np.empty(0, np.uint64)), "weights": old["_weights"]}
+
+
+@_state_step("scorer", "per-hypothesis")
+def _name_per_hypothesis_state(old: dict[str, Any]) -> dict[str, Any]:
+    models = old.get("_models", {})
+    return {
+        "vocabulary": old.get("_vocabulary", np.empty(0, np.uint64)),
+        "idf": old.get("_idf", np.empty(0)),
+        "models": {key: {"columns": columns, "weights": weights} for key, (columns, weights) in models.items()},
+    }
+
+
+@_state_step("scorer", "nli")
+@_state_step("scorer", "embedding")
+def _name_model_state(old: dict[str, Any]) -> dict[str, Any]:
+    return {"commits": old[_OWN_STATE]}
 
 
 # The score cache
