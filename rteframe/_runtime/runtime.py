@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -101,13 +102,11 @@ class Runtime:
         """Each item's place and result, in the order that they finish. What needs the cache stays here."""
         if self.pool is None or needs_cache:
             return enumerate(map(function, items))
-        from rteframe._runtime.workers import spread
-
-        return spread(self.pool, function, items)
+        return self.pool.map(function, items)
 
     @contextmanager
-    def serving(self) -> Iterator[Runtime]:
-        """Be the runtime that parts find."""
+    def as_current(self) -> Iterator[Runtime]:
+        """During the block, `current_runtime` gives this one."""
         token = _current.set(self)
         try:
             yield self
@@ -116,13 +115,18 @@ class Runtime:
 
     def batch_size(self, items: int) -> int:
         """A size that keeps the workers busy and the progress bar moving."""
-        batches = _BATCHES_PER_WORKER * (self.pool.width if self.pool else 1) if self.pool or self.display else 1
-        return -(-items // batches)
+        batches = 1
+        if self.pool:
+            batches = _BATCHES_PER_WORKER * self.pool.size
+        elif self.display:
+            batches = _BATCHES_PER_WORKER
+        return max(1, math.ceil(items / batches))
 
     @contextmanager
     def progress(self, description: str, total: int) -> Iterator[Callable[[int], None]]:
         """Gives a function that advances a bar."""
-        if (display := self.display) is None:
+        display = self.display
+        if display is None:
             yield lambda _: None
             return
         task = display.add_task(shorten(printable(description), 30), total=total)
@@ -155,18 +159,32 @@ def open_runtime(
     progress: bool,
     skip_failed: bool | None,
 ) -> Iterator[Runtime]:
+    """The runtime of a job. Its cache, workers and progress bars are closed when the block ends."""
+    runtime = Runtime(skip_failed=skip_failed)
     with ExitStack() as stack:
-        runtime = Runtime(cache and stack.enter_context(closing(cache)), skip_failed=skip_failed)
+        if cache:
+            runtime.cache = stack.enter_context(closing(cache))
         if scheduler or jobs != 1:
             from rteframe._runtime.workers import open_pool
 
             pool = stack.enter_context(open_pool(jobs, scheduler, plugins))
-            runtime.pool = pool if scheduler or pool.width > 1 else None
+            if scheduler or pool.size > 1:
+                runtime.pool = pool
         if progress:
-            from rich.console import Console
-            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+            runtime.display = stack.enter_context(_progress_bars())
+        yield stack.enter_context(runtime.as_current())
 
-            columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
-            display = Progress(*columns, TimeRemainingColumn(), "left", console=Console(stderr=True), transient=True)
-            runtime.display = stack.enter_context(display)
-        yield stack.enter_context(runtime.serving())
+
+def _progress_bars() -> Progress:
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(),
+        "left",
+        console=Console(stderr=True),
+        transient=True,
+    )

@@ -15,7 +15,9 @@ def report_usage(**amounts: float) -> None:
 
 @contextmanager
 def collecting_usage() -> Iterator[Counter[str]]:
-    token = _collected.set(usage := Counter[str]())
+    """Gives the sums of what is reported during the block."""
+    usage: Counter[str] = Counter()
+    token = _collected.set(usage)
     try:
         yield usage
     finally:

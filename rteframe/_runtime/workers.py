@@ -17,7 +17,7 @@ from attrs import frozen
 from rteframe._base.errors import ResourceError, missing_extra
 from rteframe._base.messages import describe_exception, warn
 from rteframe._parts.plugins import PluginSettings
-from rteframe._runtime.parcels import Parcel, Reply, pack, work_on, wrap
+from rteframe._runtime.tasks import PickledFunction, TaskResult, pack, pack_function, run_task
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -25,14 +25,43 @@ Result = TypeVar("Result")
 # Starting processes and importing libraries in them takes about this long, so shorter work stays here.
 WORTH_SPREADING_SECONDS = 3.0
 _CONNECT_SECONDS = 5
-_WATCH_SECONDS = 0.5
+_PARENT_POLL_SECONDS = 0.5
 
 
 @frozen
 class Pool:
-    width: int
+    """The workers of a job: local processes, or a Dask cluster's if there is a `client`."""
+
+    size: int
     plugins: PluginSettings
     client: Any = None
+
+    def map(self, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[tuple[int, Result]]:
+        """Each item's place and result, in the order that they finish.
+
+        Items are done in this process until the time that one took shows that the rest are worth sending out.
+        """
+        # The latest duration is the best guide: the first may include imports.
+        duration = 0.0
+        for place, item in enumerate(items):
+            left = len(items) - place
+            if left > 1 and (self.client or duration * left > WORTH_SPREADING_SECONDS):
+                yield from self._send_out(function, items, start=place)
+                return
+            started = time.perf_counter()
+            result = function(item)
+            duration = time.perf_counter() - started
+            yield place, result
+
+    def _send_out(
+        self, function: Callable[[Item], Result], items: Sequence[Item], start: int
+    ) -> Iterator[tuple[int, Result]]:
+        tasks = [(place, pack(items[place])) for place in range(start, len(items))]
+        run = _on_cluster if self.client else _on_processes
+        for result in run(self, pack_function(function, self.plugins), tasks):
+            for message in result.warnings:
+                warn(message)
+            yield result.place, result.value
 
 
 @contextmanager
@@ -66,59 +95,40 @@ def _connect(address: str) -> Any:
     return client
 
 
-def spread(pool: Pool, function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[tuple[int, Result]]:
-    """Each item's place and result, in the order that they finish."""
-    durations: list[float] = []
-    for place, item in enumerate(items):
-        left = len(items) - place
-        # The latest duration is the best guide: the first may include imports.
-        if left > 1 and (pool.client or (durations and durations[-1] * left > WORTH_SPREADING_SECONDS)):
-            rest = [(at, pack(items[at])) for at in range(place, len(items))]
-            for reply in (_on_cluster if pool.client else _on_processes)(pool, wrap(function, pool.plugins), rest):
-                for message in reply.warnings:
-                    warn(message)
-                yield reply.place, reply.result
-            return
-        started = time.perf_counter()
-        result = function(item)
-        durations.append(time.perf_counter() - started)
-        yield place, result
-
-
 def _start_worker(parent: int) -> None:
-    # Ctrl-C reaches the whole process group; the parent hears it and stops its workers.
+    # Ctrl-C reaches the whole process group; the parent handles it and stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:
         while os.getppid() == parent:
-            time.sleep(_WATCH_SECONDS)
+            time.sleep(_PARENT_POLL_SECONDS)
         os._exit(1)
 
     if os.name == "posix":  # Elsewhere a process keeps its parent's number for good.
         threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _on_processes(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) -> Iterator[Reply]:
+def _on_processes(pool: Pool, pickled: PickledFunction, tasks: list[tuple[int, bytes]]) -> Iterator[TaskResult]:
     import joblib
     from joblib.externals.loky import BrokenProcessPool
 
     # joblib maps a large array into its workers once, where bytes would be copied for every item.
-    parcel = parcel._replace(function=np.frombuffer(parcel.function, dtype=np.uint8))
+    pickled = pickled._replace(content=np.frombuffer(pickled.content, dtype=np.uint8))
     run = joblib.Parallel(
-        pool.width, backend="loky", return_as="generator_unordered", initializer=_start_worker, initargs=(os.getpid(),)
+        pool.size, backend="loky", return_as="generator_unordered", initializer=_start_worker, initargs=(os.getpid(),)
     )
-    replies = run(joblib.delayed(work_on)(parcel, *item) for item in items)
+    results = run(joblib.delayed(run_task)(pickled, *task) for task in tasks)
     try:
-        for reply in replies:  # noqa: UP028 - `yield from` would close it outside the filter below
-            yield reply
+        for result in results:  # noqa: UP028 - `yield from` would close it outside the filter below
+            yield result
     except BrokenProcessPool as error:
         raise ResourceError("a worker process died, perhaps for lack of memory. Try fewer --jobs.") from error
     finally:
         with warnings.catch_warnings(action="ignore"):  # joblib warns of the tasks that it abandons.
-            replies.close()
+            results.close()
 
 
-def _on_cluster(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) -> Iterator[Reply]:
+def _on_cluster(pool: Pool, pickled: PickledFunction, tasks: list[tuple[int, bytes]]) -> Iterator[TaskResult]:
     import asyncio
     import concurrent.futures
 
@@ -126,9 +136,9 @@ def _on_cluster(pool: Pool, parcel: Parcel, items: list[tuple[int, bytes]]) -> I
 
     try:
         with warnings.catch_warnings(action="ignore"):  # Dask warns of any task over 10 MB.
-            # As a task's result the parcel is sent once, and made again if the worker that holds it dies.
-            shared = pool.client.submit(Parcel, *parcel, pure=False)
-            futures = [pool.client.submit(work_on, shared, *item, pure=False) for item in items]
+            # As a task's result the function is sent once, and made again if the worker that holds it dies.
+            shared = pool.client.submit(PickledFunction, *pickled, pure=False)
+            futures = [pool.client.submit(run_task, shared, *task, pure=False) for task in tasks]
         for future in as_completed(futures, loop=pool.client.loop):
             yield future.result()
     except (Exception, asyncio.CancelledError) as error:

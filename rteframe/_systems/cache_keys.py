@@ -16,7 +16,7 @@ def score_keys(part: Part, learned: str | None, pairs: Pairs) -> list[bytes]:
 
 
 def _reads_only_strings(part: Part) -> bool:
-    return bool(part.trait("strings_only")) and all(map(_reads_only_strings, part.held.values()))
+    return part.tags.strings_only and all(map(_reads_only_strings, part.held.values()))
 
 
 def _contexts(part: Part, pairs: Pairs) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Cross-validation: each pair is decided by a system that was fitted without it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -8,61 +9,95 @@ import numpy as np
 from attrs import evolve
 
 from rteframe._base.arrays import Floats, Ints
-from rteframe._data.decisions import Decisions, Findings
+from rteframe._data.decisions import Decisions, Finding, Findings
 from rteframe._data.selection import Selection
 from rteframe._data.splits import related_to
+from rteframe._parts.part import Part
 from rteframe._runtime.account import Account
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.evidence import gives_claims
-from rteframe._systems.failures import left_out
+from rteframe._systems.failures import failed_positions
 from rteframe._systems.fitting import fit
 from rteframe._systems.learning import fit_scorer
 from rteframe._systems.pipeline import Pipeline
 
 
-class _Fold(NamedTuple):
-    """What comes back from a worker, which is less than the decisions with their side."""
+class _FoldResult(NamedTuple):
+    """A fold's decisions without their side, which would be large to send back from a worker."""
 
-    arrays: tuple[Ints, Floats, Ints]
+    positions: Ints
+    confidences: Floats
+    predicted_class: Ints
     tallies: Counter[str]
     columns: tuple[str, ...]
+    findings: Findings | None
     summary: dict[str, Any]
     account: Account
-    findings: Findings | None
-
-
-def _run_fold(pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str, fold: int) -> _Fold:
-    held_out = selection.split(folds == fold)[1]
-    # Where the folds are groups, a cluster may reach into several.
-    training = selection.split(related_to(selection.side, folds == fold))[0]
-    runtime = evolve(runtime, account=Account())
-    fitted = fit(pipeline, training, runtime, f"{name} without fold {fold + 1}")
-    made = fitted.decide(held_out, runtime)
-    arrays = made.positions, made.confidences, made.answers
-    return _Fold(arrays, made.tallies, made.columns, fitted.summary(), runtime.account, made.findings)
 
 
 def cross_validate(
     pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str
 ) -> tuple[Decisions, list[dict[str, Any]]]:
-    """The decisions on every pair, and the summary of each fold's decider."""
+    """The decisions on every pair, and the summary of each fold's decider. `folds` has each hypothesis's fold."""
+    # Scores that are the same in every fold are worked out before the folds are sent out, so that they share them.
     for part in pipeline.scorers:
-        if not part.learns:  # Before the folds are sent out, so that they share it.
+        if not part.learns:
             fit_scorer(part, selection, runtime).scores(selection, runtime)
-    work, count = partial(_run_fold, pipeline, selection, runtime, folds, name), int(folds.max()) + 1
-    needs_cache = any(part.is_costly and (part.learns or gives_claims(part.instance)) for part in pipeline.scorers)
-    finished: dict[int, _Fold] = {}
+
+    count = int(folds.max()) + 1
+    work = partial(_run_fold, pipeline, selection, runtime, folds, name)
+    needs_cache = any(_pays_in_each_fold(part) for part in pipeline.scorers)
+    by_fold: dict[int, _FoldResult] = {}
     with runtime.progress("folds", count) as advance:
-        for place, fold in runtime.map(work, range(count), needs_cache):
-            finished[place] = fold
-            runtime.account.add(fold.account)
+        for fold, result in runtime.map(work, range(count), needs_cache):
+            by_fold[fold] = result
+            runtime.account.add(result.account)
             advance(1)
-    done = [finished[place] for place in range(count)]
-    positions, confidences, answers = map(np.concatenate, zip(*(fold.arrays for fold in done), strict=True))
-    order, tallies = np.argsort(positions), sum((fold.tallies for fold in done), Counter[str]())
-    more: dict[str, Any] = {"tallies": tallies, "columns": max(fold.columns for fold in done), "folds": folds}
-    more["failed_positions"] = left_out(selection.positions, positions, runtime)
-    if any(fold.findings for fold in done):
-        more["findings"] = {position: each for fold in done for position, each in (fold.findings or {}).items()}
-    decisions = Decisions.of(selection.side, positions[order], confidences[order], answers[order], **more)
-    return decisions, [fold.summary for fold in done]
+    results = [by_fold[fold] for fold in range(count)]
+    return _merge(results, selection, folds, runtime), [result.summary for result in results]
+
+
+def _pays_in_each_fold(part: Part) -> bool:
+    return part.is_costly and (part.learns or part.tags.score_claims is not None)
+
+
+def _run_fold(
+    pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str, fold: int
+) -> _FoldResult:
+    _, held_out = selection.split(folds == fold)
+    # Where the folds are groups, a cluster may reach into several.
+    training, _ = selection.split(related_to(selection.side, folds == fold))
+    runtime = evolve(runtime, account=Account())
+    fitted = fit(pipeline, training, runtime, f"{name} without fold {fold + 1}")
+    decisions = fitted.decide(held_out, runtime)
+    return _FoldResult(
+        decisions.positions,
+        decisions.confidences,
+        decisions.predicted_class,
+        decisions.tallies,
+        decisions.columns,
+        decisions.findings,
+        fitted.summary(),
+        runtime.account,
+    )
+
+
+def _merge(results: Sequence[_FoldResult], selection: Selection, folds: Ints, runtime: Runtime) -> Decisions:
+    positions = np.concatenate([result.positions for result in results])
+    order = np.argsort(positions)
+    tallies: Counter[str] = Counter()
+    findings: dict[int, Sequence[Finding]] = {}
+    for result in results:
+        tallies += result.tallies
+        findings.update(result.findings or {})
+    return Decisions(
+        selection.side,
+        positions[order],
+        np.concatenate([result.confidences for result in results])[order],
+        np.concatenate([result.predicted_class for result in results])[order],
+        tallies=tallies,
+        failed_positions=failed_positions(selection.positions, positions, runtime),
+        # A fold in which no pair was scored has no columns.
+        columns=max(result.columns for result in results),
+        findings=findings or None,
+        folds=folds,
+    )

@@ -8,7 +8,6 @@ from attrs import evolve
 from rteframe._base.errors import InputError
 from rteframe._parts.factory import Factory
 from rteframe._parts.part import Part
-from rteframe._parts.registry import takes
 
 DEFAULT_DECIDER = "threshold"
 Stamps: TypeAlias = Sequence[Mapping[str, str]]
@@ -36,7 +35,7 @@ def choose_decider(given: Any, scorers: Sequence[Part], factory: Factory, stamps
 
 def can_tune(part: Part) -> bool:
     """Whether it takes the run's metric, and its other options leave something to tune."""
-    return takes(part.entry, "metric") and bool(part.trait("tunes_metric", True))
+    return "metric" in part.entry.tags.receives and part.tags.tunes_metric
 
 
 def threshold_setter(decider: Part, scorers: Sequence[Part]) -> Part:
@@ -55,8 +54,7 @@ def _own_threshold(scorers: Sequence[Part]) -> float | None:
     """The score from which a lone scorer itself means yes."""
     if len(scorers) > 1 or "decision_threshold" in scorers[0].options:
         return None
-    threshold: float | None = scorers[0].trait("decision_threshold", None)
-    return threshold
+    return scorers[0].tags.decision_threshold
 
 
 def _would_replace_threshold(decider: Part, scorers: Sequence[Part]) -> bool:
@@ -77,7 +75,7 @@ def _keeping_threshold(decider: Part, scorer: Part) -> str:
 
 def _check_own_metric(decider: Part) -> None:
     named = "metric" in decider.written and decider.values["metric"] is not None
-    if named and not decider.trait("tunes_metric", True):
+    if named and not decider.tags.tunes_metric:
         reason = "with --classes 3" if decider.classes == 3 else "with those options"
         raise InputError(f"decider {decider.label} has nothing to tune {reason}. Leave out its metric=.")
 

@@ -15,6 +15,8 @@ from rteframe._data.side import Side
 
 @frozen(kw_only=True, eq=False)
 class Origin:
+    """The training data of a fitted system, and the folder that it was saved in."""
+
     # These four describe its training side, and are None where it had none.
     task: Task | None = None
     train: dict[str, Any] | None = None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +24,8 @@ DEFAULT_SCORER = "subvcos"
 
 @frozen(slots=False, eq=False)
 class Pipeline:
+    """The parts of a system, ready to be fitted."""
+
     name: str
     system: System
     scorers: tuple[Part, ...]
@@ -47,7 +49,9 @@ class Pipeline:
 
     @property
     def parts(self) -> list[Part]:
-        return [*self.scorers, *filter(None, [self.retriever]), self.decider]
+        if self.retriever is None:
+            return [*self.scorers, self.decider]
+        return [*self.scorers, self.retriever, self.decider]
 
     @property
     def members(self) -> list[Part]:
@@ -60,7 +64,7 @@ class Pipeline:
 
     @property
     def learns(self) -> bool:
-        return self.decider.trait("needs_training", True) or any(part.learns for part in self.scorers)
+        return self.decider.tags.needs_training or any(part.learns for part in self.scorers)
 
     @cached_property
     def signature(self) -> str:
@@ -68,23 +72,27 @@ class Pipeline:
         identities = [member.identity for member in self.members]
         plugins = {plugin for identity in identities for plugin in identity.plugins}
         fields = [f"{part.entry.kind}={part.identity.description}" for part in self.parts]
-        fields += [f"language={self.factory.language}", f"plugins={_listed(each.signature() for each in plugins)}"]
+        fields.append(f"language={self.factory.language}")
+        fields.append(f"plugins={_listed(plugin.signature() for plugin in plugins)}")
         versions = _listed(version for identity in identities for version in identity.versions)
-        return "|".join([*fields, f"versions={versions}"] if versions else fields)
+        if versions:
+            fields.append(f"versions={versions}")
+        return "|".join(fields)
 
     def recipe(self) -> dict[str, Any] | None:
         """The arguments of a `System` that is this one, or None where a part has no spec."""
-        system, factory = self.system, self.factory
-        normaliser = factory.view(system.normaliser).part if system.normaliser is not None else None
-        expanders = [factory.part("expander", expander) for expander in system.expanders]
+        normaliser = None
+        if self.system.normaliser is not None:
+            normaliser = self.factory.view(self.system.normaliser).part
+        expanders = [self.factory.part("expander", expander) for expander in self.system.expanders]
         if any(part and not part.entry.plugin for part in [*self.members, *expanders, normaliser]):
             return None
         return {
             "scorers": [part.spec for part in self.scorers],
             "decider": self.decider.spec,
-            "normaliser": normaliser and normaliser.spec,
+            "normaliser": normaliser.spec if normaliser else None,
             "expanders": [part.spec for part in expanders],
-            "retriever": self.retriever and self.retriever.spec,
+            "retriever": self.retriever.spec if self.retriever else None,
         }
 
 
@@ -92,40 +100,58 @@ def _listed(names: Iterable[str]) -> str:
     return format_value(sorted(set(names)))
 
 
-def _scorers(system: System, factory: Factory) -> Iterator[Part]:
-    passed_in = Counter[str]()
-    for scorer in system.scorers or [DEFAULT_SCORER]:
-        part = factory.part("scorer", scorer, system.normaliser, system.expanders)
-        # Two lambdas, or two objects of one class, have no spec to tell them apart.
-        passed_in[part.name] += part.entry.plugin is None
-        if part.entry.plugin is None and passed_in[part.name] > 1:
-            part = evolve(part, entry=evolve(part.entry, name=f"{part.name}-{passed_in[part.name]}"))
-        yield part
-
-
 def assemble(given: Any, factory: Factory, stamps: Stamps | None = None) -> Pipeline:
-    """`stamps` are those of a stored run or a saved system that is being made again."""
+    """The pipeline of a system. `stamps` are those of a stored run or a saved system that is being made again."""
     given = as_system(given)
     system = unfold(given, factory.registry)
-    scorers = tuple(_scorers(system, factory))
-    if repeated := [label for label, times in Counter(part.label for part in scorers).items() if times > 1]:
-        raise InputError(f"a system names each scorer once, and this one repeats {listing(repeated)}.")
+
+    scorers = _make_scorers(system, factory)
+    _check_distinct(scorers)
     if system.expanders and not _take_expanders(scorers):
         warn(f"the expanders have no effect, as {listing(part.name for part in scorers)} takes none.")
-    decider = choose_decider(system.decider, scorers, factory, stamps)
-    decider = evolve(decider, view=scorers[0].view)
-    if not (hasattr(decider.instance, "fit") and hasattr(decider.instance, "decide")):
-        raise PluginError(f"{decider} needs the methods fit(features, labels, pairs) and decide(features, pairs).")
-    if decider.classes != factory.classes:
-        raise InputError(
-            f"{decider} knows only two classes. With --classes 3, use --decider logistic or --decider svm."
-        )
-    retriever = None if system.retriever is None else factory.part("retriever", system.retriever, system.normaliser)
+
+    decider = evolve(choose_decider(system.decider, scorers, factory, stamps), view=scorers[0].view)
+    _check_decider(decider, factory.classes)
+
+    retriever = None
+    if system.retriever is not None:
+        retriever = factory.part("retriever", system.retriever, system.normaliser)
+
     pipeline = Pipeline(given.name or "", system, scorers, decider, retriever, factory)
     if given.name:
         return pipeline
     name = _default_name(given, pipeline)
     return evolve(pipeline, name=name, default_name=name)
+
+
+def _make_scorers(system: System, factory: Factory) -> tuple[Part, ...]:
+    scorers = []
+    passed_in: Counter[str] = Counter()
+    for scorer in system.scorers or [DEFAULT_SCORER]:
+        part = factory.part("scorer", scorer, system.normaliser, system.expanders)
+        # Two lambdas, or two objects of one class, have no spec to tell them apart. So they are numbered.
+        if part.entry.plugin is None:
+            passed_in[part.name] += 1
+            if passed_in[part.name] > 1:
+                part = evolve(part, entry=evolve(part.entry, name=f"{part.name}-{passed_in[part.name]}"))
+        scorers.append(part)
+    return tuple(scorers)
+
+
+def _check_distinct(scorers: Iterable[Part]) -> None:
+    counts = Counter(part.label for part in scorers)
+    repeated = [label for label, count in counts.items() if count > 1]
+    if repeated:
+        raise InputError(f"a system names each scorer once, and this one repeats {listing(repeated)}.")
+
+
+def _check_decider(decider: Part, classes: int) -> None:
+    if decider.tags.fit is None or decider.tags.decide is None:
+        raise PluginError(f"{decider} needs the methods fit(features, labels, pairs) and decide(features, pairs).")
+    if decider.classes != classes:
+        raise InputError(
+            f"{decider} knows only two classes. With --classes 3, use --decider logistic or --decider svm."
+        )
 
 
 def _take_expanders(parts: Iterable[Part]) -> bool:
@@ -134,16 +160,8 @@ def _take_expanders(parts: Iterable[Part]) -> bool:
 
 def _default_name(system: System, pipeline: Pipeline) -> str:
     """A name made of the user's choices that have an effect, as in `cosine+subvcos/lemma/logistic`."""
-    factory, scorers = pipeline.factory, pipeline.scorers
-    own = scorers[len(scorers) - len(system.scorers) :] if system.preset else scorers
-    words = ["+".join([*filter(None, [system.preset]), *(part.label for part in own)])]
-    choices: list[tuple[Kind, Any]] = []
-    if any(member.normaliser for member in pipeline.members):
-        choices.append(("normaliser", system.normaliser))
-    if _take_expanders(scorers):
-        choices += [("expander", expander) for expander in system.expanders]
-    choices += [("retriever", system.retriever), ("decider", system.decider)]
-    words += [factory.part(kind, given).label for kind, given in choices if given is not None]
+    factory = pipeline.factory
+    words = [_name_of_scorers(system, pipeline.scorers), *_names_of_other_parts(system, pipeline)]
     if words[-1] == DEFAULT_DECIDER and not system.preset:
         words.pop()
     if any(member.tuned for member in pipeline.members):
@@ -153,3 +171,22 @@ def _default_name(system: System, pipeline: Pipeline) -> str:
     if factory.seed:
         words.append(f"seed={factory.seed}")
     return "/".join(words)
+
+
+def _name_of_scorers(system: System, scorers: Sequence[Part]) -> str:
+    """A preset's name stands for its own scorers, which come first."""
+    labels = [part.label for part in scorers]
+    if system.preset:
+        from_preset = len(scorers) - len(system.scorers)
+        labels = [system.preset, *labels[from_preset:]]
+    return "+".join(labels)
+
+
+def _names_of_other_parts(system: System, pipeline: Pipeline) -> list[str]:
+    choices: list[tuple[Kind, Any]] = []
+    if any(member.normaliser for member in pipeline.members):
+        choices.append(("normaliser", system.normaliser))
+    if _take_expanders(pipeline.scorers):
+        choices += [("expander", expander) for expander in system.expanders]
+    choices += [("retriever", system.retriever), ("decider", system.decider)]
+    return [pipeline.factory.part(kind, given).label for kind, given in choices if given is not None]

@@ -1,6 +1,8 @@
 """Which pairs get scored: all of them, or those that a retriever keeps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,46 +26,63 @@ def check_pair_count(side: Side, retriever: Part | None) -> None:
 
 
 def select(side: Side, retriever: Part | None, runtime: Runtime) -> Selection:
+    """The pairs of a side that are to be scored."""
     check_pair_count(side, retriever)
     if retriever is None or side.task == "pairs":
         return Selection.of(side)
     key = f"/{retriever.identity.key}"
-    return Selection.of(
-        side, runtime.remember(side.identity + key, lambda: _retrieve(side.layout, retriever, runtime)), key
-    )
+    positions = runtime.remember(side.identity + key, partial(_retrieve, side.layout, retriever, runtime))
+    return Selection.of(side, positions, key)
 
 
-def _searches(layout: Layout) -> Iterator[tuple[Ints, Ints, list[Ints] | None]]:
-    """Texts, the hypotheses that meet just those, and in a listed dataset each hypothesis's positions."""
+class _Search(NamedTuple):
+    """One call of the retriever: some texts, and the hypotheses that are paired with exactly those."""
+
+    texts: Ints
+    hypotheses: Ints
+    # In a dataset that lists its pairs, the positions of each hypothesis's pairs.
+    listed: Sequence[Ints] = ()
+
+
+def _searches(layout: Layout) -> Iterator[_Search]:
     if layout.listing is None:
         for topic, hypotheses in enumerate(members(layout.hypotheses.group, len(layout.group_names))):
-            yield np.arange(*layout.first_text[topic : topic + 2]), hypotheses, None
+            yield _Search(np.arange(layout.first_text[topic], layout.first_text[topic + 1]), hypotheses)
         return
+    text_at = layout.listing.text
     listed = members(layout.listing.hypothesis, len(layout.hypotheses))
-    alike: dict[bytes, list[int]] = {}
+    hypotheses_by_texts: dict[bytes, list[int]] = {}
     for hypothesis, positions in enumerate(listed):
         if len(positions):
-            alike.setdefault(np.unique(layout.listing.text[positions]).tobytes(), []).append(hypothesis)
-    for texts, sharing in alike.items():
-        yield (np.frombuffer(texts, layout.listing.text.dtype), np.array(sharing), [listed[at] for at in sharing])
+            hypotheses_by_texts.setdefault(np.unique(text_at[positions]).tobytes(), []).append(hypothesis)
+    for texts, sharing in hypotheses_by_texts.items():
+        yield _Search(np.frombuffer(texts, text_at.dtype), np.array(sharing), [listed[each] for each in sharing])
+
+
+def _positions(layout: Layout, search: _Search, number: int, texts: Ints) -> Ints:
+    """Where the pairs of some texts with one hypothesis of a search are. `number` says which hypothesis."""
+    if layout.listing is None:
+        return layout.crossed_positions(texts, search.hypotheses[number])
+    candidates = search.listed[number]
+    return candidates[np.isin(layout.listing.text[candidates], texts)]
 
 
 def _retrieve(layout: Layout, part: Part, runtime: Runtime) -> Ints:
-    kept: list[Ints] = []
+    """The sorted positions of the pairs that the retriever keeps."""
+    found: list[Ints] = []
     total = 0
     with runtime.progress(f"retrieving with {part.name}", len(layout.hypotheses)) as advance:
-        for texts, hypotheses, listed in _searches(layout):
-            collection = Sentences(layout.table, layout.texts.sentence[texts], part.view)
-            queries = Sentences(layout.table, layout.hypotheses.sentence[hypotheses], part.view)
+        for search in _searches(layout):
+            collection = Sentences(layout.table, layout.texts.sentence[search.texts], part.view)
+            queries = Sentences(layout.table, layout.hypotheses.sentence[search.hypotheses], part.view)
             for number, places in enumerate(retrieve_checked(part, collection, queries)):
-                if listed and layout.listing:
-                    kept.append(listed[number][np.isin(layout.listing.text[listed[number]], texts[places])])
-                else:
-                    kept.append(layout.crossed_positions(texts[places], hypotheses[number]))
-                if (total := total + len(kept[-1])) > PAIRS_WITHOUT_RETRIEVER:
+                positions = _positions(layout, search, number, search.texts[places])
+                found.append(positions)
+                total += len(positions)
+                if total > PAIRS_WITHOUT_RETRIEVER:
                     raise InputError(f"{part} keeps over {PAIRS_WITHOUT_RETRIEVER:,} pairs. Have it keep fewer.")
                 advance(1)
-    return np.sort(np.concatenate(kept))
+    return np.sort(np.concatenate(found))
 
 
 def retrieve_checked(part: Part, texts: Sentences, hypotheses: Sentences) -> Iterator[Ints]:

@@ -12,6 +12,7 @@ from rteframe._parts.registry import Registry
 
 
 def several(given: Any) -> tuple[Any, ...]:
+    """An argument that may be none, one or a list of things, as a tuple."""
     if given is None:
         return ()
     return tuple(given) if isinstance(given, list | tuple | range) else (given,)
@@ -47,11 +48,12 @@ def unfold(system: System, registry: Registry) -> System:
     if not isinstance(entry.target, System):
         raise PluginError(f"preset {entry.name!r} of plugin {entry.plugin} is not an rteframe.System.")
     base = unfold(entry.target, registry)
-    replaced = {kind: getattr(system, kind) for kind in ("decider", "normaliser", "retriever")}
     return evolve(
         base,
         scorers=(*base.scorers, *system.scorers),
+        decider=base.decider if system.decider is None else system.decider,
+        normaliser=base.normaliser if system.normaliser is None else system.normaliser,
         expanders=(*base.expanders, *system.expanders),
+        retriever=base.retriever if system.retriever is None else system.retriever,
         name=system.name,
-        **{kind: part for kind, part in replaced.items() if part is not None},
     )

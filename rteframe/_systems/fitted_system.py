@@ -1,0 +1,192 @@
+"""A fitted system: what every command that scores or decides goes through."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+from attrs import field, frozen
+
+from rteframe._base.arrays import Bools, Floats, Ints
+from rteframe._base.hashing import digest
+from rteframe._base.messages import counted
+from rteframe._data.classes import ENTAILMENT, NEUTRAL
+from rteframe._data.decisions import Decisions, Finding, Findings
+from rteframe._data.pairs import Features, Pairs
+from rteframe._data.selection import Selection
+from rteframe._runtime.runtime import Runtime
+from rteframe._systems.decider_calls import call_decider, summary_of
+from rteframe._systems.evidence import claim_scores, claims_of, every_claim, pair_rows
+from rteframe._systems.failures import failed_positions
+from rteframe._systems.origin import Origin
+from rteframe._systems.pipeline import Pipeline
+from rteframe._systems.score_matrix import take_rows
+from rteframe._systems.scoring import FittedScorer, remember
+from rteframe._systems.state import every_scorer
+from rteframe._systems.state_codec import State
+
+# What each class means for a claim, by index.
+_VERDICTS: tuple[Literal["supported", "unverified", "contradicted"], ...] = ("supported", "unverified", "contradicted")
+# Where the number of pairs goes in a tally's sentence.
+_NUMBER = "{}"
+
+
+@frozen(eq=False)
+class FittedSystem:
+    """Scorers and a decider that have learned all that they need."""
+
+    pipeline: Pipeline
+    scorers: tuple[FittedScorer, ...]
+    # The decider's instance; None where only scores are wanted.
+    decider: Any = None
+    # What the decider learned, where that was captured for saving.
+    state: State | None = None
+    origin: Origin = field(factory=Origin)
+
+    def decide(self, selection: Selection, runtime: Runtime) -> Decisions:
+        """Score the pairs, join the scores into features, and decide those pairs that no scorer failed on."""
+        if not len(selection):
+            return _no_decisions(selection, runtime, Counter())
+        scores = [scorer.scores(selection, runtime) for scorer in self.scorers]
+        features = self.join(scores)
+        tallies = self._count_tallies(scores)
+
+        is_scored = scored_rows(features)
+        if not is_scored.any():
+            return _no_decisions(selection, runtime, tallies)
+        scored = selection.only(is_scored)
+        if len(scored) < len(selection):
+            features = take_rows(features, is_scored)
+            scores = [take_rows(own, is_scored) for own in scores]
+
+        confidences, predicted = self._call_decider(features, scored.pairs(self.pipeline.decider.view))
+        return Decisions(
+            selection.side,
+            scored.positions,
+            confidences,
+            predicted,
+            tallies=tallies,
+            failed_positions=failed_positions(selection.positions, scored.positions, runtime),
+            columns=features.columns,
+            findings=self._findings(scored, scores, runtime),
+        )
+
+    def features(self, selection: Selection, runtime: Runtime) -> tuple[Features, Counter[str]]:
+        """What the decider would be given, and the scorers' tallies."""
+        scores = [scorer.scores(selection, runtime) for scorer in self.scorers]
+        return self.join(scores), self._count_tallies(scores)
+
+    def join(self, scores: Sequence[Features]) -> Features:
+        """Each scorer's features side by side. A feature is named `scorer/column`, or `scorer` if it has only one."""
+        columns, names, labels = [], [], []
+        for scorer, given in zip(self.scorers, scores, strict=True):
+            own = scorer.with_columns(given)
+            label = scorer.part.label
+            chosen = self._feature_names(scorer, own)
+            for column, name in chosen.items():
+                columns.append(own[column])
+                names.append(label if len(chosen) == 1 else f"{label}/{name}")
+                labels.append(label)
+        return Features(np.column_stack(columns), names, labels)
+
+    def summary(self) -> dict[str, Any]:
+        return summary_of(self.pipeline.decider, self.decider)
+
+    @property
+    def state_hash(self) -> str:
+        """Stands for all that it learned, where that was captured."""
+        states = [scorer.state for scorer in every_scorer(self.scorers)] + [self.state]
+        captured = [state for state in states if state is not None]
+        arrays = [array.tobytes() for state in captured for array in state.arrays.values()]
+        return digest([state.value for state in captured if state.value], *arrays)
+
+    def _call_decider(self, features: Features, pairs: Pairs) -> tuple[Floats, Ints]:
+        return call_decider(self.pipeline.decider, self.decider, features, pairs)
+
+    def _feature_names(self, scorer: FittedScorer, scores: Features) -> dict[str, str]:
+        """The scorer's columns that are features, each with the name that it has as one."""
+        roles = scorer.column_roles(scores)
+        if self.pipeline.factory.classes == 3:
+            return roles.usual_class_names | {column: column for column in roles.others}
+        return {column: column for column in roles.two_way}
+
+    def _count_tallies(self, scores: Sequence[Features]) -> Counter[str]:
+        """For each thing that a scorer counts, the number of pairs that have it. `tally_notes` words them."""
+        counts: Counter[str] = Counter()
+        for scorer, own in zip(self.scorers, scores, strict=True):
+            for column, words in scorer.tags.tallies.items():
+                if column in own.columns:
+                    sentence = f"{scorer.part.name}: {_NUMBER} {words}"
+                    counts[sentence] += int(np.count_nonzero(np.nan_to_num(own[column])))
+        return counts
+
+    def _findings(self, selection: Selection, scores: Sequence[Features], runtime: Runtime) -> Findings | None:
+        """Each pair's claims with their verdicts, from the first scorer that gives claims."""
+        place = next((place for place, scorer in enumerate(self.scorers) if scorer.tags.score_claims), None)
+        if place is None:
+            return None
+        scorer = self.scorers[place]
+        pairs = selection.pairs(scorer.part.view)
+        key = ("claims", scorer.part.identity.key, scorer.learned)
+        by_pair = remember(selection, runtime, key, partial(claims_of, scorer, pairs, runtime))
+
+        findings: dict[int, list[Finding]] = {position: [] for position in selection.positions.tolist()}
+        claims = every_claim(by_pair)
+        if not claims:
+            return findings
+
+        # A claim is decided as its pair would be, with the claim's score in place of its scorer's.
+        rows = pair_rows(by_pair)
+        per_claim = [take_rows(own, rows) for own in scores]
+        per_claim[place] = claim_scores(scorer, claims, scores[place], pairs.take(rows))
+        pair_of_claim = selection.pairs(self.pipeline.decider.view).take(rows)
+        confidences, predicted = self._call_decider(self.join(per_claim), pair_of_claim)
+        if self.pipeline.decider.classes == 2:
+            predicted = _with_contradictions(predicted, scorer, per_claim[place])
+
+        positions = selection.positions[rows].tolist()
+        verdicts = [_VERDICTS[index] for index in predicted.tolist()]
+        for position, claim, confidence, verdict in zip(positions, claims, confidences.tolist(), verdicts, strict=True):
+            findings[position].append(Finding(claim.claim, confidence, verdict, claim.evidence))
+        return findings
+
+
+def scored_rows(features: Features) -> Bools:
+    """Whether each pair has every feature."""
+    has_gap: Bools = np.isnan(features[:]).any(axis=1)
+    return ~has_gap
+
+
+def _no_decisions(selection: Selection, runtime: Runtime, tallies: Counter[str]) -> Decisions:
+    positions = selection.positions[:0]
+    failed = failed_positions(selection.positions, positions, runtime)
+    predicted = np.empty(0, dtype=np.int8)
+    return Decisions(selection.side, positions, np.empty(0), predicted, tallies=tallies, failed_positions=failed)
+
+
+def _with_contradictions(predicted: Ints, scorer: FittedScorer, scores: Features) -> Ints:
+    """Two-way decisions, in which a no becomes a contradiction where the scorer finds that the likeliest class."""
+    classes = scorer.column_roles(scores).classes
+    if not classes:
+        return predicted
+    likeliest = np.argmax([scores[column] for column in classes], axis=0)
+    kind_of_no = np.where(likeliest == ENTAILMENT, NEUTRAL, likeliest)
+    return np.where(predicted == ENTAILMENT, ENTAILMENT, kind_of_no)
+
+
+def tally_notes(tallies: Counter[str]) -> list[str]:
+    notes = []
+    for sentence, number in tallies.items():
+        if number:
+            notes.append(sentence.replace(_NUMBER, counted(number, "pair"), 1) + ".")
+    return notes
+
+
+def notes_of(decisions: Decisions) -> list[str]:
+    notes = tally_notes(decisions.tallies)
+    if decisions.failed:
+        notes.append(f"{counted(decisions.failed, 'pair')} could not be scored. Each counts as a no.")
+    return notes
