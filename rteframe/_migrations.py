@@ -21,7 +21,7 @@ from rteframe._data.decisions import Decisions
 from rteframe._data.options import Folds
 from rteframe._data.side import Side
 from rteframe._data.splits import deal_folds, fold_clusters, related_to
-from rteframe._parts.identity import FIRST_VERSION
+from rteframe._parts.entry import FIRST_VERSION
 from rteframe._parts.part import Part
 from rteframe._parts.plugins import FilePlugin
 
@@ -418,7 +418,7 @@ def upgrade_cache_row(row: Any) -> Any:
 def earlier_scorer_key(scorer: Part) -> str | None:
     """The scorer's share of the keys that 0.1.0 cached its scores under; None where those rows cannot be trusted."""
     # Those keys cover only a pair's two strings.
-    if scorer.learns or scorer.identity.context_read:
+    if scorer.learns or scorer.context_read:
         return None
     plugins = {_PLUGINS_OF_FIRST_RELEASE["builtin"]}
     for part in scorer.family():
@@ -430,4 +430,4 @@ def earlier_scorer_key(scorer: Part) -> str | None:
         else:
             # The key would not show a change to a file that the plugin imports.
             return None
-    return " ".join([scorer.identity.description, scorer.factory.language, *sorted(plugins), "0.1.0 None"])
+    return " ".join([scorer.identity.description, scorer.language, *sorted(plugins), "0.1.0 None"])

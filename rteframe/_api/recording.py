@@ -16,6 +16,7 @@ from rteframe._data.classes import ENTAILMENT
 from rteframe._data.decisions import Decisions
 from rteframe._data.side import Side
 from rteframe._data.side_summary import SideSummary
+from rteframe._data.training import training_recipe
 from rteframe._data.trial import Trial
 from rteframe._metrics.answers import Answers
 from rteframe._metrics.chance import standard_errors_above_chance
@@ -24,7 +25,7 @@ from rteframe._metrics.significance import exact_interval
 from rteframe._metrics.standard import STANDARD
 from rteframe._parts.part import Part
 from rteframe._store.record import GroupSize, PrefittedSystem, Recipe, Record, Summary
-from rteframe._systems.fitting import FittedSystem
+from rteframe._systems.fitted_system import FittedSystem
 from rteframe._systems.pipeline import Pipeline
 from rteframe._version import __version__
 
@@ -103,26 +104,24 @@ def _without_seed(part: Part) -> list[Any]:
     options = {name: repr(value) for name, value in _own_options(part).items() if name != "seed"}
     helpers = [member.name for member in part.family()]
     plugins = sorted(plugin.signature() for plugin in identity.plugins)
-    hashes = [_code_hash(part), identity.files_hash, identity.resource]
+    hashes = [identity.code_hash, identity.files_hash, identity.resource]
     return [part.entry.kind, helpers, options, hashes, plugins, sorted(identity.versions)]
 
 
 def _own_options(part: Part) -> dict[str, Any]:
     """A part's options, except those that are parts themselves."""
     options = part.identity.options
-    return {name: value for name, value in options.items() if name != "expander" and name not in part.held}
+    return {name: value for name, value in options.items() if name != "expander" and name not in part.inner_scorers}
 
 
 def _own_code(pipeline: Pipeline) -> set[str]:
     """The hashes of the user's plugins, of parts that were passed in, and of files and objects given as options."""
     hashes: set[str] = set()
     for part in pipeline.members:
-        hashes.update(
-            plugin.signature().partition("#")[2][:12] for plugin in part.identity.plugins if not plugin.built_in
-        )
+        hashes.update(plugin.source_hash for plugin in part.identity.plugins if not plugin.built_in)
         hashes.update(_hashes_among(_own_options(part).values()))
-        if _code_hash(part):
-            hashes.add(_code_hash(part))
+        if part.identity.code_hash:
+            hashes.add(part.identity.code_hash)
     return hashes
 
 
@@ -144,7 +143,7 @@ def _recipe(pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None) -> Re
     metric = trial.factory.metric
     return Recipe(
         system=pipeline.recipe(),
-        data=trial.training_recipe,
+        data=training_recipe(trial.data, trial.factory, trial.train),
         stamps=[member.identity.stamp for member in pipeline.members],
         data_hash=None if trial.train is None else trial.train.identity,
         metric=None if metric is None else str(metric),
@@ -301,10 +300,6 @@ def precision_interval(decisions: Decisions) -> list[float] | None:
 
 
 # SHIM from here on
-
-
-def _code_hash(part: Part) -> str:
-    return "" if part.entry.plugin else getattr(part.identity, "code_hash", None) or part.identity._passed_in[0]  # noqa: SLF001
 
 
 def _summary(side: Side) -> Summary:

@@ -13,10 +13,10 @@ import numpy as np
 from attrs import evolve
 
 from rteframe._base.arrays import Ints
-from rteframe._data.building import Gold
 from rteframe._data.classes import from_labels
 from rteframe._data.columns import Columns
 from rteframe._data.decisions import Decisions, Finding, Findings
+from rteframe._data.gold import Gold
 from rteframe._data.layout import Items, Layout, Listing, Task
 from rteframe._data.sentences import Documents, SentenceTable
 from rteframe._data.side import Side

@@ -24,8 +24,7 @@ from rteframe._files.writing import check_writable
 from rteframe._migrations import SAVED_FORMAT, upgrade_saved_system, upgrade_state
 from rteframe._parts.part import Part
 from rteframe._systems.pipeline import Pipeline
-from rteframe._systems.state import State
-from rteframe._systems.state_codec import Arrays, decode, encode
+from rteframe._systems.state_codec import Arrays, State, decode, encode
 
 _SYSTEM = "system.json"
 # This is the first value in system.json, and tells it from another program's file of that name.
