@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeVar
 from rteframe._base.errors import InputError, ResourceError
 from rteframe._base.messages import counted, logger
 from rteframe._files.writing import replacing
+from rteframe._migrations import upgrade_cache_row
 from rteframe._runtime.salvage import checksum, whole_rows
 
 CACHE_FILE = "scores.sqlite"
@@ -26,8 +27,10 @@ _WAIT_SECONDS = 60
 
 
 class CachedRow(NamedTuple):
+    """One scorer's scores for one pair."""
+
     columns: dict[str, float]
-    # What scoring the pair took, such as its `seconds`. Release 0.1.0 kept only the columns.
+    # What scoring the pair took, such as its `seconds`. It is empty where that is not known.
     cost: dict[str, float]
 
 
@@ -38,8 +41,7 @@ def cache_key(scorer: str, text: str, hypothesis: str, context: Mapping[str, obj
 
 
 def _decode(row: bytes) -> CachedRow:
-    held = json.loads(row)
-    return CachedRow(*held) if isinstance(held, list) else CachedRow(held, {})
+    return CachedRow(*upgrade_cache_row(json.loads(row)))
 
 
 def _connect(path: Path) -> sqlite3.Connection:
@@ -65,7 +67,11 @@ def _insert(connection: sqlite3.Connection, rows: Mapping[bytes, bytes]) -> None
 
 def _is_damage(error: Exception) -> bool:
     """A file that is locked, full or read-only is not damaged. SQLite's message may quote damaged bytes."""
-    return isinstance(error, UnicodeDecodeError) or getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+    if isinstance(error, UnicodeDecodeError):
+        return True
+    # The lowest byte of an extended result code is its primary code.
+    primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return primary_code in _DAMAGE
 
 
 def _was_replaced(error: Exception) -> bool:
@@ -73,7 +79,7 @@ def _was_replaced(error: Exception) -> bool:
 
 
 class ScoreCache:
-    """It holds hashes and numbers, never a sentence. The file is opened on first use.
+    """An SQLite file of scores, which is opened on first use. It holds hashes and numbers, never a sentence.
 
     Damage changes no figure, so it is logged and not stored with a run's warnings.
     """
@@ -86,7 +92,8 @@ class ScoreCache:
         """A row that fails its checksum is left out, so its pair is scored again and the row replaced."""
 
         def read(connection: sqlite3.Connection) -> dict[bytes, CachedRow]:
-            found, damaged = {}, 0
+            found = {}
+            damaged = 0
             for key in keys:
                 for row, stored in connection.execute("SELECT row, checksum FROM scores WHERE key = ?", (key,)):
                     if isinstance(row, bytes) and checksum(key, row) == stored:
@@ -100,6 +107,7 @@ class ScoreCache:
         return self._attempt(read)
 
     def put(self, rows: Mapping[bytes, CachedRow], replacing: Iterable[bytes] = ()) -> None:
+        """Store rows, and delete those with the keys in `replacing`, in one transaction."""
         encoded = {key: json.dumps(row).encode() for key, row in rows.items()}
 
         def write(connection: sqlite3.Connection) -> None:
@@ -134,6 +142,7 @@ class ScoreCache:
         return self._connection
 
     def _attempt(self, action: Callable[[sqlite3.Connection], _Result]) -> _Result:
+        """Do something with the database. A damaged file is salvaged, and any other trouble is a `ResourceError`."""
         try:
             try:
                 return action(self._open())
@@ -151,7 +160,7 @@ class ScoreCache:
     def _recover(self, action: Callable[[sqlite3.Connection], _Result]) -> _Result:
         """Try once more on a new connection, as another process may have salvaged the file. Otherwise salvage it."""
         self.close()
-        with self._salvaging_alone():
+        with self._salvage_lock():
             try:
                 return action(self._open())
             except (sqlite3.Error, UnicodeDecodeError) as error:
@@ -162,7 +171,7 @@ class ScoreCache:
         return action(self._open())
 
     @contextmanager
-    def _salvaging_alone(self) -> Iterator[None]:
+    def _salvage_lock(self) -> Iterator[None]:
         """An empty database serves as the lock, as it works wherever the cache itself does."""
         with closing(sqlite3.connect(self._beside(".lock"), timeout=_WAIT_SECONDS)) as lock:
             lock.execute("BEGIN EXCLUSIVE")

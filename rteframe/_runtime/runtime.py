@@ -45,21 +45,13 @@ class Runtime:
     account: Account = field(factory=Account)
     charges: Charges = field(factory=Charges)
     # Results that the later systems of a sweep can reuse.
-    remembered: dict[object, _Remembered] = field(factory=dict, alias="kept")
+    remembered: dict[object, _Remembered] = field(factory=dict)
     # Stands in for a cache that is switched off, so that one job never pays twice for a pair.
     scores: dict[bytes, CachedRow] = field(factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker gets the remembered results. The cache, the pool and the display stay in this process."""
         return Runtime, (None, None, None, self.skip_failed, self.may_ask, self.account, self.charges, self.remembered)
-
-    @property
-    def owed(self) -> dict[str, Any]:
-        account = self.account
-        return {"cached": account.cached_scores, "seconds": account.reused_seconds, "untimed": account.untimed_scores}
-
-    def for_run(self) -> Runtime:
-        return evolve(self, account=Account(), charges=Charges())
 
     @contextmanager
     def new_run(self) -> Iterator[Runtime]:

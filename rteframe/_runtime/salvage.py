@@ -7,13 +7,17 @@ checksum, so rows can be picked out of the file's bytes. See "Record Format" in 
 import re
 import sqlite3
 import zlib
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
 _KEY_BYTES = 20
 # A record's header: its size, and the types of a 20-byte blob, of a blob of any length, and of an integer.
-_HEADER = re.compile(rb"(?=([\x04-\x06]\x34([\x80-\xff]{0,2}[\x00-\x7f])([\x01-\x05])))")
-_INTEGER_BYTES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6}
+# It is a lookahead, so that a false match hides no true one that overlaps it.
+_HEADER = re.compile(
+    rb"(?=(?P<header>[\x04-\x06]\x34(?P<row_type>[\x80-\xff]{0,2}[\x00-\x7f])(?P<checksum_type>[\x01-\x05])))"
+)
+_BYTES_OF_INTEGER_TYPE = {b"\x01": 1, b"\x02": 2, b"\x03": 3, b"\x04": 4, b"\x05": 6}
 
 
 def checksum(key: bytes, row: bytes) -> int:
@@ -22,24 +26,33 @@ def checksum(key: bytes, row: bytes) -> int:
 
 def whole_rows(path: Path) -> dict[bytes, bytes]:
     """Each row that matches its checksum, by its key."""
-    rows, doubtful = {}, set()
-    for file in filter(Path.exists, (path, Path(f"{path}-wal"))):
-        content = file.read_bytes()
-        for header in _HEADER.finditer(content):
-            row_start = header.end(1) + _KEY_BYTES
-            row_end = row_start + _blob_size(header[2])
-            key, row = content[header.end(1) : row_start], content[row_start:row_end]
-            if checksum(key, row) == int.from_bytes(content[row_end : row_end + _INTEGER_BYTES[header[3][0]]]):
+    rows = {}
+    doubtful = set()
+    for file in (path, Path(f"{path}-wal")):
+        if not file.exists():
+            continue
+        for key, row, stored in _records(file.read_bytes()):
+            if checksum(key, row) == stored:
                 rows[key] = row
             else:
                 doubtful.add(key)
     return rows | _looked_up(path, doubtful - rows.keys())
 
 
+def _records(content: bytes) -> Iterator[tuple[bytes, bytes, int]]:
+    """The key, row and stored checksum after everything that looks like a record's header."""
+    for match in _HEADER.finditer(content):
+        key_start = match.end("header")
+        row_start = key_start + _KEY_BYTES
+        row_end = row_start + _blob_size(match["row_type"])
+        end = row_end + _BYTES_OF_INTEGER_TYPE[match["checksum_type"]]
+        yield content[key_start:row_start], content[row_start:row_end], int.from_bytes(content[row_end:end])
+
+
 def _blob_size(varint: bytes) -> int:
     serial_type = 0
     for byte in varint:
-        serial_type = serial_type << 7 | byte & 0x7F
+        serial_type = (serial_type << 7) | (byte & 0x7F)
     return (serial_type - 12) // 2
 
 

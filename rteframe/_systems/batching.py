@@ -84,11 +84,11 @@ class Batcher:
     @property
     def _threads(self) -> int:
         """A scorer with inner scorers stays in this thread, and their batches are spread instead."""
-        return 1 if self.part.held else self.tags.concurrent_calls
+        return 1 if self.part.inner_scorers else self.tags.concurrent_calls
 
     def _execute(self, pairs: Pairs, batches: list[Rows], receive: Callable[[Mapping[int, Batch]], None]) -> None:
         # Only inner scorers need the runtime, and it would be large to send to a worker.
-        runtime = self.runtime if self.part.held else None
+        runtime = self.runtime if self.part.inner_scorers else None
         work = partial(_score_rows, self.part, self.instance, pairs, bool(self.runtime.skip_failed), runtime)
         if self._threads > 1:
             from rteframe._runtime.threads import in_threads

@@ -10,25 +10,26 @@ from rteframe._runtime.cache import cache_key
 
 
 def score_keys(part: Part, learned: str | None, pairs: Pairs) -> list[bytes]:
+    """A key for each pair. `learned` stands for what the scorer learned from."""
     scorer = f"{part.identity.key} {learned}"
     rows = zip(pairs.texts.raw, pairs.hypotheses.raw, _contexts(part, pairs), strict=True)
     return [cache_key(scorer, text, hypothesis, context) for text, hypothesis, context in rows]
 
 
 def _reads_only_strings(part: Part) -> bool:
-    return part.tags.strings_only and all(map(_reads_only_strings, part.held.values()))
+    return part.tags.strings_only and all(map(_reads_only_strings, part.inner_scorers.values()))
 
 
 def _contexts(part: Part, pairs: Pairs) -> list[dict[str, Any]]:
-    """For each pair, what its key holds besides the two strings. Where that is nothing, earlier releases' keys hold."""
+    """For each pair, what its key holds besides the two strings."""
     contexts: list[dict[str, Any]] = [{} for _ in range(len(pairs))]
     if _reads_only_strings(part):
         return contexts
-    read = part.identity.context_read
+    read = part.context_read
     corpus = digest(pairs.corpus.raw) if read & {"corpus", "neighbours"} else None
     for row, (text, context) in enumerate(zip(pairs.texts, contexts, strict=True)):
-        # Release 0.2.0 kept a list's score under the joined string. So for a scorer that is seen to read documents,
-        # a plain string's old row may be a list's, and must not be found.
+        # A stored row under the bare strings may be that of a list which joins to them. So a scorer that is seen
+        # to read documents has them in its key even for a plain string.
         if len(text.documents) != 1 or "documents" in read:
             context["documents"] = [len(document) for document in text.documents]
         if "meta" in read and pairs.meta:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rteframe._base.arrays import Ints
 from rteframe._data.pairs import Features, Pairs
-from rteframe._parts import first_release
+from rteframe._migrations import earlier_scorer_key
 from rteframe._parts.part import Part
 from rteframe._runtime.cache import CachedRow, ScoreCache, cache_key
 from rteframe._runtime.runtime import Runtime
@@ -28,23 +28,18 @@ def charge(part: Part, usage: Mapping[str, float], runtime: Runtime) -> None:
     runtime.account.usage.update(usage)
 
 
-def usage_of(runtime: Runtime) -> dict[str, float]:
-    return runtime.account.usage_totals()
-
-
 def _look_up(cache: ScoreCache, part: Part, pairs: Mapping[bytes, tuple[str, str]]) -> dict[bytes, CachedRow]:
-    """What the cache holds of some pairs. Rows under the first release's keys are moved to today's."""
+    """What the cache holds of some pairs, given by their keys. Rows under the scorer's earlier key are moved."""
     known = cache.get(list(pairs))
-    # That release's keys hold only the two strings.
-    if part.learns or part.identity.context_read:
+    earlier = earlier_scorer_key(part)
+    if earlier is None:
         return known
-    if earlier := first_release.scorer_key(part):
-        old_keys = {key: cache_key(earlier, *pair) for key, pair in pairs.items() if key not in known}
-        if found := cache.get(list(old_keys.values())):
-            moved = {key: found[old_key] for key, old_key in old_keys.items() if old_key in found}
-            cache.put(moved, replacing=found)
-            known |= moved
-    return known
+    old_keys = {key: cache_key(earlier, *strings) for key, strings in pairs.items() if key not in known}
+    found = cache.get(list(old_keys.values()))
+    moved = {key: found[old_key] for key, old_key in old_keys.items() if old_key in found}
+    if moved:
+        cache.put(moved, replacing=found)
+    return known | moved
 
 
 class CachedScores:

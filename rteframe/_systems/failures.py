@@ -129,10 +129,6 @@ def failed_positions(asked: Ints, decided: Ints, runtime: Runtime) -> Ints | Non
     return np.setdiff1d(asked, decided, assume_unique=True)
 
 
-def failures_of(runtime: Runtime) -> int:
-    return len(runtime.account.failed_pairs)
-
-
 def training_notes(failed: int) -> list[str]:
     if not failed:
         return []

@@ -98,6 +98,8 @@ class FittedSystem:
     @property
     def state_hash(self) -> str:
         """Stands for all that it learned, where that was captured."""
+        if self.origin.state_hash is not None:
+            return self.origin.state_hash
         states = [scorer.state for scorer in every_scorer(self.scorers)] + [self.state]
         captured = [state for state in states if state is not None]
         arrays = [array.tobytes() for state in captured for array in state.arrays.values()]

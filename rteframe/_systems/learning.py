@@ -49,7 +49,7 @@ def _instance(part: Part, proxies: Mapping[str, InnerScorerProxy]) -> object:
 
 
 def _fit_anew(part: Part, training: Selection | None, runtime: Runtime, keep_state: bool = False) -> FittedScorer:
-    inner = {name: fit_scorer(each, training, runtime, keep_state) for name, each in part.held.items()}
+    inner = {name: fit_scorer(each, training, runtime, keep_state) for name, each in part.inner_scorers.items()}
     proxies = {name: InnerScorerProxy(scorer) for name, scorer in inner.items()}
     instance = _instance(part, proxies)
 
@@ -78,7 +78,7 @@ def _learned_from(part: Part, training: Selection | None) -> str | None:
     """Stands for what a scorer learns from, in the keys of its cached scores."""
     if training is None or not part.learns:
         return None
-    learns_out_of_fold = part.has_fit and any(inner_folds(inner) for inner in part.held.values())
+    learns_out_of_fold = part.has_fit and any(inner_folds(inner) for inner in part.inner_scorers.values())
     if learns_out_of_fold and joins_texts(training.side):
         return f"{training.key}/clusters"
     return training.key
@@ -87,7 +87,7 @@ def _learned_from(part: Part, training: Selection | None) -> str | None:
 def inner_folds(part: Part) -> int:
     """How many fits make a scorer's training scores. 1 is a single hold-out, and with 0 they are its own fit's."""
     own = part.tags.inner_folds if part.labels_parameter else 0
-    return max([own, *(inner_folds(inner) for inner in part.held.values())])
+    return max([own, *(inner_folds(inner) for inner in part.inner_scorers.values())])
 
 
 def training_scores(scorer: FittedScorer, training: Selection, runtime: Runtime) -> Features:
@@ -121,5 +121,5 @@ def _assign_folds(part: Part, training: Selection) -> Ints:
     if count < 2:
         raise InputError(f"{part} learns from labels, which needs more than one training text, hypothesis or unit.")
     folds = np.full(len(present), -1)
-    folds[present] = deal_folds(training.side, clusters, count, part.factory.seed, present)
+    folds[present] = deal_folds(training.side, clusters, count, part.seed, present)
     return folds

@@ -11,9 +11,9 @@ from attrs import evolve, frozen
 
 from rteframe._base.errors import InputError, PluginError
 from rteframe._base.messages import listing, warn
+from rteframe._parts.entry import Kind
 from rteframe._parts.factory import DEFAULT_LANGUAGE, Factory
 from rteframe._parts.part import Part
-from rteframe._parts.registry import Kind
 from rteframe._parts.settings import settings_of
 from rteframe._parts.spec import format_value
 from rteframe._systems.deciders import DEFAULT_DECIDER, Stamps, choose_decider
