@@ -1,4 +1,7 @@
-"""What each kind of part must offer. These are protocols: no part needs a base class."""
+"""What each kind of part must offer. These are protocols: no part needs a base class.
+
+The members that a part may add are in `_parts/tags.py`.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,9 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from rteframe._base.arrays import Bools
-    from rteframe._data.building import Pair
     from rteframe._data.dataset import Dataset
     from rteframe._data.pairs import Features, Pairs
+    from rteframe._data.records import Pair
     from rteframe._data.sentences import Sentence, Sentences
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 if TYPE_CHECKING:
-    from rteframe import Benchmark, System
     from rteframe import _contracts as contracts
 
 hookspec = pluggy.HookspecMarker("rteframe")
@@ -53,10 +52,10 @@ def rteframe_metrics() -> Mapping[str, contracts.MetricPart]:
 
 
 @hookspec
-def rteframe_datasets() -> Mapping[str, Benchmark]:
-    """Datasets are what `--data` names: a training side and a test side."""
+def rteframe_datasets() -> Mapping[str, Any]:
+    """Datasets are what `--data` names. Each is a `Benchmark`: a training side and a test side."""
 
 
 @hookspec
-def rteframe_presets() -> Mapping[str, System]:
-    """Presets are named systems."""
+def rteframe_presets() -> Mapping[str, Any]:
+    """Presets are named systems. Each is a `System`."""

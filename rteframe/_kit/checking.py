@@ -11,11 +11,13 @@ from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, redact, warn
 from rteframe._kit.decider_checks import DeciderChecks
 from rteframe._kit.metric_checks import MetricChecks
-from rteframe._kit.other_checks import ReaderChecks, RetrieverChecks, TermChecks
+from rteframe._kit.reader_checks import ReaderChecks
+from rteframe._kit.retriever_checks import RetrieverChecks
 from rteframe._kit.scorer_checks import ScorerChecks
 from rteframe._kit.suite import CheckResult, Suite
+from rteframe._kit.term_checks import TermChecks
+from rteframe._parts.entry import Kind
 from rteframe._parts.factory import Factory
-from rteframe._parts.registry import Kind
 from rteframe._parts.spec import parse_spec
 from rteframe._reports.blocks import Block, Sheet
 from rteframe._reports.report import Report
@@ -52,13 +54,19 @@ def _suite(kind: Kind, given: Any, factory: Factory, sample: Path | None) -> Sui
     if kind in ("dataset", "preset"):
         raise InputError(f"a {kind} has no checks of its own. Try it with `rteframe run`.")
     part = factory.part(kind, given)
-    if kind in ("scorer", "retriever"):
-        return (ScorerChecks if kind == "scorer" else RetrieverChecks)(part)
-    if kind == "metric":
-        return MetricChecks(part)
-    if kind == "decider":
-        return DeciderChecks(part, factory.view())
-    return ReaderChecks(part, sample) if kind == "reader" else TermChecks(part)
+    match kind:
+        case "scorer":
+            return ScorerChecks(part)
+        case "retriever":
+            return RetrieverChecks(part)
+        case "metric":
+            return MetricChecks(part)
+        case "decider":
+            return DeciderChecks(part, factory.view())
+        case "reader":
+            return ReaderChecks(part, sample)
+        case "normaliser" | "expander":
+            return TermChecks(part)
 
 
 def check(
@@ -66,7 +74,8 @@ def check(
 ) -> CheckReport:
     """Check a part against its contract. It is a spec, or a function, class or object of `kind`.
 
-    `kind` is scorer unless the spec's name says otherwise. `sample` is a file for a reader to read.
+    Without `kind`, a spec's name tells the kind, and anything else is a scorer.
+    `sample` is a file for a reader to read.
     """
     factory = context_of(workspace).factory()
     if kind is None:
@@ -84,5 +93,6 @@ def assert_conforms(
     for result in report.results:
         if result.status == "warning":
             warn(result.message)
-    if failures := [f"{result.name}: {result.message}" for result in report.results if result.status == "failed"]:
+    failures = [f"{result.name}: {result.message}" for result in report.results if result.status == "failed"]
+    if failures:
         raise AssertionError("\n".join(failures))

@@ -11,7 +11,7 @@ from rteframe._data.layout import Task
 from rteframe._data.pairs import Features
 from rteframe._data.sentences import View
 from rteframe._kit import samples
-from rteframe._kit.suite import BrokenError, DoubtfulError, Suite, expect_same
+from rteframe._kit.suite import CheckFailedError, CheckWarningError, Suite, expect_same
 from rteframe._parts.part import Part
 from rteframe._systems.batches import decide_checked
 from rteframe._systems.fitting import summary_of
@@ -32,7 +32,7 @@ class DeciderChecks(Suite):
     def _fit(self, decider: Any, scores: list[float], task: Task = "pairs") -> Any:
         selection = samples.selection_of(samples.ORDINARY, task)
         with self.part.guard(f"in fit, on one column of {scores}"):
-            decider.fit(_features(scores), selection.gold == 1, selection.pairs(self._view))
+            decider.fit(_features(scores), selection.labels(2), selection.pairs(self._view))
         return decider
 
     def _answers(
@@ -45,7 +45,7 @@ class DeciderChecks(Suite):
         try:
             confidences, decisions = decide_checked(self.part, decider, _features(scores), pairs)
         except PluginError as error:
-            raise BrokenError(f"{error} The input was one column of {scores}.") from error
+            raise CheckFailedError(f"{error} The input was one column of {scores}.") from error
         return list(zip(confidences.round(9).tolist(), (decisions == 1).tolist(), strict=True))
 
     @cached_property
@@ -93,7 +93,7 @@ class DeciderChecks(Suite):
         self.needs("shape")
         low, high = self._answers(self._decider, [0, 7])
         if high[0] < low[0]:
-            raise DoubtfulError(
+            raise CheckWarningError(
                 f"positives had the higher scores in training, yet a score of {_ASKED[7]} gets confidence "
                 f"{high[0]} and {_ASKED[0]} gets {low[0]}. A higher confidence should mean more likely entailed."
             )

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rteframe._api.workspace import context_of
-from rteframe._data.building import Pair
 from rteframe._data.dataset import Dataset, side_of
 from rteframe._data.layout import Task
+from rteframe._data.options import Data
 from rteframe._data.pairs import Pairs
+from rteframe._data.records import Pair
 from rteframe._data.selection import Selection
-from rteframe._data.sources import Data
 from rteframe._parts.factory import DEFAULT_LANGUAGE, DEFAULT_NORMALISER
 
 ORDINARY = [
@@ -48,4 +48,5 @@ def make_pairs(
     pairs: Iterable[tuple[str, str]], normaliser: Any = DEFAULT_NORMALISER, language: str = DEFAULT_LANGUAGE
 ) -> Pairs:
     """`Pairs` of these texts and hypotheses, to hand to your own part in a test."""
-    return selection_of(pairs).pairs(context_of(None).factory(data=Data(language=language)).view(normaliser))
+    factory = context_of(None).factory(data=Data(language=language))
+    return selection_of(pairs).pairs(factory.view(normaliser))

@@ -9,18 +9,22 @@ from attrs import evolve
 
 from rteframe._base.arrays import Floats
 from rteframe._base.errors import PluginError
+from rteframe._data.pairs import Features, Pairs
 from rteframe._data.selection import Selection
 from rteframe._kit import samples
-from rteframe._kit.suite import BrokenError, DoubtfulError, Suite
+from rteframe._kit.suite import CheckFailedError, CheckWarningError, Suite
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.batches import call_scorer, shape_batch
-from rteframe._systems.evidence import claim_scores, claims_of, gives_claims, owners
+from rteframe._systems.evidence import claim_scores, claims_of, owners
 from rteframe._systems.learning import assembled, fit_scorer
 from rteframe._systems.scoring import FittedScorer
 
-_TOLERANCE = 1e-9
-_LISTED: Any = (["The port is old.", "The ferry left at noon. It was full."], "The ferry left. It was full.")
+_RELATIVE_TOLERANCE = 1e-9
+_PAIR_WITH_DOCUMENTS: Any = (
+    ["The port is old.", "The ferry left at noon. It was full."],
+    "The ferry left. It was full.",
+)
 
 
 def _pair(selection: Selection, row: int) -> str:
@@ -38,12 +42,13 @@ class ScorerChecks(Suite):
         self._ordinary = samples.selection_of(samples.ORDINARY)
 
     def _new(self) -> Any:
-        held = {name: fit_scorer(inner, self._ordinary, Runtime()) for name, inner in self.part.held.items()}
-        return assembled(self.part, held).instance if held else self.part.create()
+        """An instance that has learned nothing, though its inner scorers have."""
+        inner = {name: fit_scorer(part, self._ordinary, Runtime()) for name, part in self.part.inner_scorers.items()}
+        return assembled(self.part, inner).instance if inner else self.part.create()
 
     def _fit(self, instance: Any, selection: Selection) -> Any:
         if self.part.has_fit:
-            self.part.fit(instance, selection.pairs(self.part.view), selection.gold == 1)
+            self.part.fit(instance, selection.pairs(self.part.view), selection.labels(2))
         return instance
 
     @cached_property
@@ -51,8 +56,12 @@ class ScorerChecks(Suite):
         return self._fit(self._new(), self._ordinary)
 
     def _scores(self, selection: Selection, instance: Any = None) -> Floats:
-        instance, pairs = self._instance if instance is None else instance, selection.pairs(self.part.view)
-        return np.asarray(shape_batch(call_scorer(self.part, instance, pairs), self.part, instance, pairs))
+        if instance is None:
+            instance = self._instance
+        return np.asarray(self._features(selection.pairs(self.part.view), instance))
+
+    def _features(self, pairs: Pairs, instance: Any) -> Features:
+        return shape_batch(call_scorer(self.part, instance, pairs), self.part, instance, pairs)
 
     def _rows(self, rows: Sequence[int]) -> Selection:
         return evolve(self._ordinary, positions=self._ordinary.positions[list(rows)])
@@ -63,31 +72,37 @@ class ScorerChecks(Suite):
 
     def _expect_usual(self, scores: Floats, when: str) -> None:
         if scores.shape != self._usual.shape:
-            raise BrokenError(f"it gave {self._usual.shape[1]} columns, but {scores.shape[1]} {when}.")
-        tolerance = self.part.trait("tolerance", _TOLERANCE)
-        close = np.isclose(scores, self._usual, rtol=_TOLERANCE, atol=tolerance, equal_nan=True).all(axis=1)
-        for row in np.flatnonzero(~close).tolist():
-            raise BrokenError(
+            raise CheckFailedError(f"it gave {self._usual.shape[1]} columns, but {scores.shape[1]} {when}.")
+        tolerance = self.part.tags.tolerance
+        close = np.isclose(scores, self._usual, rtol=_RELATIVE_TOLERANCE, atol=tolerance, equal_nan=True).all(axis=1)
+        if not close.all():
+            row = int(np.flatnonzero(~close)[0])
+            raise CheckFailedError(
                 f"{_pair(self._ordinary, row)} scored {_shown(self._usual[row])}, but {_shown(scores[row])} {when}."
             )
 
     def _expect_finite(self, selection: Selection, scores: Floats) -> None:
-        for row in np.flatnonzero(~np.isfinite(scores).all(axis=1)).tolist():
-            raise BrokenError(f"{_pair(selection, row)} scored {_shown(scores[row])}. Scores must be finite numbers.")
+        finite = np.isfinite(scores).all(axis=1)
+        if not finite.all():
+            row = int(np.flatnonzero(~finite)[0])
+            raise CheckFailedError(
+                f"{_pair(selection, row)} scored {_shown(scores[row])}. Scores must be finite numbers."
+            )
 
     def _expect_to_cope(self, pairs: Sequence[tuple[str, str]]) -> None:
         self.needs("shape", "finite")
-        for selection in (samples.selection_of([pair]) for pair in pairs):
+        for pair in pairs:
+            selection = samples.selection_of([pair])
             try:
                 self._expect_finite(selection, self._scores(selection))
             except PluginError as error:
-                raise BrokenError(f"on {_pair(selection, 0)}: {error}") from error
+                raise CheckFailedError(f"on {_pair(selection, 0)}: {error}") from error
 
     def check_shape(self) -> None:
         try:
             self._scores(self._ordinary)
         except PluginError as error:
-            raise BrokenError(
+            raise CheckFailedError(
                 f"{error} The input was {len(self._ordinary)} pairs, the first being {_pair(self._ordinary, 0)}."
             ) from error
 
@@ -110,35 +125,34 @@ class ScorerChecks(Suite):
         self.needs_repeatability()
         advice = "If it is random, take a `seed` option or set deterministic = False"
         self._expect_usual(self._scores(self._ordinary), f"the second time. {advice}")
-        self._expect_usual(
-            self._scores(self._ordinary, self._fit(self._new(), self._ordinary)), f"when made anew. {advice}"
-        )
+        another = self._fit(self._new(), self._ordinary)
+        self._expect_usual(self._scores(self._ordinary, another), f"when made anew. {advice}")
 
     def check_order(self) -> None:
         self.needs_repeatability()
-        self._expect_usual(self._scores(self._rows(range(len(self._ordinary))[::-1]))[::-1], "with the pairs reversed")
+        backwards = self._rows(range(len(self._ordinary))[::-1])
+        self._expect_usual(self._scores(backwards)[::-1], "with the pairs reversed")
 
     def check_batch(self) -> None:
         self.needs_repeatability()
         advice = "in a batch of its own. Learn from `pairs.corpus` in fit, never from the batch"
         alone = [self._scores(self._rows([row])) for row in range(len(self._ordinary))]
         if len({each.shape for each in alone}) > 1:
-            raise BrokenError("the number of columns depends on the batch.")
+            raise CheckFailedError("the number of columns depends on the batch.")
         self._expect_usual(np.vstack(alone), advice)
 
     def check_refit(self) -> None:
         self.needs_repeatability()
-        used = self._fit(self._new(), other := samples.selection_of(samples.OTHER))
-        self._scores(other, used)
-        self._expect_usual(
-            self._scores(self._ordinary, self._fit(used, self._ordinary)),
-            "after other data. A fit must forget the last",
-        )
+        other = samples.selection_of(samples.OTHER)
+        instance = self._fit(self._new(), other)
+        self._scores(other, instance)
+        self._fit(instance, self._ordinary)
+        self._expect_usual(self._scores(self._ordinary, instance), "after other data. A fit must forget the last")
 
     def check_worker(self) -> None:
         self.needs("shape")
         copy = self.sent_to_worker(self._instance)
-        if self.part.trait("deterministic", True):
+        if self.part.tags.deterministic:
             self.needs("repeatable")
             self._expect_usual(self._scores(self._ordinary, copy), "after being sent to a worker")
 
@@ -149,26 +163,27 @@ class ScorerChecks(Suite):
             self._expect_usual(self._scores(self._ordinary, loaded), "after being saved and loaded")
 
     def check_claims(self) -> None:
-        if not gives_claims(self._instance):
+        if self.part.tags_of(self._instance).score_claims is None:
             return
         self.needs("shape", "finite", "empty-text")
         scorer = FittedScorer(self.part, self._instance)
-        for selection in (self._ordinary, *(samples.selection_of([pair]) for pair in (*samples.EMPTY, _LISTED))):
+        awkward = [samples.selection_of([pair]) for pair in [*samples.EMPTY, _PAIR_WITH_DOCUMENTS]]
+        for selection in [self._ordinary, *awkward]:
             pairs = selection.pairs(self.part.view)
-            like = shape_batch(call_scorer(self.part, self._instance, pairs), self.part, self._instance, pairs)
+            pair_scores = self._features(pairs, self._instance)
             by_pair = claims_of(scorer, pairs, Runtime())
-            if claims := [claim for each in by_pair for claim in each]:
-                claim_scores(scorer, claims, like, pairs.take(owners(by_pair)))
+            claims = [claim for each in by_pair for claim in each]
+            if claims:
+                claim_scores(scorer, claims, pair_scores, pairs.take(owners(by_pair)))
 
     def check_direction(self) -> None:
         self.needs("shape", "finite", "repeatable")
         texts = [row[0] for row in samples.ORDINARY[:3]]
-        scores = self._scores(
-            samples.selection_of([(text, other) for text in texts for other in (text, samples.UNRELATED)])
-        )
+        pairs = [(text, hypothesis) for text in texts for hypothesis in (text, samples.UNRELATED)]
+        scores = self._scores(samples.selection_of(pairs))
         for text, own, unrelated in zip(texts, scores[::2], scores[1::2], strict=True):
             if (own <= unrelated).all() and (own < unrelated).any():
-                raise DoubtfulError(
+                raise CheckWarningError(
                     f"{text!r} scores {_shown(own)} against itself and {_shown(unrelated)} against "
                     f"{samples.UNRELATED!r}. A higher score should mean more likely entailed."
                 )

@@ -1,7 +1,7 @@
-"""Describing a function, object or module that was passed in from Python, and so has no plugin to vouch for it.
+"""Describing a function, object or module that was passed in from Python, and so has no plugin's source to hash.
 
-That covers the code as it is in memory, and the values that it refers to. Where it errs, it calls the same thing
-different, which costs a repeated run but never shows a stale figure.
+A description covers the code as it is in memory, and the values that it refers to. Where it errs, it calls the same
+thing different, which costs a repeated run but never shows a stale figure. Stored hashes depend on its exact form.
 """
 
 import functools
@@ -29,6 +29,7 @@ def describe(value: Any, ignoring: Collection[str] = ()) -> str:
 
 
 def _is_installed(value: Any) -> bool:
+    """Whether a module, class or function comes from a library, whose name and version then describe it."""
     name = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None) or "__main__"
     file = getattr(sys.modules.get(name), "__file__", None)
     if name.partition(".")[0] in {"rteframe", *sys.stdlib_module_names}:
@@ -42,11 +43,12 @@ def _is_installed(value: Any) -> bool:
 def _is_recorded(package: str, file: str) -> bool:
     """Whether an installer put the file where it is, as `pip install --target` does anywhere."""
     root = next((folder.parent for folder in Path(file).parents if folder.name == package), Path(file).parent)
-    own = Path(file).relative_to(root).as_posix() + ","
-    return any(own in record.read_text(encoding="utf-8") for record in root.glob("*.dist-info/RECORD"))
+    start_of_row = Path(file).relative_to(root).as_posix() + ","
+    return any(start_of_row in record.read_text(encoding="utf-8") for record in root.glob("*.dist-info/RECORD"))
 
 
 def _names(code: types.CodeType) -> Iterator[str]:
+    """The global and attribute names in some code, and in the functions inside it."""
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
@@ -63,6 +65,8 @@ def variables_of(function: Any) -> dict[str, Any]:
 
 
 class _Walk:
+    """Describes a value as nested lists. An object that is met again is described by its number."""
+
     def __init__(self, ignoring: Collection[str]) -> None:
         self._ignoring = ignoring
         self._met: dict[int, tuple[int, Any]] = {}
@@ -84,24 +88,31 @@ class _Walk:
 
     def _definition(self, value: Any) -> Any:
         if _is_installed(value):
-            package = sys.modules.get(str(getattr(value, "__module__", value.__name__)).partition(".")[0])
-            wrapped = self.describe(getattr(value, "__wrapped__", None))
-            return [getattr(value, "__qualname__", value.__name__), str(getattr(package, "__version__", "")), wrapped]
+            return self._installed(value)
         if inspect.ismodule(value):
-            return self._attributes({name: held for name, held in vars(value).items() if not name.startswith("__")})
+            return self._attributes({name: each for name, each in vars(value).items() if not name.startswith("__")})
         if inspect.isclass(value):
-            body = {k: v for k, v in vars(value).items() if k not in _CLASS_BOOKKEEPING and "attrs" not in k}
+            body = {name: each for name, each in vars(value).items() if not _is_bookkeeping(name)}
             return [self.describe(value.__bases__), self._attributes(body)]
-        names = dict.fromkeys(_names(value.__code__))
-        used = variables_of(value)
+        return self._function(value)
+
+    def _installed(self, value: Any) -> Any:
+        module_name = str(getattr(value, "__module__", value.__name__))
+        package = sys.modules.get(module_name.partition(".")[0])
+        wrapped = self.describe(getattr(value, "__wrapped__", None))
+        return [getattr(value, "__qualname__", value.__name__), str(getattr(package, "__version__", "")), wrapped]
+
+    def _function(self, function: Any) -> Any:
+        names = set(_names(function.__code__))
+        variables = variables_of(function)
         # Of a helper module, only what this code names counts, unless it names nothing of it.
-        for name, module in used.items():
+        for name, module in variables.items():
             if inspect.ismodule(module) and not _is_installed(module):
-                used[name] = {key: held for key, held in vars(module).items() if key in names} or module
+                variables[name] = {key: each for key, each in vars(module).items() if key in names} or module
         # A constructor's defaults show in the attributes that it sets.
-        defaults = None if value.__name__ == "__init__" else value.__defaults__
-        own = self._attributes({**(value.__kwdefaults__ or {}), **vars(value)})
-        return [self.describe((value.__code__, defaults, used)), own]
+        defaults = None if function.__name__ == "__init__" else function.__defaults__
+        attributes = self._attributes({**(function.__kwdefaults__ or {}), **vars(function)})
+        return [self.describe((function.__code__, defaults, variables)), attributes]
 
     def _state(self, value: Any) -> Any:
         if isinstance(value, types.CodeType):
@@ -112,19 +123,29 @@ class _Walk:
             return self.describe(tuple(value))
         if isinstance(value, Mapping):
             return self.describe(tuple(value.items()))
-        for inner in ("__func__", "fget", "__wrapped__"):
-            if function := getattr(value, inner, None):
+        # Methods, properties and decorators keep their function under these names.
+        for name in ("__func__", "fget", "__wrapped__"):
+            function = getattr(value, name, None)
+            if function:
                 return self.describe((function, getattr(value, "__self__", None)))
+        return self._as_pickled(value)
+
+    def _as_pickled(self, value: Any) -> Any:
+        """What pickling would save is all of an object's state, wherever the object keeps it."""
         try:
-            # What pickling would save is all of an object's state, however it is held.
             reduced = value.__reduce_ex__(4)
         except Exception:
             return [self.describe(type(value)), self._attributes(getattr(value, "__dict__", {}))]
         if isinstance(reduced, str):
             return reduced
-        _, arguments, state, *items = [*list(reduced), None]
-        own = self._attributes(state) if isinstance(state, dict) else self.describe(state)
-        return [self.describe((type(value), arguments, *(tuple(each or ()) for each in items[:2]))), own]
+        _, arguments, state, *iterators = [*reduced, None]
+        described_state = self._attributes(state) if isinstance(state, dict) else self.describe(state)
+        list_and_dict_items = [tuple(items or ()) for items in iterators[:2]]
+        return [self.describe((type(value), arguments, *list_and_dict_items)), described_state]
 
     def _attributes(self, attributes: Mapping[Any, Any]) -> Any:
-        return [[str(k), self.describe(v)] for k, v in attributes.items() if k not in self._ignoring]
+        return [[str(name), self.describe(value)] for name, value in attributes.items() if name not in self._ignoring]
+
+
+def _is_bookkeeping(name: str) -> bool:
+    return name in _CLASS_BOOKKEEPING or "attrs" in name

@@ -24,6 +24,8 @@ def _parsed(specs: Iterable[str]) -> list[ParsedSpec]:
 
 @define
 class Overrides:
+    """The specs that the user gave, and a note of which parts took them."""
+
     specs: list[ParsedSpec] = field(converter=_parsed)
     # Whether no part will be allowed to ask a service, so that its address does no harm.
     offline: bool = False
