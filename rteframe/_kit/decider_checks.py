@@ -7,14 +7,14 @@ import numpy as np
 from attrs import evolve
 
 from rteframe._base.errors import PluginError
+from rteframe._data.classes import ENTAILMENT
 from rteframe._data.layout import Task
 from rteframe._data.pairs import Features
 from rteframe._data.sentences import View
 from rteframe._kit import samples
 from rteframe._kit.suite import CheckFailedError, CheckWarningError, Suite, expect_same
 from rteframe._parts.part import Part
-from rteframe._systems.batches import decide_checked
-from rteframe._systems.fitting import summary_of
+from rteframe._systems.decider_calls import call_decider, summary_of
 
 _TRAINING = [0.9, 0.1, 0.8, 0.3, 0.7, 0.2, 0.45, 0.55, 0.95, 0.0]
 _ASKED = [0.05, 0.25, 0.4, 0.5, 0.6, 0.75, 0.85, 1.0, -1.0, 2.0]
@@ -43,10 +43,10 @@ class DeciderChecks(Suite):
         pairs = evolve(selection, positions=np.array(rows)).pairs(self._view)
         scores = [_ASKED[row] for row in rows]
         try:
-            confidences, decisions = decide_checked(self.part, decider, _features(scores), pairs)
+            confidences, decisions = call_decider(self.part, decider, _features(scores), pairs)
         except PluginError as error:
             raise CheckFailedError(f"{error} The input was one column of {scores}.") from error
-        return list(zip(confidences.round(9).tolist(), (decisions == 1).tolist(), strict=True))
+        return list(zip(confidences.round(9).tolist(), (decisions == ENTAILMENT).tolist(), strict=True))
 
     @cached_property
     def _decider(self) -> Any:

@@ -15,9 +15,9 @@ from rteframe._kit import samples
 from rteframe._kit.suite import CheckFailedError, CheckWarningError, Suite
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.batches import call_scorer, shape_batch
-from rteframe._systems.evidence import claim_scores, claims_of, owners
+from rteframe._systems.evidence import claim_scores, claims_of, every_claim, pair_rows
 from rteframe._systems.learning import assembled, fit_scorer
+from rteframe._systems.scorer_calls import call_scorer, shape_batch
 from rteframe._systems.scoring import FittedScorer
 
 _RELATIVE_TOLERANCE = 1e-9
@@ -172,9 +172,9 @@ class ScorerChecks(Suite):
             pairs = selection.pairs(self.part.view)
             pair_scores = self._features(pairs, self._instance)
             by_pair = claims_of(scorer, pairs, Runtime())
-            claims = [claim for each in by_pair for claim in each]
+            claims = every_claim(by_pair)
             if claims:
-                claim_scores(scorer, claims, pair_scores, pairs.take(owners(by_pair)))
+                claim_scores(scorer, claims, pair_scores, pairs.take(pair_rows(by_pair)))
 
     def check_direction(self) -> None:
         self.needs("shape", "finite", "repeatable")

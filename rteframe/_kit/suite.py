@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 from rteframe._base.errors import PluginError, ResourceError, RteframeError
 from rteframe._base.messages import describe_exception
 from rteframe._parts.part import Part
-from rteframe._runtime.parcels import pack
+from rteframe._runtime.tasks import pack
 from rteframe._systems.state import capture, restore
 
 

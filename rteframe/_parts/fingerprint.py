@@ -138,7 +138,7 @@ class _Walk:
             return [self.describe(type(value)), self._attributes(getattr(value, "__dict__", {}))]
         if isinstance(reduced, str):
             return reduced
-        _, arguments, state, *iterators = [*reduced, None]
+        _, arguments, state, *iterators = [*list(reduced), None]
         described_state = self._attributes(state) if isinstance(state, dict) else self.describe(state)
         list_and_dict_items = [tuple(items or ()) for items in iterators[:2]]
         return [self.describe((type(value), arguments, *list_and_dict_items)), described_state]

@@ -27,7 +27,7 @@ from rteframe._parts.registry import Registry
 from rteframe._parts.spec import format_spec, format_value
 
 # In a stamp, this and an option's name stand for the content of the file that the option's plain string names.
-_FILE_FACT = "file of option "
+FILE_FACT = "file of option "
 
 
 @frozen(slots=False, eq=False, kw_only=True)
@@ -179,7 +179,7 @@ class Identity:
             if not self._has_built_in_default(name):
                 stamp[f"option {name}"] = format_value(value)
         stamp |= {f"option {name}": inner.key for name, inner in self.inner_scorers.items()}
-        stamp |= {_FILE_FACT + name: content for name, content in self.files.items()}
+        stamp |= {FILE_FACT + name: content for name, content in self.files.items()}
         if self.entry.tags.has_class_columns:  # It gives the same columns for two classes as for three.
             stamp.pop("option classes", None)
         if self.expanders:
@@ -202,12 +202,12 @@ class Identity:
         return [fact for fact in differing if self._is_comparable(fact, earlier)]
 
     def _is_comparable(self, fact: str, earlier: Mapping[str, str]) -> bool:
-        if not fact.startswith(_FILE_FACT):
+        if not fact.startswith(FILE_FACT):
             return True
         if fact not in earlier:  # The earlier stamp has no such file.
             return False
         # A word such as `stem` may have been a file's name by chance, so that file need not be there.
-        return fact in self.stamp or not is_bare_word(self.options.get(fact.removeprefix(_FILE_FACT)))
+        return fact in self.stamp or not is_bare_word(self.options.get(fact.removeprefix(FILE_FACT)))
 
 
 def _code_of(entry: Entry) -> str:

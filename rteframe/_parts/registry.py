@@ -71,15 +71,18 @@ class Registry:
         return offered[0]
 
     def find(self, name: str) -> Entry:
-        """The part of any kind that is called `NAME` or `KIND/NAME`."""
+        """The part of any kind that is called `NAME` or `KIND/NAME`. Of several with one name, a scorer is meant."""
         kinds = [kind for kind in KINDS if name.startswith(f"{kind}/") or name in self._entries[kind]]
         if not kinds:
             hint = _hint(name, {entry.name for entry in self.entries()})
             raise InputError(f"there is no part named {shorten(name)!r}. {hint}")
-        if len(kinds) > 1:
-            choices = " or ".join(f"{kind}/{name}" for kind in kinds)
-            raise InputError(f"{name!r} is ambiguous. Say {choices}.")
-        return self.entry(kinds[0], name)
+        if len(kinds) == 1:
+            return self.entry(kinds[0], name)
+        others = [f"{kind}/{name}" for kind in kinds if kind != "scorer"]
+        if "scorer" not in kinds:
+            raise InputError(f"{name!r} is ambiguous. Say {' or '.join(others)}.")
+        warn(f"this is scorer/{name}. There is also {' and '.join(others)}.")
+        return self.entry("scorer", name)
 
     def clashes(self) -> list[tuple[Plugin, str]]:
         """Each plugin that offers a part under a name that an earlier one has taken."""
