@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from rteframe._api.workspace import Workspace, context_of
-from rteframe._parts.options import Option, options_of
-from rteframe._parts.registry import Entry
+from rteframe._parts.entry import Entry
+from rteframe._parts.options import Option
 from rteframe._parts.spec import format_value
 from rteframe._reports.blocks import Block, Sheet
 from rteframe._reports.report import Overview, Report
@@ -65,7 +65,9 @@ def _default_in_words(option: Option, entry: Entry) -> str:
         return _RECEIVED[option.name]
     if option.name == "expander":
         return format_value(entry.tags.default_expanders)
-    if option.untracked and isinstance(option.default, str) and option.default:
+    # An untracked number, such as a time-out, is no secret.
+    is_number = option.untracked and not isinstance(option.default, str)
+    if option.may_be_secret and option.has_plain_default and option.default and not is_number:
         return "(not shown)"  # It may be a key that the plugin took from the environment.
     if option.required:
         return "(required)"
@@ -81,7 +83,7 @@ def _option(option: Option, entry: Entry) -> dict[str, Any]:
 def describe_part(name: str, *, workspace: Workspace | None = None) -> Report:
     """One part, by `NAME` or `KIND/NAME`: its documentation, and its options with their types and defaults."""
     entry = context_of(workspace).registry.find(name)
-    options = [_option(option, entry) for option in options_of(entry.target).values()]
+    options = [_option(option, entry) for option in entry.options.values()]
     if entry.reads_terms and all(option["name"] != "normaliser" for option in options):
         options.append({"name": "normaliser", "type": "a normaliser", "default": "the run's", "affects_results": True})
     resources = [resource.name for resource in entry.tags.resources]

@@ -1,24 +1,22 @@
-"""One system on one trial."""
+"""One system on one trial: fit it, let it decide the test pairs, and make the run's record."""
 
 import time
 from typing import Any, NamedTuple
 
 from rteframe._api.plans import Plan
-from rteframe._api.recording import precision_interval, record_of
+from rteframe._api.recording import SystemFacts, Work, record_of_system
 from rteframe._base.errors import PluginError
-from rteframe._base.inputs import current_inputs
 from rteframe._base.messages import warn
-from rteframe._data.classes import ENTAILMENT
 from rteframe._data.decisions import Decisions
 from rteframe._data.options import Data
 from rteframe._data.splits import assign_folds
-from rteframe._data.training import names_training, training_recipe
+from rteframe._data.training import names_training
 from rteframe._data.trial import Trial, load_trial
 from rteframe._parts.factory import Factory
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
-from rteframe._systems.fitting import FittedSystem, Saving, tally_notes
-from rteframe._systems.pipeline import Pipeline
+from rteframe._systems.fitted_system import FittedSystem, tally_notes
+from rteframe._systems.fitting import Saving
 from rteframe._systems.retrieval import check_pair_count, select
 
 
@@ -29,44 +27,36 @@ class Evaluation(NamedTuple):
 
 
 def trial_for(data: Data, factory: Factory, learns: bool) -> Trial:
+    """A system that learns nothing needs no training side, though it takes its baseline from one that is there."""
     return load_trial(data, factory, trains=learns or names_training(data), learns=learns)
 
 
-def evaluate(
-    pipeline: Pipeline,
-    trial: Trial,
-    runtime: Runtime,
-    fitted: FittedSystem | None = None,
-    saving: Saving = Saving.NEVER,
-) -> Evaluation:
-    """Train and test, or cross-validate; or only test a system that is `fitted` already."""
-    plan = Plan.of_fitted(fitted) if fitted else Plan.of_side(pipeline, trial.data, trial.train)
-    # These come before the work, which can change an object that was passed in. A missing resource shows now, too.
-    signature = trial.signature(pipeline.signature + (f"|fitted={fitted.state_hash}" if fitted else ""))
-    facts: dict[str, Any] = {
-        "recipe": _recipe(pipeline, trial, fitted),
-        "name_is_given": pipeline.name_is_given,
-        "settings": pipeline.settings,
-    }
+def evaluate(plan: Plan, trial: Trial, runtime: Runtime, saving: Saving = Saving.NEVER) -> Evaluation:
+    """Train and test, or cross-validate; or only test a system that is fitted already."""
+    pipeline = plan.pipeline
+    system = SystemFacts.of(pipeline, trial, plan.fitted)
     check_pair_count(trial.test, pipeline.retriever)
-
     with runtime.new_run() as run:
         _warn_of_overlap(plan, trial)
         fitted, decisions, work = _fit_and_decide(plan, trial, run, saving)
-    facts |= work
-    facts["warnings"] = list(dict.fromkeys([*fitted.origin.warnings, *trial.warnings, *run.account.warnings]))
-    facts["features"] = list(decisions.columns)
-    facts["decider"] = fitted.summary()
-    facts["inputs"] = current_inputs()
-    if "target_precision" in facts["decider"]:
-        facts["precision_interval"] = precision_interval(decisions)
+    if decisions.failed and not len(decisions.positions):
+        raise PluginError(f"no pair of {trial.test.name} could be scored, so there is nothing to measure.")
 
     notes = tally_notes(decisions.tallies)
-    if pipeline.retriever and trial.test.task == "search":
-        facts["retriever"] = _retrieved_shares(decisions)
-    elif pipeline.retriever:
+    is_search = trial.test.task == "search"
+    if pipeline.retriever and not is_search:
         notes.append("The retriever has no effect here, as each hypothesis has one text.")
-    return Evaluation(record_of(pipeline.name, signature, trial, decisions, notes, **facts), decisions, fitted)
+    record = record_of_system(
+        system,
+        trial,
+        decisions,
+        work,
+        decider=fitted.summary(),
+        retrieved=pipeline.retriever is not None and is_search,
+        notes=notes,
+        warnings=[*fitted.origin.warnings, *trial.warnings, *run.account.warnings],
+    )
+    return Evaluation(record, decisions, fitted)
 
 
 def _warn_of_overlap(plan: Plan, trial: Trial) -> None:
@@ -77,49 +67,32 @@ def _warn_of_overlap(plan: Plan, trial: Trial) -> None:
         warn(warning)
 
 
-def _fit_and_decide(
-    plan: Plan, trial: Trial, runtime: Runtime, saving: Saving
-) -> tuple[FittedSystem, Decisions, dict[str, Any]]:
-    """The third value has the record's fields that describe the work."""
+def _fit_and_decide(plan: Plan, trial: Trial, runtime: Runtime, saving: Saving) -> tuple[FittedSystem, Decisions, Work]:
+    """Under cross-validation, the fitted system is the one that learned from all rows."""
     started = time.perf_counter()
+    account = runtime.account
     folds = assign_folds(trial.test, trial.data.cv, trial.factory.seed) if trial.data.cv else None
-    fitted = plan.fit(runtime, saving, 0 if folds is None else int(folds.max()) + 1)
-    cached_in_training = runtime.account.cached_scores
-    work: dict[str, Any] = {}
+    fitted = plan.fit(runtime, saving, folds=0 if folds is None else int(folds.max()) + 1)
+    cached_in_training = account.cached_scores
+    failed_in_training = len(account.failed_pairs)
+
+    fold_deciders: list[dict[str, Any]] = []
     if folds is None:
-        work["failed_in_training"] = len(runtime.account.failed_pairs)
         decisions = fitted.decide(select(trial.test, plan.pipeline.retriever, runtime), runtime)
     else:
         from rteframe._systems.cross_fitting import cross_validate
 
         training, name = plan.training(runtime)
-        decisions, work["fold_deciders"] = cross_validate(plan.pipeline, training, runtime, folds, name)
-    if decisions.failed and not len(decisions.positions):
-        raise PluginError(f"no pair of {trial.test.name} could be scored, so there is nothing to measure.")
-    work["seconds"] = time.perf_counter() - started + runtime.account.reused_seconds
-    work["usage"] = runtime.account.usage_totals()
-    work["from_cache"] = runtime.account.cached_scores - cached_in_training or cached_in_training
-    work["cache_is_timed"] = not runtime.account.untimed_scores
+        decisions, fold_deciders = cross_validate(plan.pipeline, training, runtime, folds, name)
+        failed_in_training = 0  # Every pair is tested too, and is counted there.
+
+    cached_in_testing = account.cached_scores - cached_in_training
+    work = Work(
+        seconds=time.perf_counter() - started + account.reused_seconds,
+        usage=account.usage_totals(),
+        from_cache=cached_in_testing or cached_in_training,
+        untimed_scores=account.untimed_scores,
+        failed_in_training=failed_in_training,
+        fold_deciders=fold_deciders,
+    )
     return fitted, decisions, work
-
-
-def _retrieved_shares(decisions: Decisions) -> dict[str, float]:
-    test = decisions.side
-    kept = test.gold_class_at(decisions.asked)
-    return {"recall": int((kept == ENTAILMENT).sum()) / max(test.positive, 1), "kept": len(kept) / len(test)}
-
-
-def _recipe(pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None) -> dict[str, Any]:
-    recipe = {
-        "system": pipeline.recipe(),
-        "stamps": [member.identity.stamp for member in pipeline.members],
-        "data": training_recipe(trial.data, trial.factory, trial.train),
-        "data_hash": trial.train and trial.train.identity,
-        "cv": trial.data.cv,
-        "seed": trial.factory.seed,
-        "metric": trial.factory.metric,
-    }
-    if fitted:
-        folder = fitted.origin.folder
-        recipe["saved"] = {"folder": folder and str(folder), "hash": fitted.state_hash}
-    return recipe

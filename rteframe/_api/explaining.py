@@ -30,7 +30,7 @@ from rteframe._reports.report import Overview, Report
 from rteframe._reports.runs.error_analysis import Errors
 from rteframe._reports.runs.run import Run
 from rteframe._reports.runs.run_tables import table_title
-from rteframe._store.record import Result
+from rteframe._store.result import Result
 from rteframe._systems.fitting import fit_scorers
 from rteframe._systems.scoring import FittedScorer
 
@@ -52,7 +52,7 @@ def _fold_of(run: Result, position: Ints) -> int | None:
 
 
 def _explanation(scorer: FittedScorer, one: Selection) -> Explanation:
-    explain_pair = scorer.part.tags_of(scorer.instance).explain
+    explain_pair = scorer.tags.explain
     if explain_pair is None:
         return Explanation()
     pairs = one.pairs(scorer.part.view)
@@ -72,7 +72,7 @@ def _workings(run: Result, position: Ints, context: Context) -> _Workings:
     plan = plan_for(run.record, context, overrides=Overrides((), offline=True))
     pipeline, side = plan.pipeline, run.decisions.side
     # A scorer that holds another only passes that one's score on.
-    scorers = [member for member in pipeline.members if member.entry.kind == "scorer" and not member.held]
+    scorers = [member for member in pipeline.members if member.entry.kind == "scorer" and not member.inner_scorers]
     if run.decisions.findings is not None:
         # Stored evidence is the explanation, and fitting again could pay a judge twice.
         return _Workings(view=_marking_view(scorers))

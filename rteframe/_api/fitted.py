@@ -23,7 +23,8 @@ from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems import fitting
+from rteframe._systems.fitted_system import FittedSystem
+from rteframe._systems.fitting import Saving
 from rteframe._systems.system import several
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class Verdict:
 class Fitted:
     """A system that has learned, from `fit` or `load`. Threads may share one."""
 
-    def __init__(self, system: fitting.FittedSystem, context: Context, inputs: Collection[Path]) -> None:
+    def __init__(self, system: FittedSystem, context: Context, inputs: Collection[Path]) -> None:
         self._system = system
         self._context = context
         # The files that it was made from.
@@ -96,10 +97,10 @@ class Fitted:
 
     def __repr__(self) -> str:
         trained = self._system.origin.train
-        return f"<Fitted {self.name} on {trained['name']}>" if trained else f"<Fitted {self.name}>"
+        return f"<Fitted {self.name} on {trained.name}>" if trained else f"<Fitted {self.name}>"
 
 
-def system_of(fitted: Fitted) -> tuple[fitting.FittedSystem, AbstractContextManager[Any]]:
+def system_of(fitted: Fitted) -> tuple[FittedSystem, AbstractContextManager[Any]]:
     """What it wraps, and the lock to hold while using that. Its inputs become the job's too."""
     note_inputs(*fitted._inputs)  # noqa: SLF001
     return fitted._system, fitted._lock  # noqa: SLF001
@@ -120,7 +121,7 @@ def fit(
         plan = plan_for(system, context, as_data(data), seed=seed, metric=metric)
         check_tuned(plan.pipeline, metric, context)
         with context.runtime(skip_failed) as runtime:
-            fitted = plan.fit_and_warn(runtime, fitting.Saving.POSSIBLE)
+            fitted = plan.fit_and_warn(runtime, Saving.POSSIBLE)
     return Fitted(fitted, context, inputs)
 
 

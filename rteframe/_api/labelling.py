@@ -9,7 +9,7 @@ from rteframe._data.options import Data
 from rteframe._files.labels import FOLDED
 from rteframe._reports.pairs.predictions import ADDED_COLUMNS, Predictions
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.fitting import notes_of
+from rteframe._systems.fitted_system import notes_of
 from rteframe._systems.retrieval import select
 
 

@@ -11,8 +11,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from rteframe._api.recording import describe_side
-from rteframe._api.restoring import changed_facts, check_refittable, restore_pipeline
+from rteframe._api.restoring import check_refittable, restore_pipeline
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, warn
@@ -20,14 +19,15 @@ from rteframe._data.options import Data
 from rteframe._data.overlap import SideHashes
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
+from rteframe._data.side_summary import SideSummary
 from rteframe._data.training import load_training, training_name, training_reader
-from rteframe._parts import first_release
 from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
 from rteframe._systems.deciders import DEFAULT_DECIDER
 from rteframe._systems.failures import training_notes
-from rteframe._systems.fitting import FittedSystem, Saving, announce_fits, fit, fit_scorers
+from rteframe._systems.fitted_system import FittedSystem
+from rteframe._systems.fitting import Saving, announce_fits, fit, fit_scorers
 from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.retrieval import select
@@ -75,7 +75,7 @@ class Plan:
         if self.train is None:
             return fitted
         hashes = SideHashes.of(self.train) if saving is not Saving.NEVER else None
-        origin = Origin(task=self.train.task, train=describe_side(self.train), reader=self.reader, hashes=hashes)
+        origin = Origin(task=self.train.task, train=SideSummary.of(self.train), reader=self.reader, hashes=hashes)
         return evolve(fitted, origin=origin)
 
     def fit_scorers(self, runtime: Runtime, own_pairs: Selection) -> FittedSystem:
@@ -162,15 +162,15 @@ def _no_training_data(pipeline: Pipeline) -> InputError:
 
 
 def _plan_of_run(record: Record, context: Context, overrides: Overrides) -> Plan:
-    tested = (record.recipe or {}).get("saved")
+    tested = record.recipe.saved if record.recipe else None
     if not tested:
         try:
             return _plan_of_recipe(record, context, overrides)
         except InputError as error:
             raise InputError(f"run {record.id} cannot be fitted again: {error}") from error
-    if tested["folder"]:
-        plan = plan_for(Path(tested["folder"]), context, overrides=overrides)
-        if plan.fitted and plan.fitted.state_hash == tested["hash"]:
+    if tested.folder:
+        plan = plan_for(Path(tested.folder), context, overrides=overrides)
+        if plan.fitted and plan.fitted.state_hash == tested.hash:
             return plan
     raise InputError(f"run {record.id} tested a fitted system that is no longer where it was. Use --fitted.")
 
@@ -179,21 +179,15 @@ def _plan_of_recipe(record: Record, context: Context, overrides: Overrides) -> P
     recipe = record.recipe
     if recipe is None:
         raise InputError("it holds imported predictions.")
-    if recipe["system"] is None or recipe["data"] is None:
+    if recipe.system is None or recipe.data is None:
         raise InputError("its parts or its training data were passed in from Python.")
-    data = Data(**recipe["data"])
-    factory = context.factory(recipe["seed"], data, metric=recipe.get("metric"))
-    pipeline = restore_pipeline(record.name, recipe["system"], recipe.get("stamps", []), factory, overrides)
-    if "stamps" in recipe:
-        check_refittable(changed_facts(pipeline, recipe["stamps"]))
-    else:
-        members = [*(member for part in pipeline.parts[:-1] for member in part.family()), pipeline.decider]
-        check_refittable([(part, first_release.changes(part, record.signature)) for part in members])
+    data = Data(**recipe.data)
+    factory = context.factory(record.seed, data, metric=recipe.metric)
+    pipeline = restore_pipeline(record.name, recipe.system, recipe.stamps, factory, overrides)
+    check_refittable(pipeline, record.stamps_for(pipeline.parts))
     if not pipeline.learns:
         return Plan(pipeline, reader=data.reader)
     train = load_training(data, pipeline.factory)
-    # Release 0.1.0 did not know where a list's documents end.
-    identity = train.identity if "stamps" in recipe else train.identity.partition("~")[0]
-    if identity != recipe["data_hash"]:
+    if not recipe.was_trained_on(train):
         raise InputError(f"its training data, {data.train or data.name}, has changed since. Run it again.")
     return Plan(pipeline, train, data.reader)

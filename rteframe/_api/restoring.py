@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from attrs import evolve
@@ -10,7 +10,6 @@ from attrs import evolve
 from rteframe._base.errors import InputError
 from rteframe._base.messages import warn
 from rteframe._parts.factory import Factory
-from rteframe._parts.identity import FILE_FACT
 from rteframe._parts.overrides import Overrides
 from rteframe._parts.part import Part
 from rteframe._systems.deciders import Stamps
@@ -37,32 +36,29 @@ def restore_pipeline(
     return pipeline
 
 
-def changed_facts(pipeline: Pipeline, stamps: Stamps) -> list[tuple[Part, list[str]]]:
-    return [(part, part.identity.changes(stamp)) for part, stamp in zip(pipeline.members, stamps, strict=False)]
-
-
-def _own_facts(part: Part, facts: Iterable[str]) -> list[str]:
-    """Without what is found at another part, and without what follows from an address that the user gave."""
-    expected = {"normaliser", *(f"option {name}" for name in part.held)}
-    overrides = part.factory.overrides
-    if overrides and overrides.addresses.get(part.name):
-        expected |= {_RESOURCE, *(f"option {name}" for name in overrides.addresses[part.name])}
-    return [fact for fact in facts if fact not in expected]
+def _changes(pipeline: Pipeline, stamps: Stamps) -> Iterator[tuple[Part, list[str]]]:
+    """For each part, the facts in which it differs from its stamp."""
+    overrides = pipeline.factory.overrides
+    for part, stamp in zip(pipeline.members, stamps, strict=False):
+        # A change to a normaliser or an inner scorer is found at that part itself.
+        expected = {"normaliser", *(f"option {name}" for name in part.inner_scorers)}
+        if overrides and overrides.addresses.get(part.name):
+            expected |= {_RESOURCE, *(f"option {name}" for name in overrides.addresses[part.name])}
+        yield part, [fact for fact in part.identity.changes(stamp) if fact not in expected]
 
 
 def _refusal(part: Part, fact: str) -> InputError:
     message = f"a part of its system has changed since: the {fact} of {part}. Put that back, or fit the system again."
     if fact == _RESOURCE and "://" in part.identity.resource:
         message += f" If its service has moved, give the address as an option of --scorer {part.name}."
-    elif fact.startswith(FILE_FACT):
+    elif fact.startswith("file of"):
         message += " If the part writes that file, as it would a log, mark the option as Untracked and fit it again."
     return InputError(message)
 
 
-def check_refittable(changes: Sequence[tuple[Part, list[str]]]) -> None:
+def check_refittable(pipeline: Pipeline, stamps: Stamps) -> None:
     """A run is fitted again only by the parts that made it, or by rteframe's corrections of those."""
-    for part, every in changes:
-        facts = _own_facts(part, every)
+    for part, facts in _changes(pipeline, stamps):
         if facts == ["version"] and part.entry.built_in:
             warn(f"{part} has been corrected since that run, so it may decide some pairs otherwise.")
         elif facts:
@@ -81,13 +77,13 @@ def check_versions(pipeline: Pipeline, stamps: Stamps) -> None:
             )
 
 
-def check_usable(changes: Sequence[tuple[Part, list[str]]]) -> None:
+def check_usable(pipeline: Pipeline, stamps: Stamps) -> None:
     """What a saved system learned does not fit another model or file.
 
     Most edits to a plugin and most upgrades of a stemmer change no result, so those only get a warning.
     """
-    for part, every in changes:
-        for fact in _own_facts(part, every):
+    for part, facts in _changes(pipeline, stamps):
+        for fact in facts:
             is_library = fact == _RESOURCE and part.entry.built_in and part.entry.kind != "scorer"
             if fact == "version" and part.entry.built_in:
                 continue

@@ -1,11 +1,12 @@
 """Running one system."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from attrs import evolve
 
-from rteframe._api.evaluation import Evaluation, evaluate, trial_for
+from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.fitted import Fitted, system_of
 from rteframe._api.jobs import job
 from rteframe._api.new_data import check_settings, choose_reader, rereadable
@@ -18,8 +19,9 @@ from rteframe._data.options import Data, as_data
 from rteframe._data.training import names_training
 from rteframe._data.trial import Trial, load_trial
 from rteframe._reports.runs.run import Run
-from rteframe._store.record import Result
-from rteframe._systems.fitting import FittedSystem, Saving
+from rteframe._store.result import NewRun
+from rteframe._systems.fitted_system import FittedSystem
+from rteframe._systems.fitting import Saving
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.system import as_system
 
@@ -77,7 +79,7 @@ def run(
     if save:
         context.store.check_writable()
 
-    evaluation: Evaluation
+    lock: AbstractContextManager[Any] = nullcontext()
     if isinstance(system, Fitted):
         if metric is not None:
             raise InputError("a fitted system tunes nothing. Give --metric to leaderboard or compare instead.")
@@ -85,17 +87,17 @@ def run(
         pipeline = evolve(fitted.pipeline, name=name or fitted.pipeline.name)
         _check_saveable(pipeline, folder)
         trial = _trial_of_fitted(fitted, data, seed)
-        with context.runtime(skip_failed) as runtime, lock:
-            evaluation = evaluate(pipeline, trial, runtime, fitted)
+        plan = evolve(Plan.of_fitted(fitted), pipeline=pipeline)
     else:
         system = evolve(as_system(system), name=name) if name else system
         pipeline = _new_pipeline(system, data, context, seed, metric)
         _check_saveable(pipeline, folder)
         trial = trial_for(data, pipeline.factory, pipeline.learns)
-        with context.runtime(skip_failed) as runtime:
-            evaluation = evaluate(pipeline, trial, runtime, saving=Saving.REQUIRED if folder else Saving.NEVER)
+        plan = Plan.of_side(pipeline, data, trial.train)
+    with context.runtime(skip_failed) as runtime, lock:
+        evaluation = evaluate(plan, trial, runtime, Saving.REQUIRED if folder else Saving.NEVER)
 
-    result = Result(evaluation.record, lambda: evaluation.decisions, evaluation.record.inputs)
+    result = NewRun(evaluation.record, evaluation.decisions)
     if save:
         context.store.save(result)
     if folder:

@@ -6,22 +6,24 @@ from typing import Any
 
 from attrs import evolve
 
-from rteframe._api.restoring import changed_facts, check_usable, check_versions, restore_pipeline
+from rteframe._api.restoring import check_usable, check_versions, restore_pipeline
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._base.inputs import note_inputs
 from rteframe._base.messages import collecting_warnings
 from rteframe._data.options import Data
 from rteframe._data.overlap import SideHashes
+from rteframe._data.side_summary import SideSummary
 from rteframe._parts.overrides import Overrides
 from rteframe._parts.part import Part
-from rteframe._store.saved import check_destination, read_saved, write_saved
-from rteframe._systems.fitting import FittedSystem
+from rteframe._store.saved import check_destination, current_states, read_saved, write_saved
+from rteframe._systems.fitted_system import FittedSystem
 from rteframe._systems.learning import assembled
 from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.scoring import FittedScorer
-from rteframe._systems.state import State, every_scorer, restore, saveable
+from rteframe._systems.state import every_scorer, restore, saveable
+from rteframe._systems.state_codec import State
 from rteframe._version import __version__
 
 # An array's name starts with its owner: the place of a state, or this.
@@ -53,6 +55,23 @@ def _arrays_of(owner: object, arrays: Mapping[str, Any]) -> dict[str, Any]:
     return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
 
 
+def _origin_as_json(origin: Origin) -> dict[str, Any]:
+    if origin.train is None:
+        return {}
+    return {"task": origin.task, "train": origin.train.to_json(), "reader": origin.reader}
+
+
+def _origin_from_json(saved: Mapping[str, Any], hashes: Mapping[str, Any]) -> Origin:
+    if not saved:
+        return Origin()
+    return Origin(
+        task=saved["task"],
+        train=SideSummary(**saved["train"]),
+        reader=saved["reader"],
+        hashes=SideHashes(**hashes) if hashes else None,
+    )
+
+
 def save(fitted: FittedSystem, folder: Path) -> None:
     pipeline, factory, origin = fitted.pipeline, fitted.pipeline.factory, fitted.origin
     _check_named(pipeline)
@@ -69,7 +88,8 @@ def save(fitted: FittedSystem, folder: Path) -> None:
             "metric": factory.metric,
         },
         "stamps": [member.identity.stamp for member in pipeline.members],
-        "origin": {"task": origin.task, "train": origin.train, "reader": origin.reader} if origin.train else {},
+        "origin": _origin_as_json(origin),
+        "state_hash": fitted.state_hash,
         "learned": [scorer.learned for scorer in scorers],
         "states": [state.value for state in states],
     }
@@ -82,7 +102,7 @@ def save(fitted: FittedSystem, folder: Path) -> None:
 def _restored_scorer(part: Part, saved: Iterator[tuple[str | None, State]]) -> FittedScorer:
     """`saved` gives each scorer's turn before those of the scorers that it holds."""
     learned, state = next(saved)
-    held = {name: _restored_scorer(inner, saved) for name, inner in part.held.items()}
+    held = {name: _restored_scorer(inner, saved) for name, inner in part.inner_scorers.items()}
     scorer = assembled(part, held, learned)
     restore(part, scorer.instance, state)
     return evolve(scorer, state=state)
@@ -97,19 +117,17 @@ def _restored_system(
     pipeline = restore_pipeline(saved["name"], saved["parts"], stamps, factory, overrides)
     check_versions(pipeline, stamps)
 
-    *scorer_states, decider_state = (
-        State(value, _arrays_of(place, arrays)) for place, value in enumerate(saved["states"])
-    )
+    states = [State(value, _arrays_of(place, arrays)) for place, value in enumerate(saved["states"])]
+    *scorer_states, decider_state = current_states(saved, states, pipeline)
     waiting = zip(saved["learned"], scorer_states, strict=True)
     scorers = tuple([_restored_scorer(part, waiting) for part in pipeline.scorers])
     decider = pipeline.decider.create()
     restore(pipeline.decider, decider, decider_state)
     # After the states, as one may pin a model's revision.
-    check_usable(changed_facts(pipeline, stamps))
+    check_usable(pipeline, stamps)
 
-    hashes = _arrays_of(_HASHES, arrays)
-    origin = Origin(**saved["origin"], hashes=SideHashes(**hashes) if hashes else None)
-    return FittedSystem(pipeline, scorers, decider, decider_state, origin)
+    origin = _origin_from_json(saved["origin"], _arrays_of(_HASHES, arrays))
+    return FittedSystem(pipeline, scorers, decider, decider_state, evolve(origin, state_hash=saved["state_hash"]))
 
 
 def load(folder: Path, context: Context, overrides: Overrides) -> FittedSystem:

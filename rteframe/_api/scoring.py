@@ -16,7 +16,7 @@ from rteframe._data.splits import sample
 from rteframe._reports.pairs.scores import Scores
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.failures import failed_rows
-from rteframe._systems.fitting import FittedSystem, tally_notes
+from rteframe._systems.fitted_system import FittedSystem, tally_notes
 from rteframe._systems.pipeline import assemble
 from rteframe._systems.retrieval import select
 

@@ -26,7 +26,7 @@ from rteframe._parts.spec import spec
 from rteframe._reports.pairs.marking import Marker
 from rteframe._reports.pairs.matches import Found, Matches, ranks_of
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.fitting import FittedSystem
+from rteframe._systems.fitted_system import FittedSystem
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.retrieval import select
 from rteframe._systems.system import System, as_system, unfold

@@ -22,7 +22,7 @@ from rteframe._parts.registry import Registry
 from rteframe._reports.runs.run import Run, result_of
 from rteframe._runtime.cache import CACHE_FILE, ScoreCache
 from rteframe._runtime.runtime import Runtime, open_runtime
-from rteframe._store.record import Result
+from rteframe._store.result import Result
 from rteframe._store.store import Store
 from rteframe._systems.system import several
 

@@ -200,7 +200,7 @@ def edit(name, change):
         (lambda: edit("*.npz", lambda data: data[:-1]), "is damaged"),
         (lambda: next(Path("saved").glob("*.npz")).unlink(), "is damaged"),
         (lambda: shutil.rmtree("saved"), "is no saved system"),
-        (lambda: edit("system.json", lambda data: data.replace(b'"format": 1', b'"format": 2')), "Upgrade rteframe"),
+        (lambda: edit("system.json", lambda data: data.replace(b'"format": 2', b'"format": 99')), "Upgrade rteframe"),
         (lambda: plugin("part = len", name="other"), "--plugin"),
         (lambda: plugin(LEARNS + '        version = "2"'), "saved with version 1"),
     ],
