@@ -73,7 +73,7 @@ def test_only_the_zeros_that_stood_for_undefined_become_null(classes):
         for group, pairs in gold_and_answers.items()
         for n, (gold, said) in enumerate(pairs)
     ]
-    said = [{"id": row["id"], "predicted": row["said"], "score": row["said"] == "entailment"} for row in test]
+    said = [{"id": row["id"], "predicted": row["said"], "score": int(row["said"] == "entailment")} for row in test]
     run = rteframe.import_run(said, "old", Data(test=test, classes=classes), score_column="score")
     new = record_of(run)
     groups = {group: with_zeros(figures) for group, figures in new.groups.items()}
@@ -175,7 +175,7 @@ def test_an_old_run_has_the_folds_that_its_release_made(release):
 
 
 def sharing_hypotheses():
-    return [Pair(f"{n % 2} text {n}", f"claim {n // 2}", n % 2 == 1, group="abc"[n % 3 == 0]) for n in range(40)]
+    return [Pair(f"{n % 2} text {n}", f"claim {n // 2}", n % 2 == 1, group="ab"[n > 20]) for n in range(40)]
 
 
 @pytest.mark.parametrize("cv", [4, "group"])
