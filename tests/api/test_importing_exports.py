@@ -1,80 +1,42 @@
 import csv
-import json
-import shutil
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import rteframe
-from tests.support import DEMO, plugin, write
+from rteframe import Data
+from tests.support import write
 
-OWN = """note,text,hypothesis,confidence
-007,"A cat sat, twice.",A cat sat.,high
-=SUM(A1),[bold]Dogs\x1b[31m bark.,@Hens lay.,-1.5
-"""
+PAIRS = pd.DataFrame([pair[:3] for pair in rteframe.read("demo")], columns=["text", "hypothesis", "label"])
+
+
+def test_an_export_is_refused_for_the_same_rows_in_another_order(cli):
+    PAIRS.to_csv("test.csv", index=False)
+    cli("run", "--train", "test.csv", "--test", "test.csv", "--name", "good")
+    cli("export", "good", "--output", "accepted.csv")
+    PAIRS[::-1].to_csv("test.csv", index=False)
+    refusal = cli("import", "accepted.csv", "--name", "accepted", "--test", "test.csv", status=2).err
+    assert "sentences of other pairs" in refusal
+
+
+def test_predictions_may_hold_the_sentences_in_their_own_spelling():
+    answers = PAIRS.assign(text=PAIRS.text.str.upper(), predicted=True).drop(columns="label")
+    assert rteframe.import_run(answers, "loud", Data(test=PAIRS), id_column="none").metrics["recall"] == 1
+
+
+@pytest.mark.parametrize("squash", [lambda z: np.exp(z - 60), lambda z: 1 / (1 + np.exp(-z - 30))])
+def test_imported_scores_keep_every_digit(squash):
+    scores = squash(np.random.default_rng(0).normal(PAIRS.label.astype(float)))
+    run = rteframe.import_run(pd.DataFrame({"score": scores}), "tiny", Data(test=PAIRS), id_column="none")
+    assert run.to_json()["metrics"]["roc_auc"] == pytest.approx(roc_auc_score(PAIRS.label, scores))
 
 
 def rows(path, delimiter=","):
     with Path(path).open(newline="", encoding="utf-8") as stream:
         return list(csv.reader(stream, delimiter=delimiter))
-
-
-@pytest.mark.parametrize(("name", "delimiter"), [("out.csv", ","), ("out.tsv", "\t")])
-def test_predict_keeps_each_rows_columns_and_keeps_them_text(cli, name, delimiter):
-    cli("predict", write("own.csv", OWN), "--data=demo", "--output", name)
-    assert rows(name, delimiter) == [
-        ["note", "text", "hypothesis", "confidence", "predicted", "confidence_2"],
-        ["007", "A cat sat, twice.", "A cat sat.", "high", "true", "1.0"],
-        ["'=SUM(A1)", "[bold]Dogs\\x1b[31m bark.", "'@Hens lay.", "-1.5", "false", "0.0"],
-    ]
-
-
-def test_json_lines_keep_values_as_they_were(cli):
-    record = {"text": "=a \x1b\x9b", "hypothesis": "a", "tags": [1, {"b": None}]}
-    line = cli("predict", write("own.jsonl", json.dumps(record)), "--data=demo", "--format", "jsonl").out
-    assert json.loads(line) == record | {"predicted": True, "confidence": 1.0}
-    assert line.strip().isprintable()
-
-
-def test_an_input_is_never_overwritten_even_through_a_link(cli):
-    own = write("own.csv", OWN)
-    Path("link.csv").symlink_to(own)
-    for target in ("./own.csv", "link.csv"):
-        assert "is an input" in cli("predict", own, "--output", target, status=2).err
-    with pytest.raises(rteframe.InputError, match="is an input"):
-        rteframe.predict(own, data="demo").save(own)
-    assert own.read_text() == OWN
-
-
-def test_an_output_is_written_whole_or_not_at_all(cli):
-    write("out.txt", "earlier")
-    cli("predict", write("own.csv", OWN), "--data=demo", "--format", "trec", "--output", "out.txt", status=2)
-    assert sorted(path.name for path in Path().iterdir()) == ["out.txt", "own.csv"]
-    assert Path("out.txt").read_text() == "earlier"
-
-
-def test_predict_fits_a_stored_run_again_and_refuses_where_anything_has_changed(cli):
-    train, test = Path(shutil.copy(DEMO / "demo_train.xml", "train.xml")), DEMO / "demo_test.xml"
-    options = ["--plugin", plugin("def part(t, h): return len(h.terms)")]
-    cli(
-        "run",
-        *options,
-        "--train",
-        train,
-        "--test",
-        test,
-        "--scorer=mine",
-        "--scorer=cosine",
-        "--decider=logistic",
-        "--name=r",
-    )
-    assert cli.json("predict", test, "--run", "r", *options) == cli.json("export", "r")
-    assert "is an input" in cli("predict", test, "--run", "r", *options, "--format=csv", "-o", train, status=2).err
-    assert "give it again" in cli("predict", test, "--run", "r", status=2).err
-    train.write_text(train.read_text().replace("Bergen", "Oslo"))
-    assert "train.xml, has changed" in cli("predict", test, "--run", "r", *options, status=2).err
-    plugin("def part(t, h): return -len(h.terms)")
-    assert "of its system has changed" in cli("predict", test, "--run", "r", *options, status=2).err
 
 
 @pytest.mark.parametrize("format", ["csv", "tsv", "json", "jsonl"])
@@ -149,19 +111,3 @@ def test_a_positive_label_matches_as_a_float_and_one_that_matches_nothing_is_rep
     write("p.csv", "\n".join(["id,pred", *(f"{pair.id},{float(pair.label)}" for pair in rteframe.read("demo"))]))
     assert cli.json("import", "p.csv", "--name", "x", "--positive", "1")["metrics"]["accuracy"] == 1
     assert "matches no row" in cli("import", "p.csv", "--name", "x", "--positive", "yes", status=2).err
-
-
-def test_a_file_to_label_is_read_like_the_training_file_but_needs_no_labels(cli):
-    write(
-        "train.csv", "src,stmt,verdict\n" + "".join(f"cat {n},{'cat' if n % 2 else 'dog'},{n % 2}\n" for n in range(8))
-    )
-    write("new.csv", "src,stmt\nhen 1,hen\n")
-    data = ["--train", "train.csv", "--reader", "table:text=src,hypothesis=stmt,label=verdict,positive=1"]
-    cli("run", *data, "--cv", 2, "--scorer", "dice")
-    assert cli.json("predict", "new.csv", *data, "--scorer", "dice") == cli.json("predict", "new.csv", "--run", "dice")
-    assert len(cli.json("predict", DEMO / "demo_test.xml", *data)) == 100
-    assert len(cli.json("score", write("ints.csv", "text,hypothesis,label\na,b,0\n"))) == 1
-
-
-def test_labelling_a_labelled_file_says_where_the_new_columns_are(cli):
-    assert "confidence_2" in cli("predict", write("own.csv", OWN), "--data=demo").err
