@@ -142,12 +142,10 @@ def _guess_inputs(run: _OldRun) -> None:
 
 @_run_step
 def _mark_recipe_without_stamps(run: _OldRun) -> None:
-    """Release 0.1.0 had no stamps, for which see `upgrade_stamps`, and did not know where documents end."""
+    """Release 0.1.0 had none. `upgrade_stamps` and `upgrade_data_hash` finish this, given today's parts and data."""
     recipe = run.record["recipe"]
-    if recipe is not None and "stamps" not in recipe:
-        recipe["stamps"] = []
-        recipe["hash_covers_documents"] = False
     if recipe is not None:
+        recipe.setdefault("stamps", [])
         recipe["seed"] = run.record["seed"]  # SHIM
 
 
@@ -257,6 +255,13 @@ def _folds_as_released(side: Side, cv: Folds, seed: int, table: str) -> Ints:
         clusters = side.layout.same_texts
     clusters = compact(clusters)[1]
     return clusters if cv == "group" else deal_folds(side, clusters, cv, seed, every)
+
+
+def upgrade_data_hash(data_hash: str | None, stamps: Sequence[Mapping[str, str]], side: Side) -> str | None:
+    """The hash of a 0.1.0 run's training side leaves out where documents end. If the rest fits, it gets today's."""
+    if not stamps and data_hash == side.identity.partition("~")[0]:
+        return side.identity
+    return data_hash
 
 
 def upgrade_stamps(

@@ -14,15 +14,39 @@ from rteframe._data.options import Folds
 from rteframe._data.side import Side
 from rteframe._data.side_summary import SideSummary
 from rteframe._metrics.figures import Figures
-from rteframe._migrations import upgrade_stamps
+from rteframe._migrations import upgrade_data_hash, upgrade_stamps
 from rteframe._parts.part import Part
 
 # The keys of a run's JSON, in order. A record's other fields are for rteframe's own use.
 _PUBLIC_KEYS = (
-    *("id", "name", "signature", "table", "task", "protocol", "classes", "limit", "train_limit", "unit"),
-    *("train", "test", "metrics", "scored_without_ranking", "baseline", "groups", "group_sizes", "retriever"),
-    *("features", "decider", "precision_interval", "seconds", "created", "notes", "warnings"),
-    *("usage", "failed", "failed_in_training"),
+    "id",
+    "name",
+    "signature",
+    "table",
+    "task",
+    "protocol",
+    "classes",
+    "limit",
+    "train_limit",
+    "unit",
+    "train",
+    "test",
+    "metrics",
+    "scored_without_ranking",
+    "baseline",
+    "groups",
+    "group_sizes",
+    "retriever",
+    "features",
+    "decider",
+    "precision_interval",
+    "seconds",
+    "created",
+    "notes",
+    "warnings",
+    "usage",
+    "failed",
+    "failed_in_training",
 )
 
 
@@ -62,18 +86,15 @@ class Recipe:
     data: dict[str, Any] | None
     # The stamp of each part. Compare parts with `Record.stamps_for`.
     stamps: Sequence[Mapping[str, str]]
-    # The hash of the training side, and whether it covers where a text's documents end.
+    # The hash of the training side. Compare a side with `was_trained_on`.
     data_hash: str | None
-    hash_covers_documents: bool = True
     # The metric that the run asked to be tuned.
     metric: str | None = None
     saved: PrefittedSystem | None = None
     seed: int = 0  # SHIM
 
     def was_trained_on(self, side: Side) -> bool:
-        if self.hash_covers_documents:
-            return side.identity == self.data_hash
-        return side.identity.partition("~")[0] == self.data_hash
+        return upgrade_data_hash(self.data_hash, self.stamps, side) == side.identity
 
     def __getitem__(self, key: str) -> Any:  # SHIM
         return getattr(self, key)
