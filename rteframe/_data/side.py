@@ -102,11 +102,9 @@ class Side:
         texts, hypotheses = layout.strings(positions)
         labels = [_PAIR_LABELS[index] for index in self.gold.class_at(positions, 2).tolist()]
         groups = pick(layout.group_names, layout.groups_at(positions))
-        metas = [self._meta_of(position) for position in positions.tolist()]
+        meta = self.meta
+        metas = [{name: column[at] for name, column in meta.items()} if meta else None for at in positions.tolist()]
         return list(map(Pair, texts, hypotheses, labels, layout.pair_ids(positions), groups, metas))
-
-    def _meta_of(self, position: int) -> dict[str, str] | None:
-        return {name: column[position] for name, column in self.meta.items()} or None
 
     @property
     def source_table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
