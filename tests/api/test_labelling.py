@@ -39,7 +39,7 @@ def test_an_input_is_never_overwritten_even_through_a_link(cli):
     own = write("own.csv", OWN)
     Path("link.csv").symlink_to(own)
     for target in ("./own.csv", "link.csv"):
-        assert "is an input" in cli("predict", own, "--output", target, status=2).err
+        assert "is an input" in cli("predict", own, "--data=demo", "--output", target, status=2).err
     with pytest.raises(rteframe.InputError, match="is an input"):
         rteframe.predict(own, data="demo").save(own)
     assert own.read_text() == OWN
