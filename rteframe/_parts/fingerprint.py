@@ -140,7 +140,7 @@ class _Walk:
             return reduced
         _, arguments, state, *iterators = [*list(reduced), None]
         described_state = self._attributes(state) if isinstance(state, dict) else self.describe(state)
-        list_and_dict_items = [tuple(items or ()) for items in iterators[:2]]
+        list_and_dict_items: list[tuple[Any, ...]] = [tuple(items or ()) for items in iterators[:2]]
         return [self.describe((type(value), arguments, *list_and_dict_items)), described_state]
 
     def _attributes(self, attributes: Mapping[Any, Any]) -> Any:

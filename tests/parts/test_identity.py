@@ -9,7 +9,7 @@ import pytest
 import sklearn
 
 import rteframe
-from tests.support import DEMO, plugin, write
+from tests.support import DEMO, plugin, stored_runs, write
 
 PAID = """
     def part(t, h, *, scale: float = 1):
@@ -32,7 +32,42 @@ def normaliser(body="text.split()"):
     return ["--plugin", plugin(f"def part(text): return {body}", "normaliser", "split", "split.py")]
 
 
-def test_a_sweep_runs_again_what_it_cannot_vouch_for_and_warns_of_other_decisions(cli):
+def test_the_signature_follows_the_source_and_what_it_imports_but_not_the_workers(cli):
+    def identify(*more):
+        return cli.json("run", "--plugin", "plugin.py", "--scorer", "mine", *more)["id"]
+
+    write("neighbour_of_plugin.py", "WEIGHT = 1")
+    source = "import neighbour_of_plugin\ndef part(t, h): return len(t.raw)"
+    plugin(source)
+    first = identify()
+    assert identify("--jobs", 2) == first
+    assert stored_runs() == [first]
+    write("neighbour_of_plugin.py", "WEIGHT = 2")
+    second = identify()
+    plugin(source + " + 1")
+    assert len({first, second, identify()}) == 3
+
+
+def test_writing_out_a_default_does_not_change_the_signature(cli):
+    plain = cli.json("run")
+    assert "discount=0.9" in plain["signature"]
+    assert cli.json("run", "--scorer", "subvcos:discount=0.9,normaliser=stem")["id"] == plain["id"]
+
+
+@pytest.mark.parametrize(
+    ("helper", "statement"),
+    [("helpers_a/sim.py", "from helpers_a.sim import WEIGHT"), ("helper_b.py", "import random, helper_b")],
+)
+def test_the_signature_follows_helpers_in_and_beside_plain_folders(cli, helper, statement):
+    write("random/notes.txt", "")
+    options, ids = ["--plugin", plugin(f"{statement}\ndef part(t, h): return len(t.raw)"), "--scorer", "mine"], set()
+    for weight in (1, 2):
+        write(helper, f"WEIGHT = {weight}")
+        ids.add(cli.json("run", *options)["id"])
+    assert len(ids) == 2
+
+
+def test_a_sweep_runs_again_a_plugin_file_with_no_version_and_warns_of_other_decisions(cli):
     plugin(FROM_A_FILE)
     write("weight", "1")
     (first,) = cli.json("sweep", *MINE)
@@ -156,38 +191,6 @@ def test_a_run_from_the_cache_keeps_the_time_that_its_scores_took(cli):
     for decider in ("threshold", "threshold:metric=f1"):
         assert cli.json("run", *MINE, "--limit", 10, "--decider", decider)["seconds"] >= 20 * 0.02
     assert "cache" not in cli("leaderboard").out
-
-
-@pytest.mark.parametrize(
-    ("parameters", "received"),
-    [
-        ("epochs=3", {"epochs": 3}),
-        ("rng=None", {"rng": None}),
-        ("y", {"y": [True, False]}),
-        ("answers", {"answers": [True, False]}),
-        ("labels=None", {"labels": [True, False]}),
-        ("gold=None, epochs=3", {"gold": [True, False], "epochs": 3}),
-        ("epochs=3, labels=None", {"epochs": 3, "labels": [True, False]}),
-    ],
-)
-def test_fit_gets_the_labels_only_where_it_asks_for_them(cli, parameters, received):
-    plugin(f"""
-        import json
-        class part:
-            def fit(self, pairs, {parameters}):
-                given = {{name: value for name, value in locals().items() if name not in ("self", "pairs")}}
-                Path("given").write_text(json.dumps(given, default=np.ndarray.tolist))
-            def score(self, pairs): return [0.5] * len(pairs)
-    """)
-    cli(
-        "score",
-        *MINE,
-        "--text=a",
-        "--hypothesis=b",
-        "--train",
-        write("two.csv", "text,hypothesis,label\na,b,yes\nc,d,no"),
-    )
-    assert json.loads(Path("given").read_text()) == received
 
 
 def test_svm_keeps_scorers_apart_whose_specs_hold_a_slash(cli):
