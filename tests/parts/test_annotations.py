@@ -7,14 +7,14 @@ import rteframe
 from tests.support import write
 
 HOOK = "\nimport rteframe\n@rteframe.hookimpl\ndef rteframe_scorers():\n    return {'mine': part}\n"
-FUNCTION = "def part(t, h, *, key: Key, words: Path, times: Times):\n    return len(words.read_text()) * times"
+FUNCTION = "def part(t, h, *, key: {key}, words: Path, times: {times}):\n    return len(words.read_text()) * times"
 CLASS = """
 import dataclasses
 @dataclasses.dataclass
 class part:
-    key: Key
+    key: {key}
     words: Path
-    times: Times
+    times: {times}
     def score(self, pairs): return [len(self.words.read_text()) * self.times] * len(pairs)
 """
 CHECKED_ONLY = """
@@ -45,22 +45,27 @@ def stored_text():
 
 @pytest.mark.parametrize("part", [FUNCTION, CLASS], ids=["function", "class"])
 @pytest.mark.parametrize(
-    "head",
+    ("head", "key", "times"),
     [
-        pytest.param("from __future__ import annotations\n" + CHECKED_ONLY, id="TYPE_CHECKING"),
-        pytest.param(CHECKED_ONLY, id="lazy annotations", marks=since(3, 14)),
-        pytest.param(ALIASES + "type Key = Untracked[str]\ntype Times = int\n", id="type", marks=since(3, 12)),
         pytest.param(
-            ALIASES + "type Maybe[T] = T | None\ntype Key = Maybe[Untracked[str]]\ntype Times = Maybe[int]\n",
+            "from __future__ import annotations\n" + CHECKED_ONLY, "Untracked[str]", "int", id="TYPE_CHECKING"
+        ),
+        pytest.param(CHECKED_ONLY, "Untracked[str]", "int", id="lazy annotations", marks=since(3, 14)),
+        pytest.param(
+            ALIASES + "type Key = Untracked[str]\ntype Times = int\n", "Key", "Times", id="type", marks=since(3, 12)
+        ),
+        pytest.param(
+            ALIASES + "type Maybe[T] = T | None\n" + "type Key = Maybe[Untracked[str]]\ntype Times = Maybe[int]\n",
+            "Key",
+            "Times",
             id="generic type",
             marks=since(3, 12),
         ),
     ],
 )
-def test_an_options_type_is_understood_however_it_is_written(cli, head, part):
+def test_an_options_type_is_understood_however_it_is_written(cli, head, key, times, part):
     write("words.txt", "abc")
-    if "type Key" not in head:
-        part = part.replace("Key", "Untracked[str]").replace("Times", "int")
+    part = part.format(key=key, times=times)
     options = [
         "--plugin",
         write("p.py", head + part + HOOK),
