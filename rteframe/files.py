@@ -1,10 +1,12 @@
 """For readers: files as people save them, with errors that name the file and the line."""
 
 from rteframe._files.atomic import atomic_write
-from rteframe._files.header import Table
-from rteframe._files.labels import folding_note, parse_class, parse_label
-from rteframe._files.tables import read_table, records_table
-from rteframe._files.text import head, read_json, read_text
+from rteframe._files.json import read_json
+from rteframe._files.labels import folding_note, normalise_label, parse_class, parse_label
+from rteframe._files.records import records_table
+from rteframe._files.table import Table
+from rteframe._files.table_files import read_table
+from rteframe._files.text import head, read_text
 from rteframe._files.xml import Element, read_xml, xml_root
 
 __all__ = [
@@ -13,6 +15,7 @@ __all__ = [
     "atomic_write",
     "folding_note",
     "head",
+    "normalise_label",
     "parse_class",
     "parse_label",
     "read_json",

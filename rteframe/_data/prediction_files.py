@@ -6,233 +6,290 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
+from attrs import frozen
 
 from rteframe._base.errors import InputError
 from rteframe._base.messages import listing, shorten, warn
-from rteframe._data.building import CLASSES
+from rteframe._data.classes import CLASSES, ENTAILMENT, NOT_ENTAILED
 from rteframe._data.exchange import document_and_sentence
 from rteframe._data.layout import Layout, pick
-from rteframe._data.prediction_columns import KNOWN_NAMES, find_columns, plain_label
+from rteframe._data.prediction_columns import KNOWN_NAMES, PredictionColumns
 from rteframe._data.reading import is_path
-from rteframe._files.header import Table
-from rteframe._files.labels import is_label_word, parse_class
-from rteframe._files.tables import read_table, records_table
-from rteframe._files.text import head, read_text
-from rteframe._files.xml import read_xml, xml_root
+from rteframe._files.labels import is_label_word, normalise_label, parse_class, parse_label
+from rteframe._files.records import records_table
+from rteframe._files.table import Table
+from rteframe._files.table_files import read_table
+from rteframe._files.text import head, numbered_lines, read_text
+from rteframe._files.xml import Element, read_xml, xml_root
 
-IN_MEMORY = "predictions in memory"
-_RUN_FILE = re.compile(
+_IN_MEMORY = "predictions in memory"
+_RTE_RUN = re.compile(
     r"ranked\s*:|\S+ +(yes|no|true|false|entailment|unknown|neutral|contradiction)( +[\d.]+)?\s*$",
     re.IGNORECASE | re.MULTILINE,
 )
+_RTE_HEADING = re.compile(r"ranked\s*:\s*(yes|no)", re.IGNORECASE)
 _TREC_RUN = re.compile(r"\S+[ \t]+Q0[ \t]+\S+[ \t]+\d+[ \t]", re.IGNORECASE)
 
 
-class Submitted(NamedTuple):
-    """An answer and a score for each id; either list is None where the file has none.
+@frozen
+class Submission:
+    """What a system said of each pair, in the order of its file. `source` names that file in messages."""
 
-    An answer is 1 or 0; or, with three classes, a place in `CLASSES`.
-    """
-
+    source: str
     ids: list[str]
+    # Class indexes, or None where the file has no labels.
     answers: list[int] | None
-    scores: list[float | None] | None
+    # None where the file has no scores. A blank one is NaN.
+    scores: list[float] | None
+    # Whether the format leaves out the pairs that are a no.
     lists_only_yes: bool = False
-    # The name of a table's column for each of the roles id, label and score.
-    columns: Mapping[str, str] = {}
-    # Those of them that were guessed by a name that gold labels go by too.
-    doubtful: Mapping[str, str] = {}
-    # The cells of a table's text and hypothesis columns, where it has them.
-    sentences: tuple[Sequence[Any], Sequence[Any]] = ((), ())
+    # The rest are for a table: its columns, and the cells of its texts and hypotheses where it has them.
+    columns: PredictionColumns | None = None
+    texts: Sequence[Any] = ()
+    hypotheses: Sequence[Any] = ()
 
 
-class Wording(NamedTuple):
-    """How labels are understood. `named` has the labels that the user gave for each of `CLASSES`."""
+class LabelParser:
+    """Turns a system's labels into class indexes. `named` has the labels that the user gave for each class."""
 
-    classes: int = 2
-    named: Sequence[Sequence[str]] = ((), (), ())
+    def __init__(self, classes: int = 2, named: Sequence[Sequence[str]] = ((), (), ())) -> None:
+        self.classes = classes
+        self.has_named_labels = any(named)
+        self._named = [set(map(normalise_label, labels)) for labels in named]
+        self._positive = self._named[ENTAILMENT]
 
-    def _answer(self, word: str, among: Collection[str]) -> int:
-        named = [plain_label(word) in map(plain_label, labels) for labels in self.named]
-        if self.classes == 3 and any(named):
-            return named.index(True)
-        if self.classes == 2 and (any(named) or (self.named[0] and word.strip())):
-            return int(named[0])
-        try:
-            meaning = parse_class(plain_label(word), [plain_label(each) for each in among])
-        except KeyError:
-            advice = (
-                "entailment with --positive"
-                if self.classes == 2
-                else "what with --positive, --neutral and --contradiction"
-            )
-            raise ValueError(f"unknown label {shorten(word)!r}. Say which label means {advice}.") from None
+    def parse(self, cells: Sequence[str], locations: Sequence[str], source: str) -> list[int]:
+        """The class index of each cell. `locations` name each cell's line in messages, and `source` the file."""
+        class_of = dict.fromkeys(cells, NOT_ENTAILED)
+        for cell in class_of:
+            try:
+                class_of[cell] = self._class_of(cell, class_of)
+            except ValueError as error:
+                raise InputError(f"{locations[cells.index(cell)]}: {error}") from None
+        self._check_positive(class_of, source)
+        return [class_of[cell] for cell in cells]
+
+    def _class_of(self, cell: str, among: Collection[str]) -> int:
+        word = normalise_label(cell)
+        for index, labels in enumerate(self._named):
+            if word in labels:
+                return index if self.classes == 3 else min(index, NOT_ENTAILED)
+        if self.classes == 2 and self._positive and cell.strip():
+            return NOT_ENTAILED
+        if not is_label_word(word):
+            options = "what with --positive, --neutral and --contradiction"
+            advice = options if self.classes == 3 else "entailment with --positive"
+            raise ValueError(f"unknown label {shorten(cell)!r}. Say which label means {advice}.")
+        meaning = parse_class(word, among)
         if meaning is None:
             raise ValueError("the label is missing.")
         if self.classes == 2:
-            return int(meaning == "entailment")
+            return ENTAILMENT if meaning == "entailment" else NOT_ENTAILED
         if meaning is False:
-            raise ValueError(f"{shorten(word)!r} does not tell neutral from contradiction, as --classes 3 needs.")
+            raise ValueError(f"{shorten(cell)!r} does not tell neutral from contradiction, as --classes 3 needs.")
         return CLASSES.index(meaning)
 
-    def answers(self, words: Sequence[str], places: Sequence[str]) -> list[int]:
-        meanings = dict.fromkeys(words, 0)
-        for word in meanings:
-            try:
-                meanings[word] = self._answer(word, meanings)
-            except ValueError as error:
-                raise InputError(f"{places[words.index(word)]}: {error}") from None
-        return [meanings[word] for word in words]
-
-    def check_positive(self, words: Collection[str], source: str) -> None:
-        """A label that matches no row makes every answer a no, which is right only if the system never said yes."""
-        labels = sorted(set(map(plain_label, words)))
-        if not self.named[0] or not set(map(plain_label, self.named[0])).isdisjoint(labels):
+    def _check_positive(self, cells: Collection[str], source: str) -> None:
+        """A --positive that matches no row makes every answer a no. That is right only if the system never said yes."""
+        words = set(map(normalise_label, cells))
+        if not words or not self._positive or self._positive & words:
             return
-        unknown = [label for label in labels if not is_label_word(label)]
-        message = f"--positive matches no row of {source}, whose labels are {listing(labels)}."
-        says_yes = any(parse_class(label) == "entailment" for label in labels if label not in unknown)
-        if self.classes == 2 and (says_yes or (unknown and len(labels) > 1)):
+        message = f"--positive matches no row of {source}, whose labels are {listing(sorted(cells))}."
+        known = set(filter(is_label_word, words))
+        says_yes = any(map(parse_label, known))
+        may_say_yes = known != words and len(words) > 1
+        if self.classes == 2 and (says_yes or may_say_yes):
             raise InputError(f"{message} Name the one that means entailment.")
         warn(message)
 
 
-def _score(cell: str, where: str) -> float | None:
+def read_predictions(
+    source: Any, layout: Layout, given_columns: Mapping[str, str], gold_names: Sequence[str], parser: LabelParser
+) -> Submission:
+    """`source` is a path, or records in memory. `given_columns` and `gold_names` are as for `PredictionColumns`."""
+    if is_path(source):
+        path = Path(source)
+        if xml_root(path):
+            return _read_tac_submission(path, layout)
+        start = head(path)
+        if _TREC_RUN.match(start):
+            return _read_trec_run(path, layout)
+        if _RTE_RUN.match(start):
+            return _read_rte_run(path, parser)
+        name = str(path)
+        table = read_table(path, [*given_columns.values(), *KNOWN_NAMES, *gold_names])
+    else:
+        name = _IN_MEMORY
+        table = records_table(_with_index_as_column(source))
+    columns = PredictionColumns(table, given_columns, gold_names, parser.classes, name)
+    return _from_table(table, columns, name, layout, parser)
+
+
+def _with_index_as_column(records: Any) -> Any:
+    """A DataFrame may hold its ids as its index."""
+    index_name = getattr(getattr(records, "index", None), "name", None)
+    if index_name is None or index_name in getattr(records, "columns", ()):
+        return records
+    return records.reset_index()
+
+
+def _parse_score(cell: str, location: str) -> float:
     if not cell.strip():
-        return None
-    try:
+        return math.nan
+    with suppress(ValueError):
         # A score is never grouped in thousands, so a comma is a decimal mark.
-        if math.isfinite(score := float(cell.replace(",", "."))):
+        score = float(cell.replace(",", "."))
+        if math.isfinite(score):
             return score
-    except ValueError:
-        pass
-    raise InputError(f"{where}: the score {shorten(cell)!r} is not a finite number.")
+    raise InputError(f"{location}: the score {shorten(cell)!r} is not a finite number.")
 
 
-def _lines(path: Path) -> list[tuple[int, str]]:
-    return [(number, line.strip()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()]
-
-
-def _run_file(path: Path, wording: Wording) -> Submitted:
-    lines, ranked = _lines(path), False
-    if heading := re.fullmatch(r"ranked\s*:\s*(yes|no)", lines[0][1], re.IGNORECASE):
-        ranked, lines = heading[1].lower() == "yes", lines[1:]
-    ids, words = [], []
-    for number, line in lines:
-        if len(fields := line.split()) != 2:
-            raise InputError(f"{path}, line {number}: expected `ID YES` or `ID NO`, and found {shorten(line)!r}.")
-        ids.append(fields[0])
-        words.append(fields[1])
-    scores: list[float | None] = [1 - place / len(ids) for place in range(len(ids))]
-    wording.check_positive(words, str(path))
-    answers = wording.answers(words, [f"{path}, line {number}" for number, _ in lines])
-    return Submitted(ids, answers, scores if ranked else None)
-
-
-def _submission(path: Path, layout: Layout) -> Submitted:
-    root = read_xml(path)
-    topics = pick(layout.group_names, layout.texts.group)
-    text_ids = {(topic, *document_and_sentence(i)): i for topic, i in zip(topics, layout.texts.ids, strict=True)}
-    met, said_yes = [], []
-    for topic in root.find_all("topic"):
-        topic_id = topic.attributes.get("t_id", "")
-        for hypothesis in topic.find_all("h"):
-            met.append(f"{topic_id}/{hypothesis.attributes.get('h_id', '')}")
-            for text in hypothesis.find_all("text"):
-                if Wording().answers([text.attributes.get("evaluation", "YES")], [f"{path}, line {text.line}"])[0]:
-                    key = text.attributes.get("doc_id", ""), text.attributes.get("s_id", "")
-                    said_yes.append((met[-1], text_ids.get((topic_id, *key), ":".join(key))))
-    expected = map("/".join, zip(pick(layout.group_names, layout.hypotheses.group), layout.hypotheses.ids, strict=True))
-    check_ids(path, "hypothesis", met, list(expected))
-    ids = _own_ids(list(map("/".join, said_yes)), layout)
-    return Submitted(ids, [1] * len(ids), None, lists_only_yes=True)
-
-
-def _own_ids(ids: list[str], layout: Layout) -> list[str]:
-    """For each `TOPIC/HYPOTHESIS/TEXT`, the pair's id. The pairs of a table have ids of their own."""
-    if not (layout.listing and layout.listing.ids):
-        return ids
-    texts, hypotheses = pick(layout.texts.ids, layout.listing.text), layout.listing.hypothesis
-    topics = pick(layout.group_names, layout.hypotheses.group[hypotheses])
-    keys = zip(topics, pick(layout.hypotheses.ids, hypotheses), texts, strict=True)
-    own = dict(zip(map("/".join, keys), layout.listing.ids, strict=True))
-    return [own.get(each, own.get(unquote(each), each)) for each in ids]
-
-
-def _trec_run(path: Path, layout: Layout) -> Submitted:
-    """A query is `TOPIC/HYPOTHESIS`, or the hypothesis alone where there is one topic. What is not listed is a no."""
-    if layout.task != "search":
-        raise InputError(f"{path}: is a TREC run, but the test data is not search data.")
-    topic = f"{layout.group_names[0]}/" if len(layout.group_names) == 1 else ""
-    ids, scores = [], []
-    for number, line in _lines(path):
-        if len(fields := line.split()) < 5:
-            raise InputError(
-                f"{path}, line {number}: expected `QUERY Q0 TEXT RANK SCORE`, and found {shorten(line)!r}."
-            )
-        ids.append(f"{topic}{fields[0]}/{fields[2]}")
-        scores.append(_score(fields[4], f"{path}, line {number}"))
-    return Submitted(_own_ids(ids, layout), None, scores, lists_only_yes=True)
-
-
-def _cells(table: Table, *names: str) -> list[Any]:
-    return [] if (place := table.find(*names)) is None else [row[place] for row in table.rows]
-
-
-def _table(table: Table, source: str, layout: Layout, columns: dict[str, str | None], wording: Wording) -> Submitted:
-    found, doubtful = find_columns(table, columns, wording.classes, source)
-    ids, labels, scores = (table.column(found[role]) if role in found else None for role in ("id", "label", "score"))
-    if ids is None and len(table.rows) != len(layout):
+def _from_table(
+    table: Table, columns: PredictionColumns, source: str, layout: Layout, parser: LabelParser
+) -> Submission:
+    id_cells = columns.cells("id")
+    if id_cells is not None:
+        ids = [cell.strip() for cell in id_cells]
+    elif len(table.rows) == len(layout):
+        ids = layout.pair_ids(np.arange(len(layout)))
+    else:
         raise InputError(
             f"{source}: without ids it needs a row for each of {len(layout):,} pairs, and has {len(table.rows):,}."
         )
-    places = [f"{source}, {table.unit} {line}" for line in table.lines]
-    if labels and (names := table.class_names.get(table.header[found["label"]])) and not any(wording.named):
-        labels = [dict(zip(map(str, range(len(names))), names, strict=True)).get(each, each) for each in labels]
-    answers = None if labels is None else wording.answers(labels, places)
-    if labels:
-        wording.check_positive(labels, source)
-    return Submitted(
-        layout.pair_ids(np.arange(len(layout))) if ids is None else [each.strip() for each in ids],
-        answers,
-        list(map(_score, scores, places)) if scores and any(map(str.strip, scores)) else None,
-        columns={role: table.header[place] for role, place in found.items()},
-        doubtful=doubtful,
-        sentences=(_cells(table, "text", "premise"), _cells(table, "hypothesis")),
-    )
+    locations = [f"{source}, {table.unit} {line}" for line in table.lines]
+
+    answers = None
+    labels = columns.cells("label")
+    if labels is not None:
+        if not parser.has_named_labels:
+            labels = _with_class_names(labels, table.class_names.get(columns.names["label"], ()))
+        answers = parser.parse(labels, locations, source)
+
+    scores = None
+    score_cells = columns.cells("score") or []
+    if any(map(str.strip, score_cells)):
+        scores = list(map(_parse_score, score_cells, locations))
+
+    texts = _raw_cells(table, "text", "premise")
+    hypotheses = _raw_cells(table, "hypothesis")
+    return Submission(source, ids, answers, scores, columns=columns, texts=texts, hypotheses=hypotheses)
 
 
-def read_predictions(source: Any, layout: Layout, columns: dict[str, str | None], wording: Wording) -> Submitted:
-    """`source` is a path, or records in memory."""
-    if not is_path(source):
-        # A DataFrame may hold its ids as its index.
-        indexed = getattr(getattr(source, "index", None), "name", None) not in (None, *getattr(source, "columns", ()))
-        return _table(records_table(source.reset_index() if indexed else source), IN_MEMORY, layout, columns, wording)
-    if xml_root(path := Path(source)):
-        if layout.task != "search":
-            raise InputError(f"{path}: is XML, as a TAC submission is, but the test data is not search data.")
-        return _submission(path, layout)
-    if _TREC_RUN.match(head(path)):
-        return _trec_run(path, layout)
-    if _RUN_FILE.match(head(path)):
-        return _run_file(path, wording)
-    table = read_table(path, [*filter(None, columns.values()), *KNOWN_NAMES])
-    return _table(table, str(path), layout, columns, wording)
+def _with_class_names(labels: list[str], class_names: Sequence[str]) -> list[str]:
+    name_of_number = {str(number): name for number, name in enumerate(class_names)}
+    return [name_of_number.get(label, label) for label in labels]
 
 
-def check_ids(path: Path, noun: str, given: Sequence[str], expected: Sequence[str]) -> None:
-    wanted, counts = set(expected), Counter(given)
-    refuse_ids(path, noun, [i for i in expected if i not in counts], [i for i in counts if i not in wanted], counts)
+def _raw_cells(table: Table, *names: str) -> list[Any]:
+    place = table.find(*names)
+    return [] if place is None else [row[place] for row in table.rows]
 
 
-def refuse_ids(
-    path: object, noun: str, missing: Sequence[str], extra: Sequence[str], counts: Counter[str], advice: str = ""
+def _read_rte_run(path: Path, parser: LabelParser) -> Submission:
+    """`ID YES` or `ID NO` on each line. Under `ranked: yes`, the surest entailment comes first."""
+    lines = numbered_lines(read_text(path))
+    _, first_line = lines[0]
+    heading = _RTE_HEADING.fullmatch(first_line.strip())
+    if heading:
+        lines = lines[1:]
+    ids, labels, locations = [], [], []
+    for number, line in lines:
+        location = f"{path}, line {number}"
+        fields = line.split()
+        if len(fields) != 2:
+            raise InputError(f"{location}: expected `ID YES` or `ID NO`, and found {shorten(line.strip())!r}.")
+        ids.append(fields[0])
+        labels.append(fields[1])
+        locations.append(location)
+    scores = None
+    if heading and heading[1].lower() == "yes":
+        scores = [1 - rank / len(ids) for rank in range(len(ids))]
+    return Submission(str(path), ids, parser.parse(labels, locations, str(path)), scores)
+
+
+def _read_trec_run(path: Path, layout: Layout) -> Submission:
+    """A query is `TOPIC/HYPOTHESIS`, or the hypothesis alone where there is one topic. What is not listed is a no."""
+    if layout.task != "search":
+        raise InputError(f"{path}: is a TREC run, but the test data is not search data.")
+    prefix = f"{layout.group_names[0]}/" if len(layout.group_names) == 1 else ""
+    keys, scores = [], []
+    for number, line in numbered_lines(read_text(path)):
+        location = f"{path}, line {number}"
+        fields = line.split()
+        if len(fields) < 5:
+            raise InputError(f"{location}: expected `QUERY Q0 TEXT RANK SCORE`, and found {shorten(line.strip())!r}.")
+        query, _, text, _, score = fields[:5]
+        keys.append(f"{prefix}{query}/{text}")
+        scores.append(_parse_score(score, location))
+    return Submission(str(path), _pair_ids(keys, layout), None, scores, lists_only_yes=True)
+
+
+def _read_tac_submission(path: Path, layout: Layout) -> Submission:
+    """It lists every hypothesis, each with the texts that entail it."""
+    if layout.task != "search":
+        raise InputError(f"{path}: is XML, as a TAC submission is, but the test data is not search data.")
+    text_topics = pick(layout.group_names, layout.texts.group)
+    text_ids = {
+        (topic, *document_and_sentence(text_id)): text_id
+        for topic, text_id in zip(text_topics, layout.texts.ids, strict=True)
+    }
+    listed_hypotheses = []
+    keys = []
+    for topic in read_xml(path).find_all("topic"):
+        topic_id = topic.attributes.get("t_id", "")
+        for hypothesis in topic.find_all("h"):
+            hypothesis_key = f"{topic_id}/{hypothesis.attributes.get('h_id', '')}"
+            listed_hypotheses.append(hypothesis_key)
+            for text in _texts_marked_yes(hypothesis, path):
+                document = text.attributes.get("doc_id", "")
+                sentence = text.attributes.get("s_id", "")
+                text_id = text_ids.get((topic_id, document, sentence), f"{document}:{sentence}")
+                keys.append(f"{hypothesis_key}/{text_id}")
+    _check_hypotheses(listed_hypotheses, layout, path)
+    return Submission(str(path), _pair_ids(keys, layout), [ENTAILMENT] * len(keys), None, lists_only_yes=True)
+
+
+def _texts_marked_yes(hypothesis: Element, path: Path) -> list[Element]:
+    texts = list(hypothesis.find_all("text"))
+    labels = [text.attributes.get("evaluation", "YES") for text in texts]
+    answers = LabelParser().parse(labels, [f"{path}, line {text.line}" for text in texts], str(path))
+    return [text for text, answer in zip(texts, answers, strict=True) if answer == ENTAILMENT]
+
+
+def _check_hypotheses(listed: Sequence[str], layout: Layout, path: Path) -> None:
+    topics = pick(layout.group_names, layout.hypotheses.group)
+    expected = dict.fromkeys(map("/".join, zip(topics, layout.hypotheses.ids, strict=True)))
+    counts = Counter(listed)
+    missing = [key for key in expected if key not in counts]
+    extra = [key for key in counts if key not in expected]
+    refuse_mismatched_ids(str(path), "hypothesis", missing, extra, counts)
+
+
+def _pair_ids(keys: list[str], layout: Layout) -> list[str]:
+    """The pair's id for each `TOPIC/HYPOTHESIS/TEXT`. That is the key itself, unless a table gave the pairs ids."""
+    pairs = layout.listing
+    if not pairs or not pairs.ids:
+        return keys
+    topics = pick(layout.group_names, layout.hypotheses.group[pairs.hypothesis])
+    hypotheses = pick(layout.hypotheses.ids, pairs.hypothesis)
+    texts = pick(layout.texts.ids, pairs.text)
+    all_keys = map("/".join, zip(topics, hypotheses, texts, strict=True))
+    id_of = dict(zip(all_keys, pairs.ids, strict=True))
+    return [id_of.get(key, id_of.get(unquote(key), key)) for key in keys]
+
+
+def refuse_mismatched_ids(
+    source: str, noun: str, missing: Sequence[str], extra: Sequence[str], counts: Counter[str], advice: str = ""
 ) -> None:
-    faults = {"missing": missing, "extra": extra, "repeated": [each for each, times in counts.items() if times > 1]}
-    if found := [f"{kind}: {listing(ids, 20)}" for kind, ids in faults.items() if ids]:
-        raise InputError(f"{path}: the {noun} ids do not match the test data's ({'; '.join(found)}).{advice}")
+    """Raise where any id is missing, extra or repeated. `counts` says how often the file has each id."""
+    repeated = [key for key, count in counts.items() if count > 1]
+    faults = {"missing": missing, "extra": extra, "repeated": repeated}
+    described = "; ".join(f"{kind}: {listing(ids, 20)}" for kind, ids in faults.items() if ids)
+    if described:
+        raise InputError(f"{source}: the {noun} ids do not match the test data's ({described}).{advice}")

@@ -13,20 +13,42 @@ from typing import Literal, TypeAlias
 from rteframe._base.errors import InputError
 from rteframe._base.limits import FILE_BYTES
 from rteframe._base.messages import counted, warn
-from rteframe._files.header import HEADER_SEARCH_ROWS, Names, Row, find_header
+from rteframe._files.header import HEADER_SEARCH_ROWS, HeaderRules, KnownNames, Match, Row, build_table, find_header
 from rteframe._files.labels import is_label_word
+from rteframe._files.table import Table
 from rteframe._files.text import suffix_of
 
 Quoting: TypeAlias = Literal["csv", "plain"]
-DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 
+_DELIMITERS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 _SAMPLE_CHARACTERS = 3_000_000
 _QUOTED = r'"(?:[^"]++|"")*+"'
-_QUOTED_CELL = re.compile(rf"(?<![^\t\r\n]){_QUOTED}(?![^\t\r\n])")
+_QUOTED_TSV_CELL = re.compile(rf"(?<![^\t\r\n]){_QUOTED}(?![^\t\r\n])")
+_LINE_BREAK = re.compile("[\r\n]")
 
 
-def _rows(text: str, path: Path, delimiter: str, quoting: Quoting, padded: bool = False) -> Iterator[Row]:
-    # The text's length is checked later, with a better message than the parser's.
+def read_delimited(text: str, path: Path, rules: HeaderRules, delimiter: str | None, quoting: Quoting | None) -> Table:
+    """`delimiter` and `quoting` are found from the text where they are None."""
+    delimiter = _named_delimiter(delimiter) if delimiter else _choose_delimiter(text, path, rules.names)
+    quoting_is_guessed = quoting is None
+    if quoting is None:
+        quoting = _choose_tsv_quoting(text, path) if delimiter == "\t" else "csv"
+    padded = _is_padded(text, path, delimiter, rules.names)
+    rows = list(_parse_rows(text, path, delimiter, quoting, padded))
+    if quoting_is_guessed and quoting == "csv" and '"' in text:
+        _check_swallowed_rows(text, rows, path, delimiter)
+    return build_table(path, rows, _describe_format(delimiter, quoting), rules)
+
+
+def _describe_format(delimiter: str, quoting: Quoting) -> str:
+    names = {character: name for name, character in _DELIMITERS.items()}
+    quotes = "CSV quoting" if quoting == "csv" else "quotes are text"
+    return f"{names.get(delimiter, repr(delimiter))}-separated, {quotes}"
+
+
+def _parse_rows(text: str, path: Path, delimiter: str, quoting: Quoting, padded: bool = False) -> Iterator[Row]:
+    """The rows that are not blank."""
+    # The length of a text is checked later, with a better message than the parser's.
     csv.field_size_limit(FILE_BYTES)
     reader = csv.reader(
         io.StringIO(text, newline=""),
@@ -48,47 +70,97 @@ def _rows(text: str, path: Path, delimiter: str, quoting: Quoting, padded: bool 
         ) from error
 
 
-def _sample(text: str, path: Path, delimiter: str) -> list[Row]:
-    rows: list[Row] = []
+def _first_rows(text: str, path: Path, delimiter: str) -> list[Row]:
     quoting: Quoting = "plain" if delimiter == "\t" else "csv"
-    # A fault that is real is reported when the whole file is read.
+    rows: list[Row] = []
+    # The rows before an error are kept. A real error is reported when the whole file is read.
     with suppress(InputError):
-        rows.extend(islice(_rows(text[:_SAMPLE_CHARACTERS], path, delimiter, quoting), HEADER_SEARCH_ROWS))
+        rows.extend(islice(_parse_rows(text[:_SAMPLE_CHARACTERS], path, delimiter, quoting), HEADER_SEARCH_ROWS))
     return rows
 
 
-def _choose_delimiter(text: str, path: Path, names: Names) -> str:
-    """The one that reveals a header, or else splits most rows alike."""
+def _named_delimiter(name: str) -> str:
+    delimiter = _DELIMITERS.get(name, name)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise InputError(f"delimiter= takes one character or one of {', '.join(_DELIMITERS)}.")
+    return delimiter
 
-    def merit(delimiter: str) -> tuple[int, int]:
-        rows = _sample(text, path, delimiter)
+
+def _choose_delimiter(text: str, path: Path, names: KnownNames) -> str:
+    """The one that reveals a header, or else the one that gives the most rows of one width."""
+
+    def evidence(delimiter: str) -> tuple[Match, int]:
+        rows = _first_rows(text, path, delimiter)
         header = find_header(rows, names)
-        if header.known_names:
-            return header.known_names, header.width
+        if header.match != Match.NO_NAME:
+            return header.match, header.width
         widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
-        return 0, max(widths.values(), default=0)
+        return Match.NO_NAME, max(widths.values(), default=0)
 
     usual = "," if suffix_of(path) == ".csv" else "\t"
-    return max([usual, *DELIMITERS.values()], key=merit)
+    return max([usual, *_DELIMITERS.values()], key=evidence)
 
 
-def _tab_quoting(text: str, path: Path) -> Quoting:
-    """GLUE leaves quotes as text; pandas and spreadsheets quote as in CSV. A file shows which it does."""
-    quoted = _QUOTED_CELL.findall(text)
-    if not quoted or sum(cell.count('"') for cell in quoted) != text.count('"'):
+def _is_padded(text: str, path: Path, delimiter: str, names: KnownNames) -> bool:
+    """Whether a space follows each delimiter, as in a header that was typed as `text, hypothesis`."""
+    rows = _first_rows(text, path, delimiter)
+    if not rows:
+        return False
+    _, header = rows[find_header(rows, names).place]
+    return len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
+
+
+def _choose_tsv_quoting(text: str, path: Path) -> Quoting:
+    """Many corpora leave quotes as text, while pandas and spreadsheets quote as in CSV. A file shows which it does."""
+    quoted_cells = _QUOTED_TSV_CELL.findall(text)
+    quotes_in_cells = sum(cell.count('"') for cell in quoted_cells)
+    if not quoted_cells or quotes_in_cells != text.count('"'):
         return "plain"
-    if any(mark in cell for cell in quoted for mark in "\t\r\n"):
-        plain, folded = (list(_rows(text, path, "\t", way)) for way in ("plain", "csv"))
-        if len(plain) != len(folded) and len({len(cells) for _, cells in plain + folded}) == 1:
-            line = next(line for line, cells in folded if re.search("[\r\n]", "".join(cells)))
-            raise InputError(
-                f"{path}, line {line}: a quote either opens a cell of several lines or is ordinary text. "
-                "Give the reader quoting=csv or quoting=plain."
-            )
+    if any(separator in cell for cell in quoted_cells for separator in "\t\r\n"):
+        _refuse_ambiguous_quotes(text, path)
         return "csv"
     # A writer quotes a cell for a reason: it holds a quote or a comma, or the header is quoted too.
-    needed = any('"' in cell[1:-1] for cell in quoted) or all("," in cell for cell in quoted)
-    return "csv" if needed or text.lstrip().startswith('"') else "plain"
+    has_inner_quote = any('"' in cell[1:-1] for cell in quoted_cells)
+    all_have_commas = all("," in cell for cell in quoted_cells)
+    header_is_quoted = text.lstrip().startswith('"')
+    return "csv" if has_inner_quote or all_have_commas or header_is_quoted else "plain"
+
+
+def _refuse_ambiguous_quotes(text: str, path: Path) -> None:
+    """Raise where a TSV file is a well-formed table under either quoting, but with different rows."""
+    as_plain = list(_parse_rows(text, path, "\t", "plain"))
+    as_csv = list(_parse_rows(text, path, "\t", "csv"))
+    widths = {len(cells) for _, cells in as_plain + as_csv}
+    if len(as_plain) == len(as_csv) or len(widths) > 1:
+        return
+    line = next(line for line, cells in as_csv if _LINE_BREAK.search("".join(cells)))
+    raise InputError(
+        f"{path}, line {line}: a quote either opens a cell of several lines or is ordinary text. "
+        "Give the reader quoting=csv or quoting=plain."
+    )
+
+
+def _check_swallowed_rows(text: str, rows: list[Row], path: Path, delimiter: str) -> None:
+    """Two stray quotes make one valid cell of all that lies between them. A document's commas can look the same."""
+    suspects = {}
+    for line, cells in rows:
+        inner_rows = _rows_inside(cells, delimiter)
+        if inner_rows:
+            suspects[line] = inner_rows
+    if not suspects:
+        return
+    plain_widths = {len(cells) for _, cells in _parse_rows(text, path, delimiter, "plain")}
+    likely = [line for line, inner_rows in suspects.items() if len(plain_widths) == 1 or _has_label_column(inner_rows)]
+    first = min(likely or suspects)
+    message = f"{path}, line {first}: a quoted cell spans {len(suspects[first])} lines that look like whole rows."
+    if likely:
+        raise InputError(
+            f"{message} Remove the stray quotes, or give the reader quoting=plain if quotes are ordinary text. "
+            "If it is one cell, give the reader quoting=csv or save the table as JSON Lines."
+        )
+    if len(suspects) > 1:
+        message += f" So do {counted(len(suspects) - 1, 'more cell')}."
+    warn(f"{message} It was read as one cell, as the file's other quotes are quoting.")
 
 
 def _rows_inside(cells: Sequence[str], delimiter: str) -> list[list[str]]:
@@ -96,51 +168,14 @@ def _rows_inside(cells: Sequence[str], delimiter: str) -> list[list[str]]:
     joined = delimiter.join(cells)
     if len(cells) < 2 or ("\n" not in joined and "\r" not in joined):
         return []
-    lines = [line.split(delimiter) for line in re.split("[\r\n]", joined) if line.strip()]
-    return lines if len(lines) > 1 and all(len(line) == len(cells) for line in lines) else []
+    lines = [line.split(delimiter) for line in _LINE_BREAK.split(joined) if line.strip()]
+    if len(lines) > 1 and all(len(line) == len(cells) for line in lines):
+        return lines
+    return []
 
 
-def _has_label_column(lines: list[list[str]]) -> bool:
+def _has_label_column(rows: list[list[str]]) -> bool:
     def is_label(cell: str) -> bool:
         return bool(cell.strip()) and (cell in ("0", "1", "2") or is_label_word(cell))
 
-    return any(all(map(is_label, column)) for column in zip(*lines, strict=True))
-
-
-def _check_swallowed_rows(text: str, rows: list[Row], path: Path, delimiter: str) -> None:
-    """Two stray quotes make one valid cell of all that lies between them. A document's commas can look the same."""
-    suspects = {line: inside for line, cells in rows if (inside := _rows_inside(cells, delimiter))}
-    if not suspects:
-        return
-    plain_widths = {len(cells) for _, cells in _rows(text, path, delimiter, "plain")}
-    likely = [line for line, inside in suspects.items() if len(plain_widths) == 1 or _has_label_column(inside)]
-    line = min(likely or suspects)
-    fault = f"{path}, line {line}: a quoted cell spans {len(suspects[line])} lines that look like whole rows."
-    if likely:
-        raise InputError(
-            f"{fault} Remove the stray quotes, or give the reader quoting=plain if quotes are ordinary text. "
-            "If it is one cell, give the reader quoting=csv or save the table as JSON Lines."
-        )
-    others = f" So do {counted(len(suspects) - 1, 'more cell')}." if len(suspects) > 1 else ""
-    warn(f"{fault}{others} It was read as one cell, as the file's other quotes are quoting.")
-
-
-def read_delimited(
-    text: str, path: Path, names: Names, delimiter: str | None, quoting: Quoting | None
-) -> tuple[list[Row], str]:
-    """The rows that are not blank, and a description of the format."""
-    delimiter = DELIMITERS.get(delimiter or "", delimiter) or _choose_delimiter(text, path, names)
-    if len(delimiter) != 1 or delimiter in '"\r\n':
-        raise InputError(f"delimiter= takes one character or one of {', '.join(DELIMITERS)}.")
-    guessed = quoting is None
-    quoting = quoting or (_tab_quoting(text, path) if delimiter == "\t" else "csv")
-    # A header typed as `text, hypothesis` means that a space follows each delimiter.
-    sample = _sample(text, path, delimiter)
-    header = sample[find_header(sample, names).place][1] if sample else []
-    padded = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-    name = next((name for name, mark in DELIMITERS.items() if mark == delimiter), repr(delimiter))
-    description = f"{name}-separated, {'CSV quoting' if quoting == 'csv' else 'quotes are text'}"
-    rows = list(_rows(text, path, delimiter, quoting, padded))
-    if guessed and quoting == "csv" and '"' in text:
-        _check_swallowed_rows(text, rows, path, delimiter)
-    return rows, description
+    return any(all(map(is_label, column)) for column in zip(*rows, strict=True))

@@ -21,11 +21,12 @@ _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?|-")
 
 def check_writable(folder: Path, refusal: str, advice: str = "") -> None:
     """Fail before long work, not after it, where a folder can be neither written nor made."""
-    nearest = next(each for each in [folder.absolute(), *folder.absolute().parents] if os.path.lexists(each))
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
-        raise InputError(
-            f"{refusal}: {'permission denied' if nearest.is_dir() else f'{nearest} is no folder'}.{advice}"
-        )
+    folder = folder.absolute()
+    nearest = next(path for path in [folder, *folder.parents] if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise InputError(f"{refusal}: {nearest} is no folder.{advice}")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise InputError(f"{refusal}: permission denied.{advice}")
 
 
 def check_output(output: Path) -> None:
@@ -68,11 +69,13 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, pieces: Iterable[str]) -> None:
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as stream:
+    """Write UTF-8 text piece by piece. A failure leaves the old file as it was."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
         stream.writelines(pieces)
 
 
 def _plain_json(value: Any) -> Any:
+    """What stands in JSON for a value that it lacks, such as a NumPy array or a date."""
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
@@ -90,20 +93,26 @@ def json_text(value: Any, indent: int | None = None) -> str:
 def json_array(records: Iterable[Any]) -> Iterator[str]:
     """A JSON list with a record a line, piece by piece."""
     yield "["
-    for number, record in enumerate(records):
-        yield f"{',' if number else ''}\n{json_text(record)}"
+    separator = "\n"
+    for record in records:
+        yield separator + json_text(record)
+        separator = ",\n"
     yield "\n]\n"
 
 
 def spreadsheet_cell(value: Any) -> str:
     """A cell that no spreadsheet takes for a formula: a leading apostrophe marks it as text."""
-    if value is None or isinstance(value, bool):
-        return "" if value is None else str(value).lower()
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
     text = json_text(value) if isinstance(value, list | dict) else printable(str(value))
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
 def delimited_lines(header: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ",") -> Iterator[str]:
+    """The lines of a CSV or TSV file, one at a time."""
+    # `writerow` returns what `write` returns, which here is the line itself.
     # With CRLF as its line end, the writer quotes a cell that holds either character.
     writer = csv.writer(SimpleNamespace(write=str), delimiter=delimiter)
     for row in chain([header], rows):

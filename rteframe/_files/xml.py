@@ -53,53 +53,67 @@ class Element:
 def xml_root(path: Path) -> str | None:
     """The lower-case name of a file's root element, or None where the file is not XML."""
     start = head(path)
-    tag = _FIRST_TAG.search(_PROLOGUE.sub("", start)) if start.startswith("<") else None
+    if not start.startswith("<"):
+        return None
+    tag = _FIRST_TAG.search(_PROLOGUE.sub("", start))
     return tag[1].lower() if tag else None
 
 
 def read_xml(path: Path, encoding: str | None = None) -> Element:
     """A file's root element. `encoding` overrules the file's own declaration."""
+    # Given bytes, the parser decodes them as the file declares.
     source = read_text(path, encoding) if encoding else read_bytes(path)
     # Blank lines before the declaration are harmless, though XML forbids them.
     body = source.lstrip()
-    skipped = len(source[: len(source) - len(body) + 1].splitlines()) - 1
+    body_start = len(source) - len(body)
+    blank_lines = len(source[: body_start + 1].splitlines()) - 1
+    return _parse(body, path, blank_lines)
+
+
+def _parse(source: str | bytes, path: Path, lines_before: int) -> Element:
     parser = expat.ParserCreate()
     parser.buffer_text = True
-    # The content of each element that is open.
-    stack: list[list[Element | str]] = [[]]
+    document: list[Element | str] = []
+    # The content of the document, and of each element that is open.
+    stack = [document]
 
-    def refuse(reason: str) -> InputError:
-        return InputError(f"{path}, line {parser.CurrentLineNumber + skipped}: {reason}")
+    def error_here(reason: str) -> InputError:
+        return InputError(f"{path}, line {parser.CurrentLineNumber + lines_before}: {reason}")
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
+    def start_element(tag: str, attributes: dict[str, str]) -> None:
         if len(stack) > NESTING:
-            raise refuse(f"elements are nested more than {NESTING} deep.")
-        lowered = {name.lower(): value.strip() for name, value in attributes.items()} if attributes else attributes
-        stack.append([])
-        stack[-2].append(Element(tag.lower(), lowered, parser.CurrentLineNumber + skipped, content=stack[-1]))
+            raise error_here(f"elements are nested more than {NESTING} deep.")
+        if attributes:
+            attributes = {name.lower(): value.strip() for name, value in attributes.items()}
+        content: list[Element | str] = []
+        stack[-1].append(Element(tag.lower(), attributes, parser.CurrentLineNumber + lines_before, content=content))
+        stack.append(content)
 
-    def entity(name: str, *_: object) -> None:
-        raise refuse(f"the entity &{name}; is refused, as entities are never expanded. Write out its text.")
+    def refuse_entity(name: str, *_: object) -> None:
+        raise error_here(f"the entity &{name}; is refused, as entities are never expanded. Write out its text.")
 
-    parser.StartElementHandler = start
+    parser.StartElementHandler = start_element
     parser.EndElementHandler = lambda _: stack.pop()
     parser.CharacterDataHandler = lambda text: stack[-1].append(text)
-    parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
+    parser.EntityDeclHandler = refuse_entity
+    parser.SkippedEntityHandler = refuse_entity
     try:
-        parser.Parse(body, True)
+        parser.Parse(source, True)
     except expat.ExpatError as error:
-        raise InputError(f"{path}, line {error.lineno + skipped}: {_diagnose(error, body)}") from error
+        raise InputError(f"{path}, line {error.lineno + lines_before}: {_diagnose(error, source)}") from error
     except (LookupError, ValueError) as error:
-        raise refuse(f"the declared encoding is not supported ({error}). Give the reader encoding=.") from error
-    return next(part for part in stack[0] if isinstance(part, Element))
+        raise error_here(f"the declared encoding is not supported ({error}). Give the reader encoding=.") from error
+    return next(part for part in document if isinstance(part, Element))
 
 
 def _diagnose(error: expat.ExpatError, source: str | bytes) -> str:
-    lines = source.splitlines()
-    line = lines[error.lineno - 1] if error.lineno <= len(lines) else ""
-    line = line if isinstance(line, str) else line.replace(b"\0", b"").decode("utf-8", "replace")
+    """A syntax error with the text around it, and what to do about it."""
+    line = _line_as_text(source, error.lineno)
     excerpt = line[max(0, error.offset - _EXCERPT) : error.offset + _EXCERPT].strip()
-    reason = expat.ErrorString(error.code)
+    reason = expat.ErrorString(error.code).removeprefix("not well-formed ").strip("()")
+    message = [f"not well-formed XML ({reason})."]
+    if excerpt:
+        message.append(f"    {excerpt}")
     if "encoding" in reason or "\ufffd" in excerpt:
         advice = "The file is not in the encoding that it declares. Save it as UTF-8, or give the reader encoding=."
     elif _BARE_AMPERSAND.search(line):
@@ -108,5 +122,13 @@ def _diagnose(error: expat.ExpatError, source: str | bytes) -> str:
         advice = "Write &lt; for a bare <."
     else:
         advice = "Check that every tag is closed and that the file is whole."
-    shown = f"\n    {excerpt}" if excerpt else ""
-    return f"not well-formed XML ({reason.removeprefix('not well-formed ').strip('()')}).{shown}\n{advice}"
+    return "\n".join([*message, advice])
+
+
+def _line_as_text(source: str | bytes, number: int) -> str:
+    """One line, good enough to show in a message."""
+    lines = source.splitlines()
+    line = lines[number - 1] if number <= len(lines) else ""
+    if isinstance(line, str):
+        return line
+    return line.replace(b"\0", b"").decode("utf-8", "replace")

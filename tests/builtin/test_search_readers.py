@@ -121,7 +121,7 @@ def test_contractnli_counts_only_evidence_for_entailment():
     [
         ('"spans": [0]', '"spans": [5]', "sentence '7:5'"),
         ('"text"', '"body"', "lacks 'text'"),
-        ("[0, 15]", "[0, null]", "'none' where a whole number belongs"),
+        ("[0, 15]", "[0, null]", "'None' where a whole number belongs"),
         ("Entailment", "Entails?", "the choice 'Entails"),
     ],
 )
@@ -214,7 +214,7 @@ def test_a_copy_that_another_beir_query_needs_is_hidden_from_its_own_query_alone
     add(beir / "corpus.jsonl", '{"_id": "q1", "text": "cats purr"}')
     add(beir / "qrels/test.tsv", "q2\tq1\t1")
     assert [pair.id[7:] for pair in rteframe.read(beir)] == ["q1/d1", "q1/d2", "q2/d1", "q2/d2", "q2/q1"]
-    monkeypatch.setattr("rteframe_builtin.readers.beir._LISTED_PAIRS", 5)
+    monkeypatch.setattr("rteframe_builtin.readers.beir._MOST_LISTED_PAIRS", 5)
     assert "lowers the figures" in rteframe.read(beir).notes[0]
 
 

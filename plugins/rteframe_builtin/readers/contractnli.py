@@ -1,11 +1,11 @@
 """ContractNLI (Koreeda and Manning) as search data."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from rteframe import Dataset, InputError, Topic, files
-from rteframe_builtin.readers.labels import plain_word
 
 _CHOICES = ("entailment", "contradiction", "notmentioned")
 _LOOKS_LIKE = re.compile(r'\{\s*"documents"\s*:\s*\[\s*\{|\{\s*"labels"\s*:\s*\{')
@@ -38,32 +38,36 @@ class ContractNli:
 
 
 def _is_entailment(choice: str) -> bool:
-    if (word := plain_word(choice)) not in _CHOICES:
+    word = files.normalise_label(choice)
+    if word not in _CHOICES:
         raise ValueError(f"the choice {choice!r} is not Entailment, Contradiction or NotMentioned")
     return word == "entailment"
 
 
-def _whole(number: Any) -> int:
-    if not (digits := plain_word(str(number))).removeprefix("-").isdecimal():
-        raise ValueError(f"a span has {digits[:30]!r} where a whole number belongs")
-    return int(digits)
+def _whole_number(value: Any) -> int:
+    """A span's number or offset, which another tool may have rewritten as `3.0` or `"3"`."""
+    with suppress(ValueError):
+        number = float(str(value).replace(",", "."))
+        if number.is_integer():
+            return int(number)
+    raise ValueError(f"a span has {str(value)[:30]!r} where a whole number belongs")
 
 
 def _topic(document: Any, hypotheses: dict[str, str]) -> Topic:
-    name, text = str(document["id"]), document["text"]
+    name = str(document["id"])
+    text = document["text"]
     if not isinstance(text, str):
         raise ValueError("its text is not a string")
-    bounds = [list(map(_whole, span)) for span in document["spans"]]
-    if any(not 0 <= start <= end <= len(text) for start, end in bounds):
-        raise ValueError("a span lies outside its text")
-    spans = {f"{name}:{number}": text[start:end].strip() for number, (start, end) in enumerate(bounds)}
+    spans = {}
+    for number, span in enumerate(document["spans"]):
+        start, end = map(_whole_number, span)
+        if not 0 <= start <= end <= len(text):
+            raise ValueError("a span lies outside its text")
+        spans[f"{name}:{number}"] = text[start:end].strip()
     if not document.get("annotation_sets"):
         return Topic(name, spans, hypotheses)
-    annotations = document["annotation_sets"][0]["annotations"].items()
-    positives = {
-        (key, f"{name}:{_whole(span)}")
-        for key, said in annotations
-        if _is_entailment(said["choice"])
-        for span in said["spans"]
-    }
+    positives: set[tuple[str, str]] = set()
+    for hypothesis, annotation in document["annotation_sets"][0]["annotations"].items():
+        if _is_entailment(annotation["choice"]):
+            positives.update((hypothesis, f"{name}:{_whole_number(span)}") for span in annotation["spans"])
     return Topic(name, spans, hypotheses, positives)

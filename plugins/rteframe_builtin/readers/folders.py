@@ -25,9 +25,12 @@ def entries(folder: Path) -> list[Path]:
 
 def visible_paths(folder: Path) -> Iterator[Path]:
     """Everything below a folder, in order. A folder that cannot be read is given, but not entered."""
-    for path in entries(folder) if is_readable(folder) else ():
+    if not is_readable(folder):
+        return
+    for path in entries(folder):
         # Hidden files are what editors and archivers leave behind.
-        if not path.name.startswith((".", "__MACOSX")):
-            yield path
-            if not path.is_symlink() and path.is_dir():
-                yield from visible_paths(path)
+        if path.name.startswith((".", "__MACOSX")):
+            continue
+        yield path
+        if not path.is_symlink() and path.is_dir():
+            yield from visible_paths(path)

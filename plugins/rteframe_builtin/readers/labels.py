@@ -1,10 +1,8 @@
 """What a file's labels mean. Integers are never guessed at."""
 
 import difflib
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -12,108 +10,132 @@ from attrs import define
 
 from rteframe import InputError, files, warn
 
+# A class's name; False for a negative whose class is not told; None for no label.
 Label: TypeAlias = Literal["entailment", "neutral", "contradiction", False] | None
 
-_SHOWN = 15
-# Two words that are this alike are one word, mistyped.
-_MISSPELT = 0.88
-# Labels that are missing, as pandas, R and spreadsheets write them.
-_MISSING = {"nan", "na", "n/a", "null", "<na>", "#n/a", "#ref!", "#value!", "#name?", "#div/0!"}
-_MEANING_OF_OPTION: dict[str, Label] = {
-    "positive": "entailment",
-    "neutral": "neutral",
-    "contradiction": "contradiction",
-    "unlabelled": None,
-}
+_MOST_SHOWN = 15
+# Two words that are at least this similar are taken for one word, mistyped.
+_TYPO_SIMILARITY = 0.88
+# All that the label column of a blind test file holds.
+_BLIND_LABELS = {"", "-", "-1"}
 
 
 class Labels(NamedTuple):
-    """Each pair's finest label, a description of how they were understood, and notes for the results."""
+    """Each pair's label, a description of how the labels were understood, and notes for the results."""
 
     values: list[Label]
-    described: str
+    description: str
     notes: list[str]
 
 
 @define(kw_only=True)
-class OwnLabels:
-    """The options by which a reader is told a file's own label words."""
+class LabelOptions:
+    """The options by which a reader is told a file's own labels.
+
+    In its methods a *cell* is a label as the file has it, and `words` gives each distinct cell's normalised form.
+    """
 
     positive: tuple[str, ...] = ()
     neutral: tuple[str, ...] = ()
     contradiction: tuple[str, ...] = ()
     unlabelled: tuple[str, ...] = ()
 
+    def named_labels(self) -> set[str]:
+        """The labels in any of the four options, normalised."""
+        return _normalised([*self.positive, *self.neutral, *self.contradiction, *self.unlabelled])
+
     def read_labels(
         self, cells: Sequence[str], reader: str, where: Callable[[int], str], class_names: Sequence[str] = ()
     ) -> Labels:
-        """`where` names the place of a cell, given its number. `class_names` spell out integers."""
+        """`where` names the place of a cell in the file, given its index. `class_names` spell out integers."""
         counts = Counter(cells)
-        spelt = {str(number): plain_word(name) for number, name in enumerate(class_names)}
-        words = {cell: spelt.get(plain_word(cell), plain_word(cell)) for cell in counts}
-        named = self._named_meanings(words, set(spelt.values()))
-        meanings = _usual(words)
-        if self.positive:
-            meanings = {cell: False if meaning == "entailment" else meaning for cell, meaning in meanings.items()}
-        if self.positive and not (self.neutral or self.contradiction):
-            meanings = {cell: meanings.get(cell, False) for cell in counts}
-            # Beside 1, a -1 is the other class unless there is a third.
-            if set(map(plain_word, self.positive)) == {"1"} and set(words.values()) <= {"1", "-1", ""}:
-                meanings |= {cell: False for cell, word in words.items() if word == "-1"}
-        meanings |= named
-        if unknown := {cell: count for cell, count in counts.items() if cell not in meanings}:
-            raise InputError(f"{where(cells.index(next(iter(unknown))))}: {self._refusal(unknown, reader)}")
-        return Labels(
-            list(map(meanings.__getitem__, cells)), _described(counts, meanings), self._notes(words, meanings)
-        )
+        name_of_number = {str(number): files.normalise_label(name) for number, name in enumerate(class_names)}
+        words = {}
+        for cell in counts:
+            word = files.normalise_label(cell)
+            words[cell] = name_of_number.get(word, word)
+        named = self._named_meanings(words, set(name_of_number.values()))
+        meanings = self._default_meanings(words) | named
+        unknown = Counter({cell: count for cell, count in counts.items() if cell not in meanings})
+        if unknown:
+            first = cells.index(next(iter(unknown)))
+            raise InputError(f"{where(first)}: {self._unknown_labels_message(unknown, reader)}")
+        return Labels([meanings[cell] for cell in cells], _describe(counts, meanings), self._notes(words, meanings))
+
+    def _default_meanings(self, words: Mapping[str, str]) -> dict[str, Label]:
+        """What each cell means unless an option names it. A cell whose meaning is unknown is left out."""
+        meanings = _usual_meanings(words)
+        if not self.positive:
+            return meanings
+        for cell, meaning in meanings.items():
+            if meaning == "entailment":
+                meanings[cell] = False
+        if self.neutral or self.contradiction:
+            return meanings
+        # Beside 1, a -1 is the other class unless there is a third.
+        minus_one_is_negative = _normalised(self.positive) == {"1"} and set(words.values()) <= {"1", "-1", ""}
+        for cell, word in words.items():
+            if cell not in meanings or (word == "-1" and minus_one_is_negative):
+                meanings[cell] = False
+        return meanings
 
     def _named_meanings(self, words: Mapping[str, str], class_names: set[str]) -> dict[str, Label]:
-        named: dict[str, Label] = {}
-        for option, meaning in _MEANING_OF_OPTION.items():
-            for given in getattr(self, option):
-                # A class is named by its name or, failing that, by its number.
-                key = plain_word(given)
-                cells = [
-                    c for c, word in words.items() if key == word or (key == plain_word(c) and key not in class_names)
-                ]
-                # A blind file has no word to match, and a side may well have no pair to set aside.
-                if not cells and meaning and not set(words.values()) <= {"", "-", "-1"}:
-                    message = f"{option}={given} matches no row. The labels are {some_of(words)}."
-                    if option == "positive" and self._hides_positives(key, words):
-                        raise InputError(f"{message} Name those that mean entailment, as the rest count as negative.")
-                    warn(message)
+        """The meaning of each cell that an option names."""
+        options: list[tuple[str, tuple[str, ...], Label]] = [
+            ("positive", self.positive, "entailment"),
+            ("neutral", self.neutral, "neutral"),
+            ("contradiction", self.contradiction, "contradiction"),
+            ("unlabelled", self.unlabelled, None),
+        ]
+        meanings: dict[str, Label] = {}
+        for option, labels, meaning in options:
+            for label in labels:
+                cells = _cells_named(files.normalise_label(label), words, class_names)
+                if not cells:
+                    self._report_unmatched(option, label, words)
                 for cell in cells:
-                    if named.setdefault(cell, meaning) != meaning:
+                    if meanings.setdefault(cell, meaning) != meaning:
                         raise InputError(f"the label {cell!r} is given two meanings. Name it in one option only.")
-        return named
+        return meanings
 
-    def _hides_positives(self, unmatched: str, words: Mapping[str, str]) -> bool:
+    def _report_unmatched(self, option: str, label: str, words: Mapping[str, str]) -> None:
+        # A side may well have no pair to set aside, and a blind file has no word to match.
+        if option == "unlabelled" or set(words.values()) <= _BLIND_LABELS:
+            return
+        message = f"{option}={label} matches no row. The labels are {some_of(words)}."
+        if option == "positive" and self._is_mistake(files.normalise_label(label), words):
+            raise InputError(f"{message} Name those that mean entailment, as the rest count as negative.")
+        warn(message)
+
+    def _is_mistake(self, unmatched: str, words: Mapping[str, str]) -> bool:
         """Whether a word of `positive` that matches no row is a mistake, and not just absent from this side."""
-        positive = set(map(plain_word, self.positive))
-        named = positive.union(map(plain_word, (*self.neutral, *self.contradiction, *self.unlabelled)))
-        others = {cell: word for cell, word in words.items() if named.isdisjoint([word, plain_word(cell)])}
-        usual = _usual(others)
-        unknown = {word for cell, word in others.items() if cell not in usual}
-        if any(positive.intersection([word, plain_word(cell)]) for cell, word in words.items()):
-            return bool(difflib.get_close_matches(unmatched, unknown, cutoff=_MISSPELT))
-        labels = unknown | {others[cell] for cell, meaning in usual.items() if meaning is not None}
+        spellings = {cell: {word, files.normalise_label(cell)} for cell, word in words.items()}
+        named = self.named_labels()
+        unnamed = {cell: word for cell, word in words.items() if named.isdisjoint(spellings[cell])}
+        usual = _usual_meanings(unnamed)
+        unknown = {word for cell, word in unnamed.items() if cell not in usual}
+        positive = _normalised(self.positive)
+        if any(positive & spelling for spelling in spellings.values()):
+            return bool(difflib.get_close_matches(unmatched, unknown, cutoff=_TYPO_SIMILARITY))
+        labels = unknown | {unnamed[cell] for cell, meaning in usual.items() if meaning is not None}
         return "entailment" in usual.values() or (bool(unknown) and len(labels) > 1)
 
     def _notes(self, words: Mapping[str, str], meanings: Mapping[str, Label]) -> list[str]:
-        notes = files.folding_note(word for cell, word in words.items() if meanings[cell] not in ("entailment", None))
         negative = sorted({words[cell] for cell, meaning in meanings.items() if meaning not in ("entailment", None)})
-        if self.positive and negative and "entailment" not in meanings.values():
+        notes = files.folding_note(negative)
+        if not self.positive:
+            return notes
+        if negative and "entailment" not in meanings.values():
             notes.append(f"No row has the label {' or '.join(self.positive)} of positive=, so no pair is positive.")
-        elif self.positive and len(negative) > 1 and False in meanings.values():
+        elif len(negative) > 1 and False in meanings.values():
             notes.append(f"These labels all count as negative: {some_of(negative)}.")
             if all(map(str.isdecimal, negative)):
                 notes += files.folding_note(["neutral", "contradiction"])
         return notes
 
-    def _refusal(self, unknown: Mapping[str, int], reader: str) -> str:
-        shown = [f"{cell[:30]!r} ({count:,})" for cell, count in Counter(unknown).most_common(_SHOWN)]
-        listed = ", ".join(shown + ["..."] * (len(unknown) > _SHOWN))
-        if not self.positive and all(plain_word(cell).isdecimal() for cell in unknown):
+    def _unknown_labels_message(self, unknown: Counter[str], reader: str) -> str:
+        listed = _first_few(f"{cell[:30]!r} ({count:,})" for cell, count in unknown.most_common())
+        if not self.positive and all(map(str.isdecimal, _normalised(unknown))):
             return (
                 f"the labels are integers, with these counts: {listed}. Corpora disagree on which means entailment: "
                 "0 in Hugging Face's GLUE and SNLI, 1 in most others. "
@@ -129,39 +151,48 @@ class OwnLabels:
         return f"unknown labels, with their counts: {listed}. {advice}"
 
 
-def plain_word(word: str) -> str:
-    """A label or a split's name, however it was typed: `Yes.` is `yes`, and `1,0` and `1E+00` are `1`."""
-    word = unicodedata.normalize("NFKC", word).strip().lower().removesuffix(".")
-    with suppress(ValueError):
-        if (number := float(word.replace(",", "."))).is_integer():
-            return str(int(number))
-    return word
-
-
-def _usual(words: Mapping[str, str]) -> dict[str, Label]:
-    """The meaning of each cell whose word is a usual one."""
-    known = {word for word in set(words.values()) if is_label(word)}
-    meanings = {word: None if word in _MISSING else files.parse_class(word, known) for word in known}
-    return {cell: meanings[word] for cell, word in words.items() if word in known}
-
-
 def is_label(word: str) -> bool:
+    """Whether this is one of the usual label words, or means "no label"."""
     try:
-        files.parse_label(word)
+        files.parse_class(word)
     except KeyError:
-        return word in _MISSING
+        return False
     return True
 
 
-def _described(cells: Iterable[str], meanings: Mapping[str, Label]) -> str:
-    kinds: dict[Label, str] = {"entailment": "positive", None: "unlabelled"}
-    listed: dict[str, list[str]] = {"positive": [], "negative": [], "unlabelled": []}
+def _normalised(labels: Iterable[str]) -> set[str]:
+    return set(map(files.normalise_label, labels))
+
+
+def _cells_named(label: str, words: Mapping[str, str], class_names: set[str]) -> list[str]:
+    """The cells that a normalised label stands for. A class is named by its name or, failing that, by its number."""
+    if label in class_names:
+        return [cell for cell, word in words.items() if word == label]
+    return [cell for cell, word in words.items() if label in (word, files.normalise_label(cell))]
+
+
+def _usual_meanings(words: Mapping[str, str]) -> dict[str, Label]:
+    """The meaning of each cell whose word is a usual one."""
+    known = {word for word in words.values() if is_label(word)}
+    return {cell: files.parse_class(word, known) for cell, word in words.items() if word in known}
+
+
+def _describe(cells: Iterable[str], meanings: Mapping[str, Label]) -> str:
+    kind_of_meaning: dict[Label, str] = {"entailment": "positive", None: "unlabelled"}
+    cells_of_kind: dict[str, list[str]] = {"positive": [], "negative": [], "unlabelled": []}
     for cell in cells:
-        listed[kinds.get(meanings[cell], "negative")].append(cell)
-    return "; ".join(f"{kind}: {some_of(each)}" for kind, each in listed.items() if each)
+        kind = kind_of_meaning.get(meanings[cell], "negative")
+        cells_of_kind[kind].append(cell)
+    return "; ".join(f"{kind}: {some_of(own)}" for kind, own in cells_of_kind.items() if own)
 
 
 def some_of(cells: Iterable[str]) -> str:
-    """The first few cells, for a message."""
-    shown = [repr(cell[:30]) for cell in islice(cells, _SHOWN + 1)]
-    return ", ".join([*shown[:_SHOWN], "..."] if len(shown) > _SHOWN else shown)
+    """The first few cells, quoted, for a message."""
+    return _first_few(repr(cell[:30]) for cell in cells)
+
+
+def _first_few(items: Iterable[str]) -> str:
+    shown = list(islice(items, _MOST_SHOWN + 1))
+    if len(shown) > _MOST_SHOWN:
+        shown[-1] = "..."
+    return ", ".join(shown)

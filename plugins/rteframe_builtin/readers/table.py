@@ -1,21 +1,21 @@
 """Tables: GLUE, Hugging Face exports, and people's own sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from attrs import define
 
 from rteframe import Dataset, InputError, Pair, files, warn
-from rteframe_builtin.readers import table_folders, table_rows
-from rteframe_builtin.readers.labels import Labels, OwnLabels, is_label, some_of
-from rteframe_builtin.readers.table_columns import FAMILY_NAMES, USUAL, find_columns, named_column, question_column
+from rteframe_builtin.readers import table_columns, table_folders, table_rows
+from rteframe_builtin.readers.glue import VoteRepair
+from rteframe_builtin.readers.labels import LabelOptions, Labels, is_label, some_of
 
-_ABSENT = "none"
+_NO_COLUMN = "none"
 
 
 @define
-class TableReader(OwnLabels):
+class TableReader(LabelOptions):
     """CSV, TSV, JSON, JSON Lines, Parquet, Arrow or xlsx, with a pair a row.
 
     The usual column names and label words are known. `text`, `hypothesis`, `label`, `id`, `group` and `topic`
@@ -27,6 +27,8 @@ class TableReader(OwnLabels):
     In a folder such as GLUE's or a Hugging Face dataset's, --train takes the train split, and --test the test split
     or, where that has no labels, the dev split.
     """
+
+    column_names: ClassVar[Mapping[str, Sequence[str]]] = table_columns.SHARED_NAMES
 
     text: str = ""
     hypothesis: str = ""
@@ -56,123 +58,149 @@ class TableReader(OwnLabels):
         return self._dataset(files.records_table(records))
 
     def _read_folder(self, folder: Path) -> Dataset:
-        if not (splits := table_folders.split_tables(folder, self.side)):
-            inside = some_of(sorted(each.name for each in folder.iterdir()))
+        splits = table_folders.split_tables(folder, self.side)
+        if not splits:
+            inside = some_of(sorted(path.name for path in folder.iterdir()))
             raise InputError(f"{folder}: is a folder with no {self.side} file. Name a file in it: {inside}.")
-        for split, tables in splits:
-            names = [table_folders.name_of(shards, folder) for shards in tables]
-            is_last = split == splits[-1][0] or not self.needs_labels
-            datasets = [] if is_last and len(tables) > 1 else list(map(self._read_shards, tables))
-            # GLUE's test files are blind, so systems are tested on its dev files.
-            if is_last or any(dataset.unlabelled < len(dataset) for dataset in datasets):
+        # GLUE's test files are blind, so a split that has no labels gives way to the next.
+        *preferred, last_resort = splits if self.needs_labels else splits[:1]
+        for split in preferred:
+            datasets = [self._read_shards(shards) for shards in split.tables]
+            if any(dataset.unlabelled < len(dataset) for dataset in datasets):
+                name = table_folders.only_table_name(split, folder)
+                dataset = datasets[0]
                 break
-        if len(tables) > 1:
-            raise InputError(f"{folder}: has several {split} files. Name one: {', '.join(names)}.")
-        datasets[0].notes.append(f"The {self.side} side of {folder.resolve().name} is {names[0]}.")
-        return datasets[0]
+        else:
+            name = table_folders.only_table_name(last_resort, folder)
+            dataset = self._read_shards(last_resort.tables[0])
+        dataset.notes.append(f"The {self.side} side of {folder.resolve().name} is {name}.")
+        return dataset
 
     def _read_shards(self, shards: Sequence[Path]) -> Dataset:
         table_folders.require_all_shards(shards)
         try:
-            return self._dataset(table_folders.joined(list(map(self._table, shards))))
+            return self._dataset(table_folders.join_shards([self._table(path) for path in shards]))
         except InputError as error:
             if str(error).startswith(tuple(map(str, shards))):
                 raise
-            raise InputError(f"{shards[0]}{' and its other shards' if shards[1:] else ''}: {error}") from error
+            where = f"{shards[0]} and its other shards" if len(shards) > 1 else shards[0]
+            raise InputError(f"{where}: {error}") from error
+
+    def _given_columns(self) -> dict[str, str]:
+        """What the user gave for each role, where they gave anything."""
+        return {role: getattr(self, role) for role in table_columns.ROLES if getattr(self, role)}
 
     def _table(self, path: Path) -> files.Table:
-        named = [name for role in USUAL if (name := getattr(self, role)) and not name.isdecimal() and name != _ABSENT]
-        by_number = self.text.isdecimal() or self.hypothesis.isdecimal()
-        usual = [name for names in USUAL.values() for name in names]
-        if by_number:
+        given = [name for name in self._given_columns().values() if not name.isdecimal() and name != _NO_COLUMN]
+        usual = [name for names in table_columns.USUAL_NAMES.values() for name in names]
+        rarer = table_columns.FAMILY_NAMES
+        header = self.header
+        if self.text.isdecimal() or self.hypothesis.isdecimal():
             # There may be no header, and a first row that says `entailment` is then a pair.
             usual = [name for name in usual if len(name) > 1 and not is_label(name)]
-        return files.read_table(
+            rarer = set()
+        elif header is None:
+            header = True
+        votes = VoteRepair()
+        table = files.read_table(
             path,
-            [*named, *usual],
-            rarer_names=() if by_number else FAMILY_NAMES,
-            header=(None if by_number else True) if self.header is None else self.header,
+            [*given, *usual],
+            rarer_names=rarer,
+            header=header,
             encoding=self.encoding,
             delimiter=self.delimiter,
             quoting=self.quoting,
             sheet=self.sheet,
+            repair_row=votes,
         )
+        table.notes += votes.notes(path.name, table.header)
+        return table
 
-    def _named(self, table: files.Table, role: str) -> int | None:
-        name: str = getattr(self, role)
-        optional = name == _ABSENT or (role in ("label", "split") and not self.needs_labels)
-        if (place := named_column(table, name)) is None and not optional:
+    def _given_place(self, table: files.Table, role: str, name: str) -> int | None:
+        place = table.find_named(name, number_first=True)
+        may_be_absent = name == _NO_COLUMN or (role in ("label", "split") and not self.needs_labels)
+        if place is None and not may_be_absent:
             raise InputError(f"{role}={name} names no column. The columns are: {some_of(table.header)}.")
         return place
 
     def _labels(self, table: files.Table, place: int | None) -> Labels:
-        blind = Labels([None] * len(table.rows), "none", [])
+        no_labels = Labels([None] * len(table.rows), "none", [])
         if place is None:
-            return blind
-        column, cells = table.header[place], table.column(place)
+            return no_labels
+        column = table.header[place]
+        cells = table.column(place)
         if self.header is None and column.isdecimal():
-            named = [*self.positive, *self.neutral, *self.contradiction, *self.unlabelled]
-            table_rows.refuse_possible_header(cells, named)
+            table_rows.refuse_possible_header(cells, self.named_labels())
+
+        def where(row: int) -> str:
+            return f"{table.unit} {table.lines[row]}, column {column!r}"
+
         try:
-            labels = self.read_labels(
-                cells,
-                "table",
-                lambda row: f"{table.unit} {table.lines[row]}, column {column!r}",
-                table.class_names.get(column, ()),
-            )
+            labels = self.read_labels(cells, "table", where, table.class_names.get(column, ()))
         except InputError as error:
             if self.needs_labels:
                 raise
-            blind.notes.append(f"The table's labels are left out: {error}")
-            return blind
+            no_labels.notes.append(f"The table's labels are left out: {error}")
+            return no_labels
         if place in table.lacking:
-            where = f"{table.unit} {table.lacking[place]}"
-            labels.notes.append(f"Rows that have no {column} cell at all are unlabelled. The first is on {where}.")
+            first = f"{table.unit} {table.lacking[place]}"
+            labels.notes.append(f"Rows that have no {column} cell at all are unlabelled. The first is on {first}.")
         return labels
 
     def _settle_task(self, table: files.Table, places: dict[str, int], hypotheses: Sequence[str]) -> list[str]:
-        """Takes `topic` out of `places` where that column only names each pair's subject. Gives notes."""
+        """Take `topic` out of `places` where that column only names each pair's subject. Gives notes on the task."""
         if "topic" not in places:
             return []
-        lone = table_rows.lone_texts([cell.strip() for cell in table.column(places["topic"])], hypotheses)
+        topics = [cell.strip() for cell in table.column(places["topic"])]
+        objection = table_rows.nothing_to_rank(topics, hypotheses)
         if self.topic:
-            if lone:
-                warn(f"topic={self.topic} makes this search data, but {lone}, so MAP says nothing.")
+            if objection:
+                warn(f"topic={self.topic} makes this search data, but {objection}, so MAP says nothing.")
             return []
-        if not lone:
+        if not objection:
             return ["The topic column makes this search data; --reader table:group=topic reads it as pairs."]
         place = places.pop("topic")
         if not self.group:
             places.setdefault("group", place)
-        return [
-            f"The table is read as pairs, as {lone}. --reader table:topic={table.header[place]} makes it search data."
-        ]
+        column = table.header[place]
+        return [f"The table is read as pairs, as {objection}. --reader table:topic={column} makes it search data."]
 
     def _dataset(self, table: files.Table) -> Dataset:
         if not table.rows:
             raise InputError("there are no rows of data.")
+        # These are the file's own. Naming a nested field adds a column to `table`.
         header, rows = table.header, table.rows
-        places = find_columns(table, {role: self._named(table, role) for role in USUAL if getattr(self, role)})
-        texts, hypotheses = (table_rows.sentences(table, role, places[role]) for role in ("text", "hypothesis"))
-        labels, ids = self._labels(table, places.get("label")), table_rows.ids(table, places.get("id"))
-        about_task = self._settle_task(table, places, hypotheses)
-        nothing: list[Any] = [None] * len(rows)
-        grouping = places.get("topic", places.get("group"))
-        groups = nothing if grouping is None else [cell.strip() or "(none)" for cell in table.column(grouping)]
-        length = table.find("length")
-        meta = nothing if length is None else [{"length": cell} for cell in table.column(length)]
-        pairs = list(map(Pair, texts, hypotheses, labels.values, ids, groups, meta, table.lines))
+        given = {role: self._given_place(table, role, name) for role, name in self._given_columns().items()}
+        places = table_columns.find_columns(table, given)
+
+        texts = table_rows.sentences(table, "text", places["text"])
+        hypotheses = table_rows.sentences(table, "hypothesis", places["hypothesis"])
+        labels = self._labels(table, places.get("label"))
+        ids = table_rows.ids(table, places.get("id"))
+        task_notes = self._settle_task(table, places, hypotheses)
+        groups = table_rows.groups(table, places.get("topic", places.get("group")))
+        pairs = list(map(Pair, texts, hypotheses, labels.values, ids, groups, table_rows.meta(table), table.lines))
         notes = [*table.notes, *labels.notes]
-        if self.split and (split := self._named(table, "split")) is not None:
+
+        split = self._given_place(table, "split", self.split) if self.split else None
+        if split is not None:
             kept, note = table_rows.rows_of_side(table, split, self.side)
-            pairs, rows = [pairs[row] for row in kept], [rows[row] for row in kept]
+            pairs = [pairs[row] for row in kept]
+            rows = [rows[row] for row in kept]
             notes.append(note)
+
         dataset = Dataset.from_pairs(pairs, "search" if "topic" in places else "pairs")
-        dataset.notes += [*notes, *table_rows.empty_note(pairs, table.unit), *about_task]
-        columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in USUAL if role in places)
-        dataset.details = {"format": table.format, "columns": columns, "labels": labels.described}
-        question = question_column(header, places.values())
-        if question is not None:
-            dataset.details["question"] = question
+        dataset.notes += [*notes, *table_rows.empty_rows_note(pairs, table.unit), *task_notes]
+        dataset.details = _details(table, places, labels)
         dataset.source_rows = header, rows
         return dataset
+
+
+def _details(table: files.Table, places: Mapping[str, int], labels: Labels) -> dict[str, str]:
+    """How the table was understood, as `data show` prints it."""
+    columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in table_columns.ROLES if role in places)
+    details = {"format": table.format, "columns": columns, "labels": labels.description}
+    question = table_columns.question_column(table.header, places.values())
+    if question is not None:
+        details["question"] = question
+    return details

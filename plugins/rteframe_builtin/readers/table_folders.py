@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import evolve
 
@@ -19,12 +20,22 @@ _SHARD = re.compile(r"-\d{5}-of-(?P<total>\d{5})(-[0-9a-f]+)?(?=\.)|^\d{4}(?=\.p
 _DEPTH = 3
 
 
+class Split(NamedTuple):
+    """A split such as `dev`, and the tables that bear its name. Each table is one file, or its shards."""
+
+    name: str
+    tables: list[list[Path]]
+
+
 def _is_folder(path: Path) -> bool:
     return is_readable(path) and path.is_dir()
 
 
 def _levels(folder: Path) -> Iterator[list[Path]]:
-    """A folder's tables, the nearest first. An archive or a cache often lies beside what was made from it."""
+    """A folder's table files, a level at a time from the top.
+
+    Each level is given twice, at first without archives and caches, which often lie beside the same data.
+    """
     folders = [folder]
     for _ in range(_DEPTH):
         inside = [path for each in folders for path in entries(each) if not _BOOKKEEPING.fullmatch(path.name)]
@@ -46,16 +57,20 @@ def _splits_of(path: Path, folder: Path) -> set[str]:
     return {split for splits in _SPLITS.values() for split in splits if split in words}
 
 
-def split_tables(folder: Path, side: str) -> list[tuple[str, list[list[Path]]]]:
-    """Each split that could serve a side, the likeliest first, with the tables that bear its name."""
+def split_tables(folder: Path, side: str) -> list[Split]:
+    """Each split that could serve a side, the likeliest first."""
     for paths in _levels(folder):
         tables = _tables(paths)
-        found = [(split, [t for t in tables if split in _splits_of(t[0], folder)]) for split in _SPLITS[side]]
-        if found := [(split, named) for split, named in found if named]:
-            return found
+        splits = []
+        for name in _SPLITS[side]:
+            named = [shards for shards in tables if name in _splits_of(shards[0], folder)]
+            if named:
+                splits.append(Split(name, named))
+        if splits:
+            return splits
         # What `save_to_disk` writes for one split has no name.
         if len(tables) == 1 and paths[0].parent == folder and _SHARD.search(paths[0].name):
-            return [] if _splits_of(paths[0], folder) else [(side, tables)]
+            return [] if _splits_of(paths[0], folder) else [Split(side, tables)]
     return []
 
 
@@ -63,30 +78,42 @@ def has_splits(folder: Path) -> bool:
     return is_readable(folder) and any(split_tables(folder, side) for side in _SPLITS)
 
 
-def name_of(shards: Sequence[Path], folder: Path) -> str:
-    more = f" and {len(shards) - 1} more" if len(shards) > 1 else ""
-    return shards[0].relative_to(folder).as_posix() + more
+def _name_of(shards: Sequence[Path], folder: Path) -> str:
+    first = shards[0].relative_to(folder).as_posix()
+    return f"{first} and {len(shards) - 1} more" if len(shards) > 1 else first
+
+
+def only_table_name(split: Split, folder: Path) -> str:
+    """The name of a split's table. It is an error if the split has several."""
+    names = [_name_of(shards, folder) for shards in split.tables]
+    if len(names) > 1:
+        raise InputError(f"{folder}: has several {split.name} files. Name one: {', '.join(names)}.")
+    return names[0]
 
 
 def _shard_count(path: Path) -> int | None:
-    return int(found["total"]) if (found := _SHARD.search(path.name)) and found["total"] else None
+    """How many shards the file's name says that its table has."""
+    shard = _SHARD.search(path.name)
+    return int(shard["total"]) if shard and shard["total"] else None
 
 
 def warn_of_other_shards(path: Path) -> None:
-    if (total := _shard_count(path) or 1) > 1:
+    total = _shard_count(path)
+    if total is not None and total > 1:
         warn(f"{path} is one of {total} shards. To read them all, name a folder where no other split has their name.")
 
 
 def require_all_shards(shards: Sequence[Path]) -> None:
-    if (total := _shard_count(shards[0])) not in (None, len(shards)):
+    total = _shard_count(shards[0])
+    if total is not None and total != len(shards):
         raise InputError(
             f"{shards[0]}: its split has {total} shards, and the folder holds {len(shards)}. "
             "Download it again, or name one file."
         )
 
 
-def joined(shards: Sequence[files.Table]) -> files.Table:
-    """One table of several, whose rows are counted through."""
+def join_shards(shards: Sequence[files.Table]) -> files.Table:
+    """One table of several, with its rows numbered from 1 to the end."""
     first = shards[0]
     if len(shards) == 1:
         return first
