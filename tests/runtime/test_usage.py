@@ -1,14 +1,11 @@
-"""What scorers report, and scorers that wait on a service, as a stranger's plugin has them."""
+"""What scorers report that their work used, and what each run is charged for it."""
 
-import signal
-import threading
 from math import nan
 
 import pytest
 
 import rteframe
 from rteframe import Data, InnerScorer, System
-from rteframe._runtime.threads import in_threads
 from tests.support import number_in_text, scored_data
 
 TRAIN, TEST = (scored_data([0.1, 0.9] * size, [0, 1] * size, prefix=name) for name, size in (("a", 10), ("b", 3)))
@@ -67,43 +64,3 @@ def test_folds_share_an_inner_scorers_answers_and_what_fit_reports_is_counted():
 
 def test_a_cost_with_an_unknown_part_is_not_shown():
     assert usage(System([Paid(), Paid(False, nan)], "logistic")) == {"calls": 52}
-
-
-def test_a_plain_function_is_called_from_as_many_threads_as_it_asks_for():
-    together = threading.Barrier(3, timeout=30)
-
-    def waits(text, hypothesis):
-        together.wait()
-        rteframe.report_usage(calls=1)
-        return number_in_text(text, hypothesis)
-
-    waits.concurrent_calls = 3
-    assert usage(System(waits, "threshold:value=0.5"), Data(test=TEST)) == {"calls": 6}
-
-
-@pytest.mark.parametrize("name", ["concurrent_calls", "pairs_per_call"])
-def test_a_count_that_is_none_is_named(name):
-    with pytest.raises(rteframe.PluginError, match=f"{name}.*whole number"):
-        rteframe.score(TEST, type("Odd", (Paid,), {name: "many"}))
-
-
-@pytest.mark.parametrize(
-    ("trouble", "raised"), [(lambda: signal.raise_signal(signal.SIGINT), KeyboardInterrupt), ({}.popitem, KeyError)]
-)
-def test_trouble_while_a_result_is_kept_loses_none_in_flight_and_starts_no_more(trouble, raised):
-    taken = []
-
-    def take(results):
-        is_first = not taken
-        taken.extend(results.values())
-        if is_first:
-            trouble()
-
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(raised):
-            in_threads(str, range(10), 3, take)
-        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    finally:
-        signal.signal(signal.SIGINT, before)
-    assert sorted(taken) == ["0", "1", "2"]

@@ -25,3 +25,8 @@ def test_scores_that_round_to_nothing_are_refused(skip_failed):
 @pytest.mark.parametrize("scale", [1e-6, 0])
 def test_small_scores_and_zeros_are_kept(scale):
     assert rteframe.score(PAIRS, scaled(scale)).values[-1, 0] == pytest.approx(49 * scale)
+
+
+def test_float_noise_splits_no_ties():
+    noisy = rteframe.score([("a", "b"), ("aa", "b")], lambda text, _: 0.3 if text.raw == "a" else 0.1 + 0.2)
+    assert noisy.values[0] == noisy.values[1]
