@@ -25,8 +25,15 @@ def _words(text: str) -> str:
     return " ".join(word_pattern().findall(same_text(text)))
 
 
+def _reads_as_a_sentence(name: str) -> bool:
+    words = len(_words(name).split())
+    return words >= _WORDS_OF_A_SENTENCE or (words > 1 and name.rstrip().endswith(_SENTENCE_ENDS))
+
+
 @frozen(slots=False, eq=False)
 class QuoteFinder:
+    """Finds the names that quote a side's sentences, whatever their case and punctuation."""
+
     side: Side
 
     @cached_property
@@ -34,17 +41,23 @@ class QuoteFinder:
         return "\n" + "\n".join(map(_words, self.side.layout.table.raws)) + "\n"
 
     def quotes(self, name: str, positions: Ints) -> bool:
-        """`positions` are those of the pairs that go by this name."""
+        """Whether the name quotes the side. `positions` are those of the pairs that go by this name."""
         plain = _words(name)
-        words = plain.split()
-        if len(words) >= _WORDS_OF_A_SENTENCE or (len(words) > 1 and name.rstrip().endswith(_SENTENCE_ENDS)):
-            return True
-        runs = (" ".join(words[at : at + _WORDS_IN_A_ROW]) for at in range(len(words) - _WORDS_IN_A_ROW + 1))
-        if any(run in self._all_sentences for run in runs) or (plain and f"\n{plain}\n" in self._all_sentences):
+        if _reads_as_a_sentence(name) or self._is_in_some_sentence(plain):
             return True
         return len(plain) >= _SHORTEST_QUOTE and self._is_taken_from_its_pairs(plain, positions[:_PAIRS_TRIED])
 
+    def _is_in_some_sentence(self, plain: str) -> bool:
+        """Whether the name is a whole sentence of the side, or shares a few words in a row with one."""
+        if plain and f"\n{plain}\n" in self._all_sentences:
+            return True
+        words = plain.split()
+        starts = range(len(words) - _WORDS_IN_A_ROW + 1)
+        return any(" ".join(words[start : start + _WORDS_IN_A_ROW]) in self._all_sentences for start in starts)
+
     def _is_taken_from_its_pairs(self, plain: str, positions: Ints) -> bool:
+        """Whether most of the pairs have a sentence that holds the name, or that the name holds."""
+
         def overlaps(sentence: str) -> bool:
             own = _words(sentence)
             return plain in own or (len(own) >= _SHORTEST_QUOTE and own in plain)

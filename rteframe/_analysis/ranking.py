@@ -1,219 +1,176 @@
-"""The runs of one table, ranked, with intervals and tests."""
+"""One table of a leaderboard: the runs on one test set, ranked and tested, as rows."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
+import math
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any
 
-import numpy as np
 from attrs import evolve, frozen
 
-from rteframe._analysis import run_grouping
-from rteframe._data.building import CLASSES
-from rteframe._data.decisions import Decisions
+from rteframe._analysis.options import BoardOptions
+from rteframe._analysis.rounding import rounded
+from rteframe._analysis.rows import Mean, Row, by_system, published_row, system_row, with_unbeaten
+from rteframe._analysis.standings import (
+    Standing,
+    best_run,
+    competition_ranks,
+    distinct_metrics,
+    measure_runs,
+    merit,
+    p_values_against,
+)
+from rteframe._analysis.titles import table_title
+from rteframe._data.classes import answer_words
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
 from rteframe._data.sources import Published
-from rteframe._metrics import significance
-from rteframe._metrics.answers import NO, YES, Answers, units_of
-from rteframe._metrics.estimates import Estimate
-from rteframe._metrics.measure import BoundMetric
-from rteframe._metrics.recorded import without_undefined
-from rteframe._metrics.released import RELEASED, Figures
-from rteframe._metrics.significance import Interval
-from rteframe._reports.blocks import rounded
-from rteframe._reports.runs.run_tables import table_title
-from rteframe._store.record import Record, Result
+from rteframe._metrics.answers import Answers, units_of
+from rteframe._metrics.bound_metric import BoundMetric
+from rteframe._metrics.slices import Slicing
+from rteframe._metrics.standard import MAIN_METRIC, STANDARD
+from rteframe._store.result import Result
 
 
-@frozen
-class Standing:
-    run: Result
-    rank: int
-    # Those of the ranking's columns; None where one is undefined or does not apply.
-    figures: Figures
-    interval: Interval | None
-    # Against the ranking's reference, corrected; None for the reference itself.
-    p_value: float | None
-    # For each metric that does not apply to the run, why.
-    obstacles: dict[str, str]
-    markable: bool = True
-
-    @property
-    def significant(self) -> bool:
-        return self.p_value is not None and self.p_value < significance.LEVEL
-
-
-@frozen
-class Majority:
-    """What always giving one answer achieves."""
-
-    name: str
-    figures: Figures
-    interval: Interval | None
-
-
-@frozen(kw_only=True)
+@frozen(kw_only=True, eq=False)
 class Ranking:
-    # The metric that is tested, and the one that ranks.
-    measure: BoundMetric
-    ranked_by: BoundMetric
-    # A metric, `time` or `name`.
-    order: str
-    reference: Result
-    against_best: bool
-    lacks_baseline: bool = False
-    standings: Sequence[Standing]
-    majorities: Sequence[Majority]
-    # The runs share it, so that only one of them unpacks its sentences.
+    options: BoardOptions
+    # The runs share one side, so that only one of them unpacks its sentences.
     side: Side
+    # The metric that has the intervals and the tests, and the one that gives the ranks. They are usually the same.
+    tested: BoundMetric
+    ranked_by: BoundMetric
+    # The run that the others are tested against, and whether that is the best one and no baseline.
+    reference: Standing
+    against_best: bool
+    # The runs and the systems' rows, each in the order that was asked for.
+    standings: Sequence[Standing]
+    rows: Sequence[Row]
+    # The rows that stand below the systems for comparison.
+    majorities: Sequence[Row]
+    published: Sequence[Row]
     # What was resampled, as in `80 texts`.
     units: str
-    # Those to give figures for; none where the side has only one.
+    # The groups to give figures for; none where the side has only one.
     groups: Sequence[str]
+    # What `by` asked for, if the side has those columns.
+    slicing: Slicing | None = None
     # What the board itself says of the table.
     notes: Sequence[str] = ()
-    published: Sequence[Published] = ()
-    # Whether it may show figures only.
-    public: bool = False
-    # `time` or `cost`, where the figures are set against one.
-    against: str | None = None
 
     @property
     def task(self) -> Task:
         return self.side.task
 
     @property
+    def table(self) -> str:
+        return self.reference.record.table
+
+    @property
     def title(self) -> str:
         return table_title(self.reference.record)
 
-    def shown(self, figures: Any) -> Any:
-        """Figures, however nested, with no more digits than this table may give."""
-        return rounded(figures) if self.public else figures
-
-    def without_baseline(self) -> Ranking:
-        """A mark has one meaning on a board, so a table that lacks the board's baseline has none."""
-        return evolve(self, lacks_baseline=True, standings=[evolve(each, markable=False) for each in self.standings])
+    @property
+    def order(self) -> str:
+        """What the rows are sorted by: a metric's key, `time` or `name`."""
+        return self.options.sort if isinstance(self.options.sort, str) else self.ranked_by.key
 
     @property
-    def columns(self) -> list[BoundMetric]:
-        """The metrics to show, the tested one first. Against an expense, the others make room for that."""
-        usual = [each for key, each in RELEASED.items() if (key, self.task) != ("accuracy", "search")]
-        usual = [] if self.against else usual
-        return list({each.key: each for each in [self.measure, *usual, self.ranked_by]}.values())
+    def lacks_baseline(self) -> bool:
+        return self.options.has_baseline and self.against_best
+
+    @property
+    def metrics(self) -> list[BoundMetric]:
+        """Those to show, the tested one first. The standard ones give up their room to an expense."""
+        standard = [] if self.options.against else list(STANDARD.values())
+        if self.task == "search":
+            standard = [metric for metric in standard if metric.key != "accuracy"]
+        return distinct_metrics([self.tested, *standard, self.ranked_by])
+
+    def rounded_if_public(self, figures: Any) -> Any:
+        return rounded(figures) if self.options.public else figures
 
 
-@frozen
-class _Measured:
-    run: Result
-    figures: Figures
-    obstacles: dict[str, str]
-    estimate: Estimate | None
+def rank(
+    runs: Sequence[Result], baseline: Result | None, published: Sequence[Published], options: BoardOptions
+) -> Ranking:
+    """Rank the runs of one table, and test them against the baseline, which is one of them, or else the best."""
+    side = runs[0].decisions.side
+    tested = options.metric or STANDARD[MAIN_METRIC[side.task]]
+    ranked_by = options.sort if isinstance(options.sort, BoundMetric) else tested
 
-    def merit(self, measure: BoundMetric) -> float:
-        """Higher is better. A record's own figure counts, though it be a 0 that stands for undefined."""
-        value = self.run.record.metrics.get(measure.key, self.figures[measure.key])
-        return -np.inf if value is None else value * measure.sign
+    estimates = measure_runs(runs, side, tested, ranked_by)
+    untested = list(estimates)
+    if baseline is None:
+        reference = best_run(untested, _systems(untested, options), tested)
+    else:
+        reference = next(each for each in untested if each.record.id == baseline.record.id)
+    p_values = p_values_against(reference, estimates, against_best=baseline is None)
+    may_be_marked = baseline is not None or not options.has_baseline
+    standings = [evolve(each, p_value=p_values.get(each), may_be_marked=may_be_marked) for each in untested]
+    standings = _in_order(standings, options)
 
-
-def _measured(run: Result, decisions: Decisions, tested: BoundMetric, ranked_by: BoundMetric) -> _Measured:
-    figures, obstacles, estimate = without_undefined(run.record.metrics, decisions.counts.sum(axis=0)), {}, None
-    for measure in {ranked_by.key: ranked_by, tested.key: tested}.values():
-        if obstacle := measure.obstacle(decisions):
-            obstacles[measure.name], figures[measure.key] = obstacle, None
-        elif measure is tested or measure.key not in figures:
-            found = measure.estimate(measure.answers(decisions))
-            figures.setdefault(measure.key, found.value)
-            if measure is tested and run.record.metrics.get(measure.key, found.value) is not None:
-                estimate = found.settled()
-    return _Measured(run, figures, obstacles, estimate)
-
-
-def _majority_answer(record: Record) -> int:
-    if record.majority is not None:
-        return record.majority
-    known = record.train or record.test
-    return YES if record.task == "search" or 2 * known["positive"] >= known["pairs"] else NO
-
-
-def _majorities(
-    runs: Sequence[Result], decisions: Decisions, tested: BoundMetric, ranked_by: BoundMetric
-) -> list[Majority]:
-    """One for each class that is the majority of some run's training side."""
-    records = [run.record for run in runs if run.record.train] or [run.record for run in runs]
-    answers, side, found = Answers.of(decisions, confidences=False), decisions.side, []
-    measures = {each.key: each for each in [*RELEASED.values(), ranked_by, tested] if not each.reads_confidences}
-    for answer in sorted(set(map(_majority_answer, records))) if tested.key in measures else ():
-        estimates = {key: measure.estimate(answers.always(answer)) for key, measure in measures.items()}
-        word = (CLASSES if side.classes == 3 else ("yes", "no"))[answer]
-        name = "all yes" if side.task == "search" else f"majority ({word})"
-        figures = {key: each.value for key, each in estimates.items()}
-        # Where all its draws agree, as for MCC, the figure is so by construction and leaves no doubt.
-        estimate = estimates[tested.key]
-        interval = estimate.interval if estimate.value is not None and estimate.varies else None
-        found.append(Majority(name, figures, interval))
-    return found
-
-
-def _best(measured: Sequence[_Measured], tested: BoundMetric, merge_seeds: bool) -> _Measured:
-    """The best run; where seeds are one row, that of the row with the best mean."""
-    rows = run_grouping.by_system(measured, lambda each: each.run.record) if merge_seeds else []
-    means = {each.run: fmean(seed.merit(tested) for seed in row) for row in rows for each in row}
-    return max(measured, key=lambda each: (means.get(each.run, 0), each.merit(tested)))
-
-
-def corrected(p_values: Sequence[float], against_best: bool) -> list[float]:
-    """Holm's correction for testing k - 1 runs against one more.
-
-    The data picks the best run, so any of the k(k - 1)/2 pairs could have been tested. A baseline is named in advance.
-    """
-    runs = len(p_values) + 1
-    return significance.holm(p_values, runs * (runs - 1) // 2 if against_best else len(p_values))
-
-
-def rank(runs: Sequence[Result], tested: BoundMetric, sort: Any, baseline: Result | None, merge_seeds: bool) -> Ranking:
-    """`sort` is a measure, `time`, `name` or None."""
-    ranked_by, side = sort if isinstance(sort, BoundMetric) else tested, runs[0].decisions.side
-    ranked = tested.reads_confidences or ranked_by.reads_confidences
-    measured = [_measured(run, run.on(side, ranked), tested, ranked_by) for run in runs]
-    measured.sort(key=lambda each: (-each.merit(ranked_by), each.run.record.name))
-    best = _best(measured, tested, merge_seeds)
-    reference = next((each for each in measured if baseline and each.run.record.id == baseline.record.id), best)
-    raw = {
-        each.run.record.id: each.estimate.p_value(reference.estimate)
-        for each in measured
-        if each is not reference and each.estimate and reference.estimate
-    }
-    p_values = dict(zip(raw, corrected(list(raw.values()), against_best=baseline is None), strict=True))
-    demerits = [-each.merit(ranked_by) for each in measured]
-    standings = [
-        Standing(
-            each.run,
-            1 + bisect_left(demerits, -each.merit(ranked_by)),
-            each.figures,
-            each.estimate.interval if each.estimate else None,
-            p_values.get(each.run.record.id),
-            each.obstacles,
-        )
-        for each in measured
-    ]
-    if sort == "name":
-        standings.sort(key=lambda standing: standing.run.record.name)
-    elif sort == "time":
-        standings.sort(key=lambda standing: standing.run.record.seconds or float("inf"))
-    record = reference.run.record
-    groups = sorted(record.groups) if side.task == "pairs" else list(record.groups)
+    groups = sorted(reference.record.groups) if side.task == "pairs" else list(reference.record.groups)
     return Ranking(
-        measure=tested,
+        options=options,
+        side=side,
+        tested=tested,
         ranked_by=ranked_by,
-        order=sort if isinstance(sort, str) else ranked_by.key,
-        reference=reference.run,
+        reference=next(each for each in standings if each.run is reference.run),
         against_best=baseline is None,
         standings=standings,
-        majorities=_majorities(runs, runs[0].decisions, tested, ranked_by),
-        side=side,
+        rows=with_unbeaten(_ranked_rows(standings, ranked_by, options), tested),
+        majorities=_majority_rows(runs, tested, ranked_by),
+        published=[published_row(each) for each in published],
         units=units_of(runs[0].decisions),
         groups=groups if len(groups) > 1 else [],
     )
+
+
+def _systems(standings: Sequence[Standing], options: BoardOptions) -> list[list[Standing]]:
+    """The runs that make up each row."""
+    return by_system(standings) if options.merge_seeds else [[standing] for standing in standings]
+
+
+def _in_order(best_first: list[Standing], options: BoardOptions) -> list[Standing]:
+    if options.sort == "name":
+        return sorted(best_first, key=lambda standing: standing.record.name)
+    if options.sort == "time":
+        return sorted(best_first, key=lambda standing: standing.record.seconds or math.inf)
+    return best_first
+
+
+def _ranked_rows(standings: Sequence[Standing], ranked_by: BoundMetric, options: BoardOptions) -> list[Row]:
+    rows = [system_row(seeds) for seeds in _systems(standings, options)]
+    ranks = competition_ranks([merit(row.mean(ranked_by).value, ranked_by) for row in rows])
+    ranked = list(zip(ranks, rows, strict=True))
+    if not isinstance(options.sort, str):
+        # The systems come in the order of their best runs, which need not be that of their means.
+        ranked.sort(key=lambda each: each[0])
+    return [evolve(row, rank=rank) for rank, row in ranked]
+
+
+def _majority_rows(runs: Sequence[Result], tested: BoundMetric, ranked_by: BoundMetric) -> list[Row]:
+    """What always giving one answer achieves, for each class that is the majority of some run's training side."""
+    if tested.reads_confidences:
+        return []
+    trained = [run for run in runs if run.record.train]
+    majorities = sorted({run.record.majority for run in trained or runs})
+    decisions = runs[0].decisions
+    answers = Answers.of(decisions, confidences=False)
+    metrics = [each for each in distinct_metrics([*STANDARD.values(), ranked_by, tested]) if not each.reads_confidences]
+    rows = []
+    for majority in majorities:
+        estimates = {metric.key: metric.estimate(answers.always(majority)) for metric in metrics}
+        figures = {key: Mean(estimate.value) for key, estimate in estimates.items()}
+        # Where all its draws agree, as for MCC, the figure is so by construction and leaves no doubt.
+        estimate = estimates[tested.key]
+        interval = estimate.interval if estimate.value is not None and estimate.varies else None
+        rows.append(Row(name=_majority_name(decisions.side, majority), figures=figures, interval=interval))
+    return rows
+
+
+def _majority_name(side: Side, majority: int) -> str:
+    if side.task == "search":
+        return "all yes"
+    return f"majority ({answer_words(side.classes)[majority]})"

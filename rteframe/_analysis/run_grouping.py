@@ -2,90 +2,106 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from attrs import evolve
 
 from rteframe._base.messages import counted
+from rteframe._data.side_summary import SideSummary
 from rteframe._store import naming
-from rteframe._store.naming import SEED, seed_of, system_of
-from rteframe._store.record import Record, Result
+from rteframe._store.record import Record
+from rteframe._store.result import Result
 
 _Item = TypeVar("_Item")
 
 
-def _limit(record: Record) -> int | None:
-    # Release 0.1.0 has it only in the recipe.
-    return record.limit or ((record.recipe or {}).get("data") or {}).get("limit")
-
-
 def training_of(record: Record) -> Hashable:
-    """The same for one training set, and for the samples of one size that seeds draw from it."""
-    if not (train := record.train):
+    """A key that is the same for one training set, and for the samples of one size that seeds draw from it."""
+    if record.train is None:
         return None
-    limit = record.train_limit or _limit(record)
-    return (train["name"], train.get("sampled_from"), limit) if limit else str(train["hash"])
+    limit = record.train_limit or record.limit
+    return (record.train.name, record.train.sampled_from, limit) if limit else record.train.hash
 
 
-def source_of(train: Mapping[str, Any]) -> str:
-    """The same for a training set and for every sample of it."""
-    return str(train.get("sampled_from", train["hash"]))
+def source_of(train: SideSummary) -> str:
+    """A hash that is the same for a training set and for every sample of it."""
+    return train.sampled_from or train.hash
 
 
 def dataset_of(record: Record, whatever_size: bool = False) -> Hashable:
-    """The same for the tables that differ only in the seed of their folds or of their sample."""
-    # Cross-validation tests on the training side, and so on its sample.
-    folded = record.protocol != "test"
-    limit = (folded and record.train_limit) or _limit(record)
-    sampled = record.test["name"], None if folded and whatever_size else limit
-    pairs = sampled if limit or (folded and whatever_size) else record.test["hash"]
-    return pairs, SEED.sub("", record.protocol), record.classes
+    """A key that is the same for the tables that differ only in the seed of their folds or of their sample.
+
+    Cross-validation tests on the training side, and so on its sample. With `whatever_size`, samples of any size agree.
+    """
+    pairs: Hashable
+    if record.cv and whatever_size:
+        pairs = record.test.name, None
+    elif record.cv and record.train_limit:
+        pairs = record.test.name, record.train_limit
+    elif record.limit:
+        pairs = record.test.name, record.limit
+    else:
+        pairs = record.test.hash
+    return pairs, record.cv, record.classes
 
 
 def training_labels(records: Iterable[Record]) -> dict[Hashable, str]:
-    """For each training set, as few words as tell it from the others. Empty where all are one."""
-    trained = {training_of(record): record.train for record in records if record.train}
-    labels = {key: str(train["name"]) for key, train in trained.items()}
-    if len(set(labels.values())) == 1 and len({train["pairs"] for train in trained.values()}) == len(labels):
-        labels = {key: counted(train["pairs"], "pair") for key, train in trained.items()}
-    details: list[Callable[[Hashable], str]] = [
-        lambda key: f" ({counted(trained[key]['pairs'], 'pair')})",
-        lambda key: f" #{source_of(trained[key])[:6]}",
-    ]
-    for detail in details:
-        times = Counter(labels.values())
-        labels = {key: label + detail(key) if times[label] > 1 else label for key, label in labels.items()}
-    return labels if len(labels) > 1 else {}
+    """By `training_of`, as few words as tell each training set from the others. Empty where there is only one."""
+    sets = {training_of(record): record.train for record in records if record.train}
+    if len(sets) < 2:
+        return {}
+    labels = {key: train.name for key, train in sets.items()}
+    sizes = {key: counted(train.pairs, "pair") for key, train in sets.items()}
+    if len(set(labels.values())) == 1 and len(set(sizes.values())) == len(sets):
+        return sizes
+    for key in _with_shared_labels(labels):
+        labels[key] += f" ({sizes[key]})"
+    for key in _with_shared_labels(labels):
+        labels[key] += f" #{source_of(sets[key])[:6]}"
+    return labels
+
+
+def _with_shared_labels(labels: Mapping[Hashable, str]) -> list[Hashable]:
+    times = Counter(labels.values())
+    return [key for key, label in labels.items() if times[label] > 1]
+
+
+def with_training(name: str, label: str) -> str:
+    return f"{name}, trained on {label}" if label else name
 
 
 def full_name(name: str, record: Record, labels: Mapping[Hashable, str]) -> str:
-    return f"{name}, trained on {label}" if (label := labels.get(training_of(record))) else name
+    """The name, with the run's training set if `training_labels` gave it a label."""
+    return with_training(name, labels.get(training_of(record), ""))
 
 
 def across_seeds(
     items: Iterable[_Item], key: Callable[[_Item], Hashable], seeds: Callable[[_Item], set[int]]
 ) -> list[list[_Item]]:
-    """The items that have one key gathered, in order, but never two that share a seed."""
-    gathered: list[list[_Item]] = []
-    open_to: dict[Hashable, list[tuple[list[_Item], set[int]]]] = {}
+    """The items in groups that have one key, in order. Two items that share a seed are never in one group."""
+    groups: list[list[_Item]] = []
+    by_key: dict[Hashable, list[list[_Item]]] = defaultdict(list)
     for item in items:
-        own, rivals = seeds(item), open_to.setdefault(key(item), [])
-        if not (found := next((each for each in rivals if each[1].isdisjoint(own)), None)):
-            rivals.append(found := ([], set()))
-            gathered.append(found[0])
-        found[0].append(item)
-        found[1].update(own)
-    return gathered
+        candidates = by_key[key(item)]
+        own_seeds = seeds(item)
+        for group in candidates:
+            if all(own_seeds.isdisjoint(seeds(member)) for member in group):
+                group.append(item)
+                break
+        else:
+            groups.append([item])
+            candidates.append(groups[-1])
+    return groups
 
 
 def by_system(items: Iterable[_Item], record: Callable[[_Item], Record]) -> list[list[_Item]]:
     """Each system's seeds on one training set. Where a seed has several runs, the newest ones go together."""
     return across_seeds(
         sorted(items, key=lambda each: record(each).created, reverse=True),
-        lambda each: (system_of(record(each)), training_of(record(each))),
-        lambda each: {seed_of(record(each))},
+        lambda each: (naming.system_of(record(each)), training_of(record(each))),
+        lambda each: {record(each).seed},
     )
 
 
@@ -95,20 +111,23 @@ def current(records: Sequence[Record]) -> set[str]:
     A run takes the place of an older one with its name, table and training set, unless that is another of its seeds,
     or another system under a default name.
     """
-    systems: dict[Hashable, dict[Hashable, Record]] = {}
-    kept: dict[Hashable, str] = {}
+    # By place and name, the newest run of each system that still stands there.
+    standing: dict[Hashable, dict[Hashable, Record]] = defaultdict(dict)
+    newest_ids: dict[Hashable, str] = {}
     for record in records:
-        system = system_of(record)
-        rivals = systems.setdefault((_place(record), record.name), {})
-        if system not in rivals and any(naming.replaces(newer, record) for newer in rivals.values()):
-            continue
-        rivals.setdefault(system, record)
-        training = (record.train or {}).get("hash"), record.train_limit
-        kept.setdefault((record.table, record.name, system, seed_of(record), training), record.id)
-    return set(kept.values())
+        system = naming.system_of(record)
+        namesakes = standing[_place(record), record.name]
+        if system not in namesakes:
+            if any(naming.replaces(newer, record) for newer in namesakes.values()):
+                continue
+            namesakes[system] = record
+        training = (record.train.hash, record.train_limit) if record.train else None
+        newest_ids.setdefault((record.table, record.name, system, record.seed, training), record.id)
+    return set(newest_ids.values())
 
 
 def _place(record: Record) -> Hashable:
+    """Runs in different places are told apart by their table or training set, and need no other name."""
     return record.table, training_of(record)
 
 

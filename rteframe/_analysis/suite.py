@@ -1,197 +1,178 @@
-"""Across runs and tables: a system's seeds as one entry, its mean over datasets, and its learning curve."""
+"""Systems by datasets: the rows of several tables side by side, with each system's mean."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from statistics import fmean, stdev
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 
 from attrs import frozen
 
 from rteframe._analysis import run_grouping
-from rteframe._analysis.ranking import Ranking, Standing
-from rteframe._metrics.measure import BoundMetric
-from rteframe._reports.blocks import with_failures
-from rteframe._reports.runs.run_tables import table_title
-from rteframe._store import naming
-from rteframe._store.record import Record
-
-
-class Mean(NamedTuple):
-    value: float | None
-    # The sample standard deviation over seeds; None for one seed.
-    deviation: float | None = None
-
-    @classmethod
-    def of(cls, values: Iterable[float | None]) -> Mean:
-        every = list(values)
-        if len(known := [value for value in every if value is not None]) < len(every) or not every:
-            return cls(None)
-        return cls(fmean(known), stdev(known) if len(known) > 1 else None)
+from rteframe._analysis.ranking import Ranking
+from rteframe._analysis.rows import Mean, Row, by_system, system_row
+from rteframe._analysis.standings import Standing
+from rteframe._analysis.titles import table_title
+from rteframe._metrics.bound_metric import BoundMetric
 
 
 @frozen(eq=False)
-class Entrant:
-    """One system with one training set: a run for each of its seeds."""
-
-    standings: Sequence[Standing]
-
-    @property
-    def record(self) -> Record:
-        return self.standings[0].run.record
-
-    @property
-    def name(self) -> str:
-        return naming.system_name(self.record) if len(self.standings) > 1 else self.record.name
-
-    @property
-    def training(self) -> Hashable:
-        return run_grouping.training_of(self.record)
-
-    @property
-    def marked(self) -> bool:
-        return all(standing.significant and standing.markable for standing in self.standings)
-
-    @property
-    def failed(self) -> int:
-        return sum(standing.run.record.failed for standing in self.standings)
-
-    @property
-    def p_value(self) -> float | None:
-        """The largest of its seeds', as a mark needs them all."""
-        known = [each.p_value for each in self.standings if each.p_value is not None]
-        return max(known) if len(known) == len(self.standings) else None
-
-    def mean(self, measure: BoundMetric) -> Mean:
-        return Mean.of(standing.figures[measure.key] for standing in self.standings)
-
-    def by_seed(self, measure: BoundMetric) -> dict[int, float | None]:
-        return {naming.seed_of(each.run.record): each.figures[measure.key] for each in self.standings}
-
-
-def entrants(standings: Iterable[Standing]) -> list[Entrant]:
-    """In the order of each one's first standing."""
-    order = {standing.run.record.id: (place, standing) for place, standing in enumerate(standings)}
-    gathered = run_grouping.by_system((each for _, each in order.values()), lambda each: each.run.record)
-    return list(map(Entrant, sorted(gathered, key=lambda own: min(order[each.run.record.id][0] for each in own))))
-
-
-@frozen(eq=False)
-class Column:
-    """A dataset's tables: several, where seeds draw other folds or other samples."""
+class DatasetColumn:
+    """The tables of one dataset. There are several where seeds draw other folds or other samples."""
 
     rankings: Sequence[Ranking]
+    # A system's row has its runs from all of those tables.
+    rows: Sequence[Row]
+
+    @classmethod
+    def of(cls, rankings: Sequence[Ranking]) -> DatasetColumn:
+        standings = [standing for ranking in rankings for standing in ranking.standings]
+        return cls(rankings, [system_row(seeds) for seeds in by_system(standings)])
 
     @property
-    def measure(self) -> BoundMetric:
-        return self.rankings[0].measure
+    def metric(self) -> BoundMetric:
+        return self.rankings[0].tested
 
     @property
     def title(self) -> str:
         return table_title(self.rankings[0].reference.record, with_seed=len(self.rankings) == 1)
 
-    @property
-    def entrants(self) -> list[Entrant]:
-        return entrants(standing for ranking in self.rankings for standing in ranking.standings)
-
-
-def columns_of(rankings: Sequence[Ranking]) -> list[Column]:
-    gathered = run_grouping.across_seeds(
-        rankings,
-        lambda ranking: run_grouping.dataset_of(ranking.reference.record),
-        lambda ranking: {naming.seed_of(standing.run.record) for standing in ranking.standings},
-    )
-    return list(map(Column, gathered))
-
 
 @frozen(eq=False)
 class SuiteRow:
+    """A system's row on each dataset."""
+
     name: str
-    # Words for its training set, where the runs on some dataset differ in theirs.
-    training: str
-    # An entrant for each column, or None.
-    cells: Sequence[Entrant | None]
+    # None where it has no run on the dataset.
+    cells: Sequence[Row | None]
     # The plain mean over the datasets, for a system that has them all.
     mean: Mean
-
-
-def _mean_over(columns: Sequence[Column], cells: Sequence[Entrant | None]) -> Mean:
-    present = [(cell, column.measure) for column, cell in zip(columns, cells, strict=True) if cell]
-    if len(present) < len(columns):
-        return Mean(None)
-    seeds = [cell.by_seed(measure) for cell, measure in present]
-    if all(each.keys() == seeds[0].keys() for each in seeds):
-        return Mean.of(Mean.of(each[seed] for each in seeds).value for seed in seeds[0])
-    return Mean(Mean.of(cell.mean(measure).value for cell, measure in present).value)
-
-
-def suite_rows(columns: Sequence[Column]) -> list[SuiteRow]:
-    """A row for each system, or for each of its training sets where it has several on one dataset. Best first."""
-    found = [(place, entrant) for place, column in enumerate(columns) for entrant in column.entrants]
-    trainings: dict[tuple[int, str], set[Hashable]] = {}
-    for place, entrant in found:
-        trainings.setdefault((place, entrant.name), set()).add(entrant.training)
-    split = {name for (_, name), own in trainings.items() if len(own) > 1}
-    differ = any(
-        run_grouping.training_labels(e.record for at, e in found if at == place) for place in range(len(columns))
-    )
-    labels = run_grouping.training_labels(entrant.record for _, entrant in found) if differ else {}
-    cells: dict[tuple[str, Hashable], dict[int, Entrant]] = {}
-    for place, entrant in sorted(found, key=lambda each: each[1].record.created):
-        cells.setdefault((entrant.name, entrant.name in split and entrant.training), {})[place] = entrant
-    rows = []
-    for name, training in dict.fromkeys((each.name, each.name in split and each.training) for _, each in found):
-        own = [cells[name, training].get(place) for place in range(len(columns))]
-        words = ", ".join(dict.fromkeys(labels.get(cell.training, "-") for cell in own if cell)) if labels else ""
-        rows.append(SuiteRow(name, words, own, _mean_over(columns, own)))
-    if (first := columns[0].rankings[0]).order == "name":
-        return sorted(rows, key=lambda row: row.name)
-    if first.order == first.measure.key:
-        rows.sort(key=lambda row: (row.mean.value is None, -first.measure.sign * (row.mean.value or 0)))
-    return rows
+    # The words for its training sets, where the runs on some dataset differ in theirs.
+    training: str = ""
 
 
 @frozen(eq=False)
-class LearningCurves:
-    """Those of one dataset. Each system has its figure at each number of training pairs."""
+class Suite:
+    columns: Sequence[DatasetColumn]
+    # The systems, best first, and what stands below them for comparison.
+    rows: Sequence[SuiteRow]
+    majorities: Sequence[SuiteRow]
+    published: Sequence[SuiteRow]
 
-    title: str
-    measure: BoundMetric
-    rankings: Sequence[Ranking]
-    curves: dict[str, dict[int, Mean]]
+    @classmethod
+    def of(cls, columns: Sequence[DatasetColumn]) -> Suite:
+        rows = _in_order(_system_rows(columns), columns[0].rankings[0])
+        return cls(columns, rows, _majority_rows(columns), _published_rows(columns))
 
+    @property
+    def rankings(self) -> list[Ranking]:
+        return [ranking for column in self.columns for ranking in column.rankings]
 
-def learning_curves(rankings: Sequence[Ranking]) -> list[LearningCurves]:
-    """For each dataset on which some system was trained with several values of `train_limit`."""
-    datasets: dict[Hashable, list[Ranking]] = {}
-    for ranking in rankings:
-        datasets.setdefault(run_grouping.dataset_of(ranking.reference.record, whatever_size=True), []).append(ranking)
-    found = []
-    for own in datasets.values():
-        measure, series = own[0].measure, dict[tuple[str, str, str], dict[int | None, Entrant]]()
-        for entrant in sorted(Column(own).entrants, key=lambda each: each.record.created):
-            if train := entrant.record.train:
-                key = entrant.name, train["name"], run_grouping.source_of(train)
-                series.setdefault(key, {})[entrant.record.train_limit] = entrant
-        series = {key: points for key, points in sorted(series.items()) if len(points) > 1}
-        files = Counter(file for file, _ in {key[1:] for key in series})
-        curves = {
-            with_failures(
-                name if files.total() == 1 else f"{name}, trained on {file}" + f" #{source[:6]}" * (files[file] > 1),
-                sum(each.failed for each in points.values()),
-            ): _curve(points.values(), own[0])
-            for (name, file, source), points in series.items()
-        }
-        if curves:
-            found.append(LearningCurves(Column(own).title, measure, own, curves))
-    return found
+    def mean_over_datasets(self, standing: Standing) -> float | None:
+        """That of the run's system. None for a run that a newer one has displaced."""
+        for row in self.rows:
+            if any(cell and standing in cell.standings for cell in row.cells):
+                return row.mean.value
+        return None
 
 
-def _curve(points: Iterable[Entrant], ranking: Ranking) -> dict[int, Mean]:
-    return {_size(each): Mean(*ranking.shown(each.mean(ranking.measure))) for each in sorted(points, key=_size)}
+def dataset_columns(rankings: Sequence[Ranking]) -> list[DatasetColumn]:
+    datasets = run_grouping.across_seeds(
+        rankings,
+        key=lambda ranking: run_grouping.dataset_of(ranking.reference.record),
+        seeds=lambda ranking: {standing.record.seed for standing in ranking.standings},
+    )
+    return [DatasetColumn.of(tables) for tables in datasets]
 
 
-def _size(entrant: Entrant) -> int:
-    # In search a sample is of whole topics, so its size varies with the seed.
-    return round(fmean((standing.run.record.train or {})["pairs"] for standing in entrant.standings))
+def _system_rows(columns: Sequence[DatasetColumn]) -> list[SuiteRow]:
+    """A row for each system, or for each of its training sets where it has several on one dataset."""
+    split_names = _names_with_several_trainings(columns)
+    systems: dict[Hashable, dict[DatasetColumn, Row]] = defaultdict(dict)
+    for column in columns:
+        for row in column.rows:
+            training = run_grouping.training_of(row.record) if row.name in split_names else None
+            cells = systems[row.name, training]
+            if column not in cells or row.record.created >= cells[column].record.created:
+                cells[column] = row
+    labels = _training_labels(columns)
+    return [_suite_row(cells, columns, labels) for cells in systems.values()]
+
+
+def _suite_row(
+    by_column: Mapping[DatasetColumn, Row], columns: Sequence[DatasetColumn], labels: Mapping[Hashable, str]
+) -> SuiteRow:
+    rows = list(by_column.values())
+    trainings = dict.fromkeys(labels.get(run_grouping.training_of(row.record), "-") for row in rows)
+    return SuiteRow(
+        name=rows[0].name,
+        cells=[by_column.get(column) for column in columns],
+        mean=_mean_over_datasets(by_column) if len(by_column) == len(columns) else Mean(None),
+        training=", ".join(trainings) if labels else "",
+    )
+
+
+def _names_with_several_trainings(columns: Sequence[DatasetColumn]) -> set[str]:
+    trainings = defaultdict(set)
+    for column in columns:
+        for row in column.rows:
+            trainings[column, row.name].add(run_grouping.training_of(row.record))
+    return {name for (_, name), own in trainings.items() if len(own) > 1}
+
+
+def _training_labels(columns: Sequence[DatasetColumn]) -> dict[Hashable, str]:
+    """Each dataset has its own training set, so they need labels only where one dataset has several."""
+    if not any(run_grouping.training_labels(row.record for row in column.rows) for column in columns):
+        return {}
+    return run_grouping.training_labels(row.record for column in columns for row in column.rows)
+
+
+def _mean_over_datasets(rows: Mapping[DatasetColumn, Row]) -> Mean:
+    """It has a deviation only where the system has the same seeds on every dataset."""
+    by_seed = [
+        {standing.record.seed: standing.figures[column.metric.key] for standing in row.standings}
+        for column, row in rows.items()
+    ]
+    seeds = by_seed[0].keys()
+    if all(figures.keys() == seeds for figures in by_seed):
+        return Mean.of(Mean.of(figures[seed] for figures in by_seed).value for seed in seeds)
+    return Mean(Mean.of(row.mean(column.metric).value for column, row in rows.items()).value)
+
+
+def _in_order(rows: list[SuiteRow], first: Ranking) -> list[SuiteRow]:
+    if first.order == "name":
+        return sorted(rows, key=lambda row: row.name)
+    if first.order == first.tested.key:
+        return sorted(rows, key=lambda row: (row.mean.value is None, -first.tested.sign * (row.mean.value or 0)))
+    return rows
+
+
+def _comparison_row(name: str, values: Sequence[float | None], columns: Sequence[DatasetColumn]) -> SuiteRow:
+    cells = [
+        Row(name=name, figures={column.metric.key: Mean(value)}) for column, value in zip(columns, values, strict=True)
+    ]
+    return SuiteRow(name, cells, Mean(Mean.of(values).value))
+
+
+def _majority_rows(columns: Sequence[DatasetColumn]) -> list[SuiteRow]:
+    rankings = [ranking for column in columns for ranking in column.rankings]
+    if not any(ranking.majorities for ranking in rankings):
+        return []
+    name = "all yes" if all(ranking.task == "search" for ranking in rankings) else "majority"
+    values = [Mean.of(map(_best_majority, column.rankings)).value for column in columns]
+    return [_comparison_row(name, values, columns)]
+
+
+def _best_majority(ranking: Ranking) -> float | None:
+    """A table has several majority rows where its training sets differ in their majority."""
+    values = [row.mean(ranking.tested).value for row in ranking.majorities]
+    known = [value for value in values if value is not None]
+    return max(known, key=lambda value: value * ranking.tested.sign, default=None)
+
+
+def _published_rows(columns: Sequence[DatasetColumn]) -> list[SuiteRow]:
+    by_name: dict[str, list[float | None]] = {}
+    for place, column in enumerate(columns):
+        for row in column.rankings[0].published:
+            values = by_name.setdefault(row.name, [None] * len(columns))
+            values[place] = row.mean(column.metric).value
+    return [_comparison_row(name, values, columns) for name, values in by_name.items()]

@@ -117,7 +117,7 @@ def test_time_counts_where_it_is_known_and_a_metric_may_be_better_when_lower():
         result = result_of(run)
         return Run(evolve(result, record=evolve(result.record, seconds=seconds, **more)), run._metrics)
 
-    cached = timed(run("cached"), 0.1, from_cache=20, cache_is_timed=False)
+    cached = timed(run("cached"), 0.1, from_cache=20, untimed_scores=20)
     runs = [timed(run("slow", 1), 9), timed(run("quick", 4), 1), timed(run("neither", 5), 3), cached]
     # Whichever system comes first in a sweep pays for the imports and the normalising.
     runs.append(timed(run("second", 6), 0.01))

@@ -8,7 +8,7 @@ import pytest
 
 import rteframe
 from rteframe import Data, System
-from rteframe._store import format1
+from rteframe._store import run_files
 from tests.reports.made import imported, line, rows
 from tests.support import write
 
@@ -40,7 +40,7 @@ def test_the_majority_is_a_row_and_no_run_and_what_is_undefined_is_a_dash():
     board = rteframe.leaderboard()
     assert [line(board, "majority").split()[at] for at in (1, 2, 4, 5)] == ["(no)", "0.833", "-", "0.000"]
     assert line(board, "1  never").split()[4] == line(run, "all").split()[5] == "-"
-    assert [each["metrics"]["precision"] for each in board.to_json()] == [0]
+    assert [each["metrics"]["precision"] for each in board.to_json()] == [None]
     assert len(list(board)) == len(board.records()) == 1
 
 
@@ -91,8 +91,8 @@ def test_training_limits_give_a_learning_curve(cv):
 
 def test_a_board_unpacks_the_sentences_of_one_run_a_table(monkeypatch):
     rteframe.sweep(["dice", "cosine", "jaccard"], "demo")
-    unpacked, read = [], format1.read_decisions
-    monkeypatch.setattr(format1, "read_decisions", lambda *given: unpacked.append(1) or read(*given))
+    unpacked, read = [], run_files.read_side
+    monkeypatch.setattr(run_files, "read_side", lambda *given: unpacked.append(1) or read(*given))
     board = rteframe.leaderboard(by="label", metric="mcc")
     assert (len(board.to_json()), bool(str(board)), len(unpacked)) == (3, True, 1)
 

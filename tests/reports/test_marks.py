@@ -7,7 +7,7 @@ import pytest
 
 import rteframe
 from rteframe import Data, System
-from rteframe._analysis import ranking
+from rteframe._analysis.standings import corrected
 from rteframe._metrics.significance import LEVEL, exact_sign_flip
 from tests.reports.made import imported, rows
 
@@ -36,7 +36,7 @@ def test_at_most_one_board_in_twenty_of_equal_systems_has_a_mark():
         right = (random.random((20, 800)) < 0.7).astype(int)
         best, *others = right[np.argsort(-right.sum(axis=1))]
         raw = [exact_sign_flip(other - best) for other in others]
-        marked.append(min(ranking.corrected(raw, against_best=True)) < LEVEL)
+        marked.append(min(corrected(raw, against_best=True)) < LEVEL)
     assert np.mean(marked) <= 0.05
 
 

@@ -1,6 +1,5 @@
 """Every system has a row, under a name that tells it from the others."""
 
-import json
 from functools import partial
 from pathlib import Path
 
@@ -56,22 +55,6 @@ def test_two_systems_of_one_name_on_two_datasets_have_no_common_mean():
     rteframe.run(first_words(1), "demo")
     rteframe.run(first_words(2), "demo-search")
     assert [row["mean"] for row in rteframe.leaderboard(by="data").to_json()] == [None, None]
-
-
-def test_closures_that_an_earlier_release_stored_are_all_shown_until_they_are_run_again():
-    for count in (1, 2):
-        rteframe.run(first_words(count))
-    for file in list(Path(".rteframe").glob("runs/*/run.json")):
-        stored = json.loads(file.read_text())
-        del stored["name_is_given"], stored["settings"]
-        stored["signature"] = stored["signature"].replace(rteframe.__version__, "0.2.0")
-        stored["id"] = f"old{stored['id']}"
-        file.write_text(json.dumps(stored))
-        file.parent.rename(file.parent.with_name(stored["id"]))
-    assert [name[:10] for name in names(rteframe.leaderboard())] == ["overlap (#"] * 2
-    for count in (1, 2):
-        rteframe.run(first_words(count))
-    assert names(rteframe.leaderboard()) == ["overlap (count=1)", "overlap (count=2)"]
 
 
 def test_no_secret_or_untracked_value_is_shown_or_stored():

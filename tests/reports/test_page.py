@@ -8,7 +8,7 @@ import pytest
 
 import rteframe
 from rteframe import Data, System
-from rteframe._reports.board.page import board
+from rteframe._reports.board.page import sections
 from tests.reports.made import imported, rows
 from tests.support import missing
 
@@ -166,7 +166,7 @@ def test_every_error_is_found_and_can_be_narrowed(show, usual):
 
 
 def test_past_its_size_the_page_says_what_it_holds_and_how_to_get_the_rest(show, monkeypatch):
-    monkeypatch.setattr(board, "MOST_CHARACTERS", 2_000)
+    monkeypatch.setattr(sections, "MOST_CHARACTERS", 2_000)
     run = imported("poor", rows(200), range(150))
     errors = panel(show(rteframe.leaderboard()), "Errors")
     held = int(status(errors).split()[0])

@@ -10,7 +10,6 @@ from rteframe._reports.report import FORMATS
 from tests.reports.made import imported, rows
 
 WARNING = "Pair p3 was in the training data."
-OLD_WARNING = "Every decision is right. If that label column is the gold, add --label-column none."
 
 
 def stored_with(name, wrong, **fields):
@@ -53,12 +52,10 @@ def test_the_gate_shows_a_warning(cli):
     assert f"Warning for doubtful: {WARNING}" in " ".join(gate.out.split())
 
 
-def test_what_earlier_releases_kept_in_notes_is_shown():
-    stored_with("old", range(3), notes=["Imported from old.csv.", OLD_WARNING, "Shared.", "Its own."])
-    stored_with("other", range(9), notes=["Imported from other.csv.", "Shared."])
-    board = rteframe.leaderboard()
-    assert text(board, "table").endswith(f"Warning for old: {OLD_WARNING} Shared. Note on old: Its own.")
-    assert OLD_WARNING in board.render("csv")
+def test_a_note_that_every_run_has_is_given_once_and_another_with_its_runs_name():
+    stored_with("first", range(3), notes=["Shared.", "Its own."])
+    stored_with("second", range(9), notes=["Shared."])
+    assert text(rteframe.leaderboard(), "table").endswith("p < 0.05). Shared. Note on first: Its own.")
 
 
 def test_a_run_below_chance_keeps_its_warning():

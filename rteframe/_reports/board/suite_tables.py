@@ -1,78 +1,98 @@
-"""Systems by datasets, and learning curves, as tables."""
+"""The tables that span several rankings: systems by datasets, and learning curves."""
 
-from collections.abc import Sequence
+from __future__ import annotations
 
-from rteframe._analysis.suite import Column, LearningCurves, Mean, suite_rows
-from rteframe._reports.blocks import Cell, Sheet, figure_column, number
-from rteframe._reports.board.tables import notes_on, stored_remarks
-from rteframe._reports.board.usage_columns import failed_cells
+from rteframe._analysis.board import Board
+from rteframe._analysis.learning_curves import LearningCurves
+from rteframe._analysis.rows import Mean
+from rteframe._analysis.suite import Suite
+from rteframe._reports.blocks import Sheet, figure_column, number, with_failures
+from rteframe._reports.board.columns import (
+    DAGGER,
+    Column,
+    failed_columns,
+    header_and_rows,
+    marked_figures,
+    marked_heading,
+)
+from rteframe._reports.board.notes import notes_on, stored_remarks
 
-
-def _majority(column: Column) -> float | None:
-    """The best of always giving one answer, where training sets differ in theirs."""
-    key, sign = column.measure.key, column.measure.sign
-    each = ([v for m in ranking.majorities if (v := m.figures[key]) is not None] for ranking in column.rankings)
-    return Mean.of(max(values, key=lambda value: value * sign, default=None) for values in each).value
-
-
-def _three_way(columns: Sequence[Column]) -> bool:
-    return all(column.rankings[0].side.classes == 3 for column in columns)
-
-
-def _titles(columns: Sequence[Column]) -> list[str]:
-    """Without what the sheet's own title says, and with the table's id where two would be the same."""
-    titles = [column.title.replace(", three-way", "") if _three_way(columns) else column.title for column in columns]
-    tables = (column.rankings[0].reference.record.table for column in columns)
-    return [title + f" ({table[:6]})" * (titles.count(title) > 1) for title, table in zip(titles, tables, strict=True)]
+_THREE_WAY = ", three-way"
 
 
-def datasets_sheet(columns: Sequence[Column]) -> Sheet:
-    rows, rankings = suite_rows(columns), [ranking for column in columns for ranking in column.rankings]
-    below: dict[str, list[float | None]] = {}
-    if any(ranking.majorities for ranking in rankings):
-        below["all yes" if all(each.task == "search" for each in rankings) else "majority"] = list(
-            map(_majority, columns)
-        )
-    for place, column in enumerate(columns):
-        for published in column.rankings[0].published:
-            own = below.setdefault(f"† {published.system}", [None] * len(columns))
-            own[place] = published.metrics.get(column.measure.key)
-    one_metric, trained = len({column.measure.key for column in columns}) == 1, any(row.training for row in rows)
-    header = ["system", *["trained on"] * trained]
-    prose = range(len(header))
-    cells: list[Sequence[Cell]] = [[*(row.name for row in rows), *below]]
-    cells += [[row.training for row in rows] + [""] * len(below)] * trained
-    for place, (column, title) in enumerate(zip(columns, _titles(columns), strict=True)):
-        measure, own_cells = column.measure, [row.cells[place] for row in rows]
-        means = [cell.mean(measure) if cell else Mean(None) for cell in own_cells]
-        marks = [bool(cell and cell.marked) for cell in own_cells]
-        cells.append(figure_column(means, measure.sign, [each[place] for each in below.values()], marks))
-        header.append(f"{title} " if one_metric else f"{title}: {measure.title(column.rankings[0].task)} ")
-        if failed := failed_cells(own_cells):
-            cells.append(failed + [""] * len(below))
-            header.append("failed")
-    notes = notes_on(rankings, [cell for row in rows for cell in row.cells if cell])
-    if len(columns) > 1:
-        others = [Mean.of(each).value for each in below.values()]
-        cells.append(figure_column([row.mean for row in rows], columns[0].measure.sign, others))
-        header.append("mean")
-        notes += ["Only a system that has every dataset has a mean."] * any(None in row.cells for row in rows)
-    title = (
-        "Systems by dataset"
-        + ", three-way" * _three_way(columns)
-        + (f": {columns[0].measure.name}" if one_metric else "")
-    )
+def spanning_sheets(board: Board) -> list[Sheet]:
+    sheets = [_suite_sheet(board.suite)] if board.suite else []
+    return sheets + [_learning_sheet(learning) for learning in board.learning_curves]
+
+
+def _suite_sheet(suite: Suite) -> Sheet:
+    below = [*suite.majorities, *suite.published]
+    names = [row.name for row in [*suite.rows, *suite.majorities]] + [f"{DAGGER} {row.name}" for row in suite.published]
+    columns = [Column("system", names)]
+    if any(row.training for row in suite.rows):
+        columns.append(Column("trained on", [row.training for row in suite.rows]))
+    prose = range(len(columns))
+
+    for place, (dataset, heading) in enumerate(zip(suite.columns, _headings(suite), strict=True)):
+        cells = [row.cells[place] for row in suite.rows]
+        figures = marked_figures(dataset.metric, cells, [row.cells[place] for row in below])
+        columns += [Column(marked_heading(heading), figures), *failed_columns(cells)]
+
+    notes = notes_on(suite.rankings, [cell for row in suite.rows for cell in row.cells if cell])
+    if len(suite.columns) > 1:
+        means = [row.mean for row in suite.rows]
+        sign = suite.columns[0].metric.sign
+        columns.append(Column("mean", figure_column(means, sign, [row.mean.value for row in below])))
+        if any(None in row.cells for row in suite.rows):
+            notes.append("Only a system that has every dataset has a mean.")
+
+    header, rows = header_and_rows(columns)
     joined = [place for place, heading in enumerate(header) if heading == "failed"]
-    return Sheet(title, header, list(zip(*cells, strict=True)), prose, len(rows), notes, joined)
+    return Sheet(_title(suite), header, rows, prose, rule_above=len(suite.rows), notes=notes, joined=joined)
 
 
-def learning_sheet(learning: LearningCurves) -> Sheet:
-    curves = learning.curves
-    sizes = sorted({size for curve in curves.values() for size in curve})
-    means = [[curve.get(size, Mean(None)) for size in sizes] for curve in curves.values()]
-    rows = list(zip(map(number, sizes), *(figure_column(each, sign=0) for each in means), strict=True))
-    spread = any(mean.deviation is not None for each in means for mean in each)
-    title = f"Learning curve on {learning.title}: {learning.measure.name}"
-    notes = ["± is the standard deviation over seeds."] if spread else []
-    notes += stored_remarks(learning.rankings)
-    return Sheet(title, ["training pairs", *curves], rows, prose=(), notes=notes)
+def _is_three_way(suite: Suite) -> bool:
+    return all(ranking.side.classes == 3 for ranking in suite.rankings)
+
+
+def _has_one_metric(suite: Suite) -> bool:
+    return len({column.metric.key for column in suite.columns}) == 1
+
+
+def _title(suite: Suite) -> str:
+    title = "Systems by dataset"
+    if _is_three_way(suite):
+        title += _THREE_WAY
+    if _has_one_metric(suite):
+        title += f": {suite.columns[0].metric.name}"
+    return title
+
+
+def _headings(suite: Suite) -> list[str]:
+    """The datasets' headings say what the table's title does not, and have the table's id where two would be equal."""
+    titles = [column.title for column in suite.columns]
+    if _is_three_way(suite):
+        titles = [title.replace(_THREE_WAY, "") for title in titles]
+    headings = []
+    for title, column in zip(titles, suite.columns, strict=True):
+        first = column.rankings[0]
+        heading = f"{title} ({first.table[:6]})" if titles.count(title) > 1 else title
+        if not _has_one_metric(suite):
+            heading += f": {column.metric.title(first.task)}"
+        headings.append(heading)
+    return headings
+
+
+def _learning_sheet(learning: LearningCurves) -> Sheet:
+    sizes = sorted({size for curve in learning.curves for size in curve.points})
+    columns = [Column("training pairs", [number(size) for size in sizes])]
+    for curve in learning.curves:
+        means = [curve.points.get(size, Mean(None)) for size in sizes]
+        # A system's figures at several sizes are no rivals, so none is the best.
+        columns.append(Column(with_failures(curve.name, curve.failed), figure_column(means, sign=0)))
+    notes = []
+    if any(mean.deviation is not None for curve in learning.curves for mean in curve.points.values()):
+        notes.append("± is the standard deviation over seeds.")
+    notes += stored_remarks(learning.dataset.rankings)
+    title = f"Learning curve on {learning.dataset.title}: {learning.dataset.metric.name}"
+    return Sheet(title, *header_and_rows(columns), prose=(), notes=notes)

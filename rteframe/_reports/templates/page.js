@@ -48,7 +48,7 @@ for (const input of document.querySelectorAll(".filter")) {
   });
 }
 
-// Charts
+// Charts, as `board/charts.py` describes them. A field that has its default is left out.
 
 function scale({ log, range }, values, start, end) {
   // On a logarithmic axis, nothing lies one step below the least amount.
@@ -76,18 +76,24 @@ function pen(series, place) {
   return { class: "series", style: series.name ? `color: var(--series-${place % COLOURS}); stroke-dasharray: ${dashes}` : "" };
 }
 
+function segment(x, y, place, steps) {
+  if (place === 0) return `M${x} ${y}`;
+  if (steps === "pre") return `V${y}H${x}`;
+  if (steps === "post") return `H${x}V${y}`;
+  return `L${x} ${y}`;
+}
+
 function plot(chart, width) {
   const height = Math.min(360, width * 0.8);
   const [left, right, top, bottom] = [52, width - 20, 14, height - 40];
   const points = chart.series.flatMap(({ line = [], area = [], dots = [], whiskers = [] }) => [...line, ...area, ...dots, ...whiskers]);
   const x = scale(chart.x, chart.x.range ?? points.map(([first]) => first), left, right);
   const y = scale(chart.y, chart.y.range ?? points.flatMap(([, ...rest]) => rest), bottom, top);
-  const path = (through) =>
-    through.map(([a, b], n) => (n && chart.steps ? `V${y.at(b)}H${x.at(a)}` : `${n ? "L" : "M"}${x.at(a)} ${y.at(b)}`)).join("");
-  const marks = ({ name = "", line, area, dots = [], whiskers = [], hollow, tag }) => [
+  const path = (through, steps) => through.map(([a, b], place) => segment(x.at(a), y.at(b), place, steps)).join("");
+  const marks = ({ name = "", line, area, steps, dots = [], whiskers = [], hollow, tag }) => [
     svg("title", {}, name),
-    ...(line ? [svg("path", { d: path(line) })] : []),
-    ...(area ? [svg("path", { class: "area", d: `${path(area)}V${y.at(0)}` })] : []),
+    ...(line ? [svg("path", { d: path(line, steps) })] : []),
+    ...(area ? [svg("path", { class: "area", d: `${path(area, steps)}V${y.at(0)}` })] : []),
     ...whiskers.map(([a, low, high]) => svg("path", { class: "whisker", d: `M${x.at(a)} ${y.at(low)}V${y.at(high)}` })),
     ...dots.map(([a, b]) => svg("circle", { class: hollow ? "hollow" : "", cx: x.at(a), cy: y.at(b), r: 4 })),
     ...(tag ? dots.map(([a, b]) => svg("text", { x: x.at(a) + 7, y: y.at(b) - 4 }, tag)) : []),

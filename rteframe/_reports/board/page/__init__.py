@@ -1,1 +1,1 @@
-"""The leaderboard's page. These modules decide what it holds; `templates/` lays it out and draws it."""
+"""The leaderboard's page. These modules decide what it holds; `templates/` lays it out and draws its charts."""
