@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,19 +10,20 @@ from attrs import evolve, frozen
 
 from rteframe._base.arrays import Floats, Ints, compact, find_sorted
 from rteframe._base.messages import counted
-from rteframe._data.building import CLASSES
+from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED, name_confusion
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
 from rteframe._data.splits import joins_texts
 
-# Classes are places in `CLASSES`. With two, the second stands for all that is not entailed.
-YES, NO = 0, 1
-# The gold and the answer of each column of `Decisions.counts`.
-CELLS = np.array([YES, NO, YES, NO], dtype=np.int8), np.array([YES, YES, NO, NO], dtype=np.int8)
+# The gold class and the answer that each column of `Decisions.counts` stands for.
+COUNTED_GOLD = np.array([ENTAILMENT, NOT_ENTAILED, ENTAILMENT, NOT_ENTAILED], dtype=np.int8)
+COUNTED_ANSWER = np.array([ENTAILMENT, ENTAILMENT, NOT_ENTAILED, NOT_ENTAILED], dtype=np.int8)
+
+_ROW_FIELDS = ("hypothesis", "gold", "predicted", "confidence", "weight")
 
 
-@frozen(eq=False)
+@frozen(slots=False, eq=False)
 class Answers:
     """Labelled pairs. A row stands for `weight` pairs of one hypothesis, so that dropped pairs take no room.
 
@@ -30,8 +32,9 @@ class Answers:
 
     task: Task
     hypothesis: Ints
-    # The independent unit that is resampled: the pair's cluster.
-    unit: Ints
+    # For each of the side's hypotheses, its cluster: the independent unit that is resampled.
+    clusters: Ints
+    # Class indexes.
     gold: Ints
     predicted: Ints
     confidence: Floats
@@ -40,54 +43,54 @@ class Answers:
     given_units: Ints | None = None
 
     @classmethod
-    def _on(cls, side: Side, hypothesis: Ints, *columns: Any) -> Answers:
-        return evolve(cls(side.task, hypothesis, side.clusters.numbers[hypothesis], *columns), given_units=side.units)
+    def of(cls, decisions: Decisions, confidences: bool = True) -> Answers:
+        """All of a run's answers. Without confidences, a search takes only a few rows for each hypothesis."""
+        side = decisions.side
+        if side.task == "pairs":
+            return cls.at(decisions, side.labelled_positions())
+        if not confidences:
+            return _from_counts(side, decisions.counts)
+        scored = _scored(decisions)
+        if len(scored) == decisions.counts.sum():
+            return scored
+        dropped = _from_counts(side, decisions.counts - _to_counts(scored))
+        rows: dict[str, Any] = {}
+        for name in _ROW_FIELDS:
+            rows[name] = np.concatenate([getattr(scored, name), getattr(dropped, name)])
+        return evolve(scored, **rows)
 
     @classmethod
     def at(cls, decisions: Decisions, positions: Ints) -> Answers:
         """A row for each of some sorted positions, all of which have a label."""
-        side, every = decisions.side, np.array_equal(decisions.positions, positions)
-        places, scored = (slice(None), slice(None)) if every else find_sorted(decisions.positions, positions)
-        predicted, confidence = np.full(len(positions), NO, dtype=np.int8), np.full(len(positions), -np.inf)
-        classes = decisions.predicted_classes
-        predicted[scored] = ~decisions.predicted[places] if classes is None else classes[places]
-        confidence[scored] = decisions.confidences[places]
-        weight = np.broadcast_to(np.int64(1), len(positions))
-        return cls._on(
-            side, side.layout.hypothesis_at(positions), gold_classes(side, positions), predicted, confidence, weight
-        )
-
-    @classmethod
-    def _counted(cls, side: Side, counts: Ints) -> Answers:
-        hypothesis, cell = np.nonzero(counts)
-        confidence = np.full(len(cell), -np.inf)
-        return cls._on(side, hypothesis, CELLS[0][cell], CELLS[1][cell], confidence, counts[hypothesis, cell])
-
-    @classmethod
-    def of(cls, decisions: Decisions, confidences: bool = True) -> Answers:
-        """All of a run's. Without confidences, a search takes only a few rows a hypothesis."""
+        if np.array_equal(decisions.positions, positions):
+            return _scored(decisions)
+        places, was_scored = find_sorted(decisions.positions, positions)
+        predicted = np.full(len(positions), NOT_ENTAILED, dtype=np.int8)
+        predicted[was_scored] = decisions.predicted_class[places]
+        confidence = np.full(len(positions), -np.inf)
+        confidence[was_scored] = decisions.confidences[places]
         side = decisions.side
-        if side.task == "pairs":
-            return cls.at(decisions, labelled_positions(side))
-        if not confidences:
-            return cls._counted(side, decisions.counts)
-        scored = cls.at(decisions, decisions.positions[decisions.gold >= 0])
-        if len(scored) == decisions.counts.sum():
-            return scored
-        cells = scored.hypothesis * 4 + scored.predicted * 2 + scored.gold
-        left = decisions.counts - np.bincount(cells, minlength=decisions.counts.size).reshape(-1, 4)
-        columns = map(np.concatenate, zip(scored.columns, cls._counted(side, left).columns, strict=True))
-        return evolve(cls(side.task, *columns), given_units=side.units)
-
-    @property
-    def columns(self) -> tuple[Any, ...]:
-        return self.hypothesis, self.unit, self.gold, self.predicted, self.confidence, self.weight
+        return _on(side, side.layout.hypothesis_at(positions), side.gold_class_at(positions), predicted, confidence)
 
     def __len__(self) -> int:
         return len(self.weight)
 
     def __getitem__(self, rows: Any) -> Answers:
-        return evolve(Answers(self.task, *(column[rows] for column in self.columns)), given_units=self.given_units)
+        return evolve(self, **{name: getattr(self, name)[rows] for name in _ROW_FIELDS})
+
+    def always(self, answer: int) -> Answers:
+        """What a system that always gives this answer would have."""
+        return evolve(self, predicted=np.full_like(self.predicted, answer))
+
+    @cached_property
+    def unit(self) -> Ints:
+        """Each row's cluster."""
+        return self.clusters[self.hypothesis]
+
+    @property
+    def own_unit(self) -> Ints:
+        """Each row's unit as the user gave it; without any, its cluster."""
+        return self.unit if self.given_units is None else self.given_units[self.hypothesis]
 
     @property
     def pairs(self) -> int:
@@ -95,42 +98,75 @@ class Answers:
 
     @property
     def units(self) -> int:
-        return len(compact(self.unit)[0])
+        return _count_distinct(self.unit)
 
     @property
-    def own_unit(self) -> Ints:
-        """Each row's unit as the user gave it; without any, its cluster."""
-        return self.unit if self.given_units is None else self.given_units[self.hypothesis]
-
-    def always(self, answer: int) -> Answers:
-        return evolve(self, predicted=np.full_like(self.predicted, answer))
-
-
-def labelled_positions(side: Side) -> Ints:
-    every = np.arange(len(side))
-    return every[side.gold.at(every) >= 0] if side.unlabelled else every
-
-
-def gold_classes(side: Side, positions: Ints) -> Ints:
-    """The class at each of some sorted positions, all of which have a label."""
-    return side.gold.classes_at(positions) if side.classes == 3 else 1 - side.gold.at(positions)
-
-
-def confusion(decisions: Decisions) -> dict[str, dict[str, int]]:
-    """Of a three-way run: for each gold class, how often each class was answered."""
-    answers = Answers.of(decisions)
-    counts = np.bincount(answers.gold * 3 + answers.predicted, minlength=9).reshape(3, 3).tolist()
-    return {gold: dict(zip(CLASSES, row, strict=True)) for gold, row in zip(CLASSES, counts, strict=True)}
+    def units_of_rarest_class(self) -> int:
+        """Where no unit is wrong, it is the rarest class that leaves most doubt."""
+        classes, _ = compact(self.gold)
+        return min((_count_distinct(self.unit[self.gold == each]) for each in classes), default=0)
 
 
 def units_of(decisions: Decisions) -> str:
     """What is resampled, in words, as in `80 texts`."""
-    side, layout, answers = decisions.side, decisions.side.layout, Answers.of(decisions, confidences=False)
+    side = decisions.side
+    answers = Answers.of(decisions, confidences=False)
     if joins_texts(side):
-        are_given = side.units is not None and answers.units == len(compact(answers.own_unit)[0])
+        are_given = side.units is not None and answers.units == _count_distinct(answers.own_unit)
         return counted(answers.units, "unit" if are_given else "cluster")
-    if layout.task == "pairs":
+    if side.task == "pairs":
         return counted(answers.units, "pair" if answers.units == answers.pairs else "text")
-    if len(layout.group_names) > 1:
+    if len(side.groups) > 1:
         return counted(answers.units, "topic")
     return counted(answers.units, "hypothesis", "hypotheses")
+
+
+def _on(
+    side: Side, hypothesis: Ints, gold: Ints, predicted: Ints, confidence: Floats, weight: Ints | None = None
+) -> Answers:
+    if weight is None:
+        # These ones take no memory.
+        weight = np.broadcast_to(np.int64(1), len(gold))
+    return Answers(side.task, hypothesis, side.clusters.numbers, gold, predicted, confidence, weight, side.units)
+
+
+def _scored(decisions: Decisions) -> Answers:
+    """The labelled pairs that were scored. Where that is every pair, the run's arrays are not copied."""
+    side = decisions.side
+    hypothesis = side.layout.hypothesis_at(decisions.positions)
+    answers = _on(side, hypothesis, decisions.gold_class, decisions.predicted_class, decisions.confidences)
+    labelled = answers.gold != UNLABELLED
+    return answers if labelled.all() else answers[labelled]
+
+
+def _from_counts(side: Side, counts: Ints) -> Answers:
+    hypothesis, column = np.nonzero(counts)
+    confidence = np.full(len(column), -np.inf)
+    return _on(side, hypothesis, COUNTED_GOLD[column], COUNTED_ANSWER[column], confidence, counts[hypothesis, column])
+
+
+def _to_counts(answers: Answers) -> Ints:
+    """As `Decisions.counts`, for rows of two classes that each stand for one pair."""
+    cells = answers.hypothesis * 4 + answers.predicted * 2 + answers.gold
+    return np.bincount(cells, minlength=4 * len(answers.clusters)).reshape(-1, 4)
+
+
+def _count_distinct(numbers: Ints) -> int:
+    distinct, _ = compact(numbers)
+    return len(distinct)
+
+
+# SHIM
+YES, NO = ENTAILMENT, NOT_ENTAILED
+
+
+def labelled_positions(side: Side) -> Ints:
+    return side.labelled_positions()
+
+
+def gold_classes(side: Side, positions: Ints) -> Ints:
+    return side.gold_class_at(positions)
+
+
+def confusion(decisions: Decisions) -> dict[str, dict[str, int]]:
+    return name_confusion(decisions.confusion)

@@ -10,60 +10,48 @@ import numpy as np
 from attrs import evolve, frozen
 
 from rteframe._base.arrays import Floats, Ints
-from rteframe._metrics import intervals, significance
-from rteframe._metrics.significance import TOLERANCE, Interval, Statistic
+from rteframe._metrics import intervals, resampling, significance
+from rteframe._metrics.intervals import Interval
+from rteframe._metrics.resampling import TOLERANCE, Statistic
 
 # Beyond this many, the jackknife gives a variance as well as the bootstrap does, and far sooner.
 _MANY_UNITS = 200
-
-
-def _variance(draws: Floats) -> float:
-    """That of the draws that are defined; 0 where they all agree."""
-    draws = draws[~np.isnan(draws)]
-    return float(draws.var()) if len(draws) and np.ptp(draws) > TOLERANCE else 0.0
-
-
-def _percentile_interval(value: float, draws: Floats, units: int) -> Interval | None:
-    found = significance.percentile_interval(draws, units)
-    # The draws of a biased metric can all lie to one side.
-    return found and (min(found[0], value), max(found[1], value))
 
 
 @frozen(slots=False, eq=False, kw_only=True)
 class Estimate:
     """Two estimates that are compared must come from one metric, on the same pairs."""
 
-    # None where the metric is undefined.
+    # None where the metric is undefined. It then has no interval, and differs significantly from nothing.
     value: float | None
     units: int
     pairs: int
+    # How many units an exact interval can rest on.
+    trials: int
     bounds: Interval | None
     # What stands in for bounds that are not declared, as long as the draws keep within it.
     extremes: Interval | None = None
-    # How many units an exact interval can rest on.
-    trials: Callable[[], int]
-    # Whether the value is the share of successes among those trials, with no unit holding more than one.
+    # Whether the value is the share of successes among the trials, with no unit holding more than one.
     is_binomial: bool = False
 
+    def p_value(self, other: Any) -> float:
+        """The two-sided p-value of the difference between this estimate and another."""
+        raise NotImplementedError
+
     def _draws(self) -> Floats:
+        """The value in each bootstrap draw of the units."""
         raise NotImplementedError
 
     def _paired_draws(self, other: Any) -> Floats:
+        """This value less the other, in each bootstrap draw."""
         raise NotImplementedError
 
     def _differing_units(self, other: Any) -> int:
         return self.units
 
-    def p_value(self, other: Any) -> float:
-        raise NotImplementedError
-
     def settled(self) -> Estimate:
         """The same, holding nothing of the pairs, so that many runs' estimates fit in memory."""
         return self
-
-    @cached_property
-    def _variance(self) -> float:
-        return _variance(self._draws())
 
     @property
     def varies(self) -> bool:
@@ -71,83 +59,107 @@ class Estimate:
         return self._variance > 0
 
     @cached_property
-    def _range(self) -> Interval | None:
-        if self.bounds or self.extremes is None:
-            return self.bounds
-        draws, (low, high) = self._draws(), self.extremes
-        return None if ((draws < low - TOLERANCE) | (draws > high + TOLERANCE)).any() else self.extremes
-
-    @cached_property
     def interval(self) -> Interval | None:
         """At 95%. None where there is only one unit, or the units all agree and the metric has no bounds."""
-        value = self.value or 0.0
-        if self.units < 2:
+        if self.value is None or self.units < 2:
             return None
         if self.is_binomial:
-            return significance.exact_interval(round(value * self.trials()), self.trials())
+            return intervals.exact_interval(round(self.value * self.trials), self.trials)
         if self._range is None:
-            return _percentile_interval(value, self._draws(), self.units)
-        sample = intervals.Sample(self.units, self.pairs, self.trials())
-        return intervals.bounded_interval(value, self._variance, self._range, sample)
+            return intervals.percentile_interval(self.value, self._draws(), self.units)
+        sample = intervals.Sample(self.units, self.pairs, self.trials)
+        return intervals.bounded_interval(self.value, self._variance, self._range, sample)
 
     def difference_interval(self, other: Estimate) -> Interval | None:
         """For this value less the other. It leaves out 0 exactly where `p_value` is significant."""
-        difference = (self.value or 0.0) - (other.value or 0.0)
-        found = self._difference_interval(other, difference) if self.units > 1 else None
-        return found and intervals.agreeing_with_test(found, difference, self.p_value(other))
+        if self.value is None or other.value is None or self.units < 2:
+            return None
+        difference = self.value - other.value
+        interval = self._difference_interval(other, difference)
+        if interval is None:
+            return None
+        return intervals.agreeing_with_test(interval, difference, self.p_value(other))
 
     def _difference_interval(self, other: Estimate, difference: float) -> Interval | None:
         draws = self._paired_draws(other)
         if self._range is None:
-            return _percentile_interval(difference, draws, self.units)
-        width, variance = self._range[1] - self._range[0], _variance(draws)
-        sample = intervals.Sample(self.units, self.pairs, min(self.trials(), other.trials()))
+            return intervals.percentile_interval(difference, draws, self.units)
+        width = self._range[1] - self._range[0]
+        variance = _variance_of(draws)
+        sample = intervals.Sample(self.units, self.pairs, min(self.trials, other.trials))
         if variance == 0:
-            return significance.unanimous_interval(difference, (-width, width), sample.trials)
+            return intervals.unanimous_interval(difference, (-width, width), sample.trials)
         return intervals.difference_interval(difference, variance, width, sample, self._differing_units(other))
+
+    @cached_property
+    def _variance(self) -> float:
+        return _variance_of(self._draws())
+
+    @cached_property
+    def _range(self) -> Interval | None:
+        """The values that the metric can take, where they are known."""
+        if self.bounds or self.extremes is None:
+            return self.bounds
+        low, high = self.extremes
+        draws = self._draws()
+        is_outside = (draws < low - TOLERANCE) | (draws > high + TOLERANCE)
+        return None if is_outside.any() else self.extremes
 
 
 @frozen(slots=False, eq=False, kw_only=True)
 class FromSums(Estimate):
+    """An estimate of a function of sums, which is resampled without going back to the pairs."""
+
     # A row for each unit.
     sums: Any
     statistic: Statistic
     # For accuracy, each unit's number of right answers, which allows an exact test.
-    right: Ints | None = None
+    right_answers: Ints | None = None
+
+    def p_value(self, other: FromSums) -> float:
+        if self.right_answers is not None and other.right_answers is not None:
+            return significance.exact_sign_flip(other.right_answers - self.right_answers)
+        return significance.permutation_p_value(self.sums, other.sums, self.statistic)
 
     def _draws(self) -> Floats:
-        return significance.bootstrap(self.sums, self.statistic)
-
-    @cached_property
-    def _variance(self) -> float:
-        if self.units > _MANY_UNITS:
-            return significance.jackknife_variance(self.sums, self.statistic)
-        return _variance(self._draws())
+        return resampling.bootstrap(self.sums, self.statistic)
 
     def _paired_draws(self, other: FromSums) -> Floats:
-        both = np.hstack([self.sums, other.sums])
-        return significance.bootstrap(both, lambda drawn: np.subtract(*map(self.statistic, np.hsplit(drawn, 2))))
+        def difference(drawn: Any) -> Floats:
+            own, others = np.hsplit(drawn, 2)
+            return self.statistic(own) - self.statistic(others)
+
+        return resampling.bootstrap(np.hstack([self.sums, other.sums]), difference)
 
     def _differing_units(self, other: FromSums) -> int:
         return int((self.sums != other.sums).any(axis=1).sum())
 
-    def p_value(self, other: FromSums) -> float:
-        if self.right is not None and other.right is not None:
-            return significance.exact_sign_flip(other.right - self.right)
-        return significance.permutation_p_value(self.sums, other.sums, self.statistic)
+    @cached_property
+    def _variance(self) -> float:
+        if self.units > _MANY_UNITS:
+            return resampling.jackknife_variance(self.sums, self.statistic)
+        return _variance_of(self._draws())
 
 
 @frozen(slots=False, eq=False, kw_only=True)
 class FromDraws(Estimate):
-    # The value in each of some seeded draws of the units, which are the same for every system.
+    """An estimate of a plain function, which is called on each draw when an interval or a test first needs that."""
+
+    # Gives the value in each of some seeded draws of the units, which are the same for every system.
     resample: Callable[[], Floats]
 
     @cached_property
     def draws(self) -> Floats:
         return self.resample()
 
+    def p_value(self, other: FromDraws) -> float:
+        if self.value is None or other.value is None:
+            return 1.0
+        return significance.bootstrap_p_value(self.value - other.value, self._paired_draws(other), self.units)
+
     def settled(self) -> FromDraws:
-        return evolve(self, resample=self.draws.view)
+        draws = self.draws
+        return evolve(self, resample=lambda: draws)
 
     def _draws(self) -> Floats:
         return self.draws
@@ -155,6 +167,10 @@ class FromDraws(Estimate):
     def _paired_draws(self, other: FromDraws) -> Floats:
         return self.draws - other.draws
 
-    def p_value(self, other: FromDraws) -> float:
-        difference = (self.value or 0.0) - (other.value or 0.0)
-        return significance.bootstrap_p_value(difference, self._paired_draws(other), self.units)
+
+def _variance_of(draws: Floats) -> float:
+    """The variance of the draws that are defined; 0 where they all agree."""
+    defined = draws[~np.isnan(draws)]
+    if len(defined) == 0 or np.ptp(defined) <= TOLERANCE:
+        return 0.0
+    return float(defined.var())

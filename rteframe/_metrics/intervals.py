@@ -5,9 +5,15 @@ bootstrap gives only the variance here, and each interval allows for a cluster t
 """
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from rteframe._metrics.significance import LEVEL, TOLERANCE, Interval, exact_interval
+import numpy as np
+
+from rteframe._base.arrays import Floats
+from rteframe._metrics.resampling import TOLERANCE
+from rteframe._metrics.significance import LEVEL
+
+Interval: TypeAlias = tuple[float, float]
 
 
 class Sample(NamedTuple):
@@ -19,6 +25,37 @@ class Sample(NamedTuple):
     @property
     def pairs_per_cluster(self) -> float:
         return self.pairs / self.clusters
+
+
+def exact_interval(successes: float, trials: float) -> Interval:
+    """Clopper and Pearson's interval for a proportion."""
+    from scipy.special import betaincinv
+
+    low = betaincinv(successes, trials - successes + 1, LEVEL / 2) if successes else 0.0
+    high = betaincinv(successes + 1, trials - successes, 1 - LEVEL / 2) if successes < trials else 1.0
+    return float(low), float(high)
+
+
+def unanimous_interval(value: float, bounds: Interval, units: int) -> Interval:
+    """Where all units give one value, as large a share as the exact interval allows could lie at either bound."""
+    _, unseen = exact_interval(0, units)
+    return value + unseen * (bounds[0] - value), value + unseen * (bounds[1] - value)
+
+
+def percentile_interval(value: float, draws: Floats, units: int) -> Interval | None:
+    """For a metric without bounds: the middle 95% of the draws that are defined. None where that has no width."""
+    from scipy.special import ndtr, stdtrit
+
+    defined = draws[~np.isnan(draws)]
+    if len(defined) == 0:
+        return None
+    # Plain percentiles are too narrow on few units; this widens them as Student's t would.
+    tail = ndtr(stdtrit(units - 1, LEVEL / 2) * (units / (units - 1)) ** 0.5)
+    low, high = np.quantile(defined, [tail, 1 - tail]).tolist()
+    if high - low <= TOLERANCE:
+        return None
+    # The draws of a biased metric can all lie to one side of its value.
+    return min(low, value), max(high, value)
 
 
 def _critical_values(sample: Sample) -> tuple[float, float]:
@@ -35,7 +72,8 @@ def bounded_interval(value: float, variance: float, bounds: Interval, sample: Sa
     with the rarer outcome tell how alike a cluster's pairs are. So 1 / size is a mean over those, and over one more
     for which a cluster's pairs are all alike: 1 / trials. Where every cluster agrees, that one alone is left.
     """
-    lowest, width = bounds[0], bounds[1] - bounds[0]
+    lowest, highest = bounds
+    width = highest - lowest
     share = min(max((value - lowest) / width, 0.0), 1.0)
     trials = max(sample.trials, 1)
     telling = trials * min(1.0, sample.pairs_per_cluster * min(share, 1 - share))
@@ -55,7 +93,8 @@ def difference_interval(difference: float, variance: float, width: float, sample
     be `differing` on, but never less than a pair in a cluster of that size would.
     """
     added = 2 * (width / max(sample.trials, 1)) ** 2 / min(differing + 1, sample.pairs_per_cluster)
-    margin = _critical_values(sample)[1] * math.sqrt(variance + added)
+    _, student = _critical_values(sample)
+    margin = student * math.sqrt(variance + added)
     return max(difference - margin, -width), min(difference + margin, width)
 
 
@@ -68,10 +107,13 @@ def agreeing_with_test(interval: Interval, difference: float, p_value: float) ->
     from scipy.special import ndtri
 
     low, high = interval
-    if (p_value < LEVEL) != (low <= 0 <= high):
+    is_significant = p_value < LEVEL
+    leaves_out_zero = low > 0 or high < 0
+    if is_significant == leaves_out_zero:
         return interval
     if difference < 0:
         low, high = agreeing_with_test((-high, -low), -difference, p_value)
         return -high, -low
     score = max(float(-ndtri(p_value / 2)), TOLERANCE)
-    return max(difference * (1 + float(ndtri(LEVEL / 2)) / score), -high), high
+    limit = difference * (1 + float(ndtri(LEVEL / 2)) / score)
+    return max(limit, -high), high

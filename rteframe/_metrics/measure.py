@@ -1,3 +1,5 @@
-from rteframe._metrics.bound_metric import BoundMetric, Summed
+# SHIM
+from rteframe._metrics.bound_metric import BoundMetric
+from rteframe._metrics.summed import SummedMetric as Summed
 
 __all__ = ["BoundMetric", "Summed"]

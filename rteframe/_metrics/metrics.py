@@ -1,8 +1,7 @@
-"""The metrics that the loaded plugins offer, computed from a run's decisions when it is viewed."""
+"""The metrics that the loaded plugins offer. They are computed from a run's decisions when it is viewed."""
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -10,32 +9,32 @@ from typing import Any
 
 from attrs import frozen
 
-from rteframe._base.arrays import compact
 from rteframe._base.errors import InputError, RteframeError
 from rteframe._base.messages import shorten, suggestion, warn
 from rteframe._data.decisions import Decisions
-from rteframe._data.layout import pick
-from rteframe._metrics.answers import Answers
-from rteframe._metrics.bound_metric import BoundMetric, Summed, Whole
-from rteframe._metrics.released import RELEASED, Figures
+from rteframe._metrics.binding import binding_for, json_key
+from rteframe._metrics.bound_metric import BoundMetric
+from rteframe._metrics.figures import Evaluator, Figures
+from rteframe._metrics.figures import values_by_group as values_by_group  # SHIM
+from rteframe._metrics.standard import STANDARD
 from rteframe._parts.factory import Factory
 from rteframe._parts.options import options_of
 from rteframe._parts.part import Part
 
 
-def _key(name: str) -> str:
-    return name.replace("-", "_")
+def bind(part: Part) -> BoundMetric:
+    """A metric part as the core calls it. Its key in JSON is its name, followed by any options."""
+    key = json_key(part.name) + part.label.removeprefix(part.name)
+    binding = binding_for(part.instance, part.tags)
+    return binding(key, part.instance, part.tags, part.guard)
 
 
-def measure_of(part: Part) -> BoundMetric:
-    if part.entry.plugin and _key(part.name) in RELEASED:
-        return RELEASED[_key(part.name)]
-    route = Summed if hasattr(part.instance, "statistics") else Whole
-    return route(_key(part.name) + part.label.removeprefix(part.name), part.instance, part.guard)
+measure_of = bind  # SHIM
 
 
 @contextmanager
-def _left_out_if_broken() -> Iterator[None]:
+def left_out_if_broken() -> Iterator[None]:
+    """A plugin's metric that fails is named in a warning, and the report goes on without it."""
     try:
         yield
     except RteframeError as error:
@@ -44,78 +43,71 @@ def _left_out_if_broken() -> Iterator[None]:
 
 @frozen(slots=False, eq=False)
 class Metrics:
+    """Finds a workspace's metrics, and adds their figures to those that a run's record holds."""
+
     # Plugins are loaded only once a metric of theirs is wanted.
     factory: Callable[[], Factory]
 
     def find(self, given: Any, others: Sequence[str] = ()) -> BoundMetric:
         """A metric by its spec, with hyphens or underscores; or a function, class or object.
 
-        `others` are words that would have been accepted in its place.
+        `others` are words that would have been accepted in its place, for the suggestion after a misspelling.
         """
-        released = isinstance(given, str) and _key(given) in RELEASED
-        return RELEASED[_key(given)] if released else measure_of(self.part(given, others))
+        if isinstance(given, str) and json_key(given) in STANDARD:
+            return STANDARD[json_key(given)]
+        return bind(self.part(given, others))
 
     def part(self, given: Any, others: Sequence[str] = ()) -> Part:
         if isinstance(given, str):
             name, colon, options = given.removeprefix("metric/").partition(":")
-            known = {_key(each): each for each in self.factory().registry.names("metric")}
-            if _key(name) not in known:
-                hint = suggestion(name, [*known.values(), *others])
+            names_by_key = {json_key(each): each for each in self.factory().registry.names("metric")}
+            if json_key(name) not in names_by_key:
+                hint = suggestion(name, [*names_by_key.values(), *others])
                 raise InputError(f"there is no metric named {shorten(name)!r}. {hint}")
-            given = known[_key(name)] + colon + options
+            given = names_by_key[json_key(name)] + colon + options
         return self.factory().part("metric", given)
 
-    @cached_property
-    def _added(self) -> dict[str, BoundMetric]:
-        """Every metric beyond the released ones, but for those that need an option."""
-        factory, found = self.factory(), {}
-        for entry in factory.registry.entries("metric"):
-            if _key(entry.name) not in RELEASED and not any(
-                each.required for each in options_of(entry.target).values()
-            ):
-                with _left_out_if_broken():
-                    found[_key(entry.name)] = measure_of(factory.part("metric", entry.name))
-        return found
-
     def applying(self, decisions: Decisions, asked: Sequence[BoundMetric] = ()) -> list[BoundMetric]:
-        """The metrics beyond the released ones that apply to a run, with any that were asked for."""
-        found = []
-        for measure in (self._added | {each.key: each for each in asked if each.key not in RELEASED}).values():
-            with _left_out_if_broken():
-                found += [] if measure.obstacle(decisions) else [measure]
-        return found
+        """The metrics beyond the standard ones that apply to a run, with any that were asked for."""
+        candidates = self._from_plugins | {metric.key: metric for metric in asked if metric.key not in STANDARD}
+        applying = []
+        for metric in candidates.values():
+            with left_out_if_broken():
+                if not metric.obstacle(decisions):
+                    applying.append(metric)
+        return applying
 
     def figures(self, decisions: Decisions, recorded: Figures, asked: Sequence[BoundMetric] = ()) -> Figures:
         """A record's figures, and then every other that applies."""
-        answers = functools.cache(lambda confidences: Answers.of(decisions, confidences))
-        added = values(self.applying(decisions, asked), lambda measure: answers(measure.reads_confidences))
-        return recorded | {key: value for key, value in added.items() if key not in recorded}
+        evaluator = Evaluator(decisions)
+        figures = dict(recorded)
+        for metric in self.applying(decisions, asked):
+            with left_out_if_broken():
+                figures.setdefault(metric.key, evaluator.overall(metric))
+        return figures
 
     def by_group(
         self, decisions: Decisions, recorded: Mapping[str, Figures], asked: Sequence[BoundMetric] = ()
     ) -> dict[str, Figures]:
-        """The same for each group."""
-        answers, added = functools.cache(lambda confidences: Answers.of(decisions, confidences)), {}
-        for measure in self.applying(decisions, asked):
-            with _left_out_if_broken():
-                added[measure.key] = values_by_group(measure, decisions, answers(measure.reads_confidences))
-        return {group: own | {key: each[group] for key, each in added.items()} for group, own in recorded.items()}
+        """For each group, a record's figures, and then every other that applies."""
+        evaluator = Evaluator(decisions)
+        figures = {group: dict(own) for group, own in recorded.items()}
+        for metric in self.applying(decisions, asked):
+            with left_out_if_broken():
+                values = evaluator.by_group(metric)
+                for group in figures:
+                    figures[group][metric.key] = values[group]
+        return figures
 
-
-def values(measures: Sequence[BoundMetric], answers: Callable[[BoundMetric], Answers]) -> Figures:
-    found: Figures = {}
-    for measure in measures:
-        with _left_out_if_broken():
-            found[measure.key] = measure.estimate(answers(measure)).value
-    return found
-
-
-def values_by_group(measure: BoundMetric, decisions: Decisions, answers: Answers | None = None) -> Figures:
-    """One metric in each group that has a labelled pair."""
-    side, answers = decisions.side, answers or measure.answers(decisions)
-    groups, segments = compact(side.layout.hypotheses.group[answers.hypothesis])
-    found = [None] * len(groups) if measure.obstacle(decisions) else measure.by_segment(answers, segments)
-    return dict(zip(pick(side.layout.group_names, groups), found, strict=True))
-
-
-bind = measure_of
+    @cached_property
+    def _from_plugins(self) -> dict[str, BoundMetric]:
+        """Every metric beyond the standard ones, except those that need an option."""
+        factory = self.factory()
+        found = {}
+        for entry in factory.registry.entries("metric"):
+            key = json_key(entry.name)
+            if key in STANDARD or any(option.required for option in options_of(entry.target).values()):
+                continue
+            with left_out_if_broken():
+                found[key] = bind(factory.part("metric", entry.name))
+        return found

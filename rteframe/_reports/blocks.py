@@ -7,7 +7,9 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
+
+from rteframe._base.messages import printable
 
 _PUBLIC_DIGITS = 4
 
@@ -45,8 +47,12 @@ class Figure:
     spread_is_blank: bool = False
 
     def __str__(self) -> str:
-        spread = self.spread and f"{'' if self.mark else ' '}± {self.spread}"
-        return self.value + self.mark + (" " * len(spread) if self.spread_is_blank else spread)
+        if not self.spread:
+            return self.value + self.mark
+        spread = f"± {self.spread}"
+        if self.spread_is_blank:
+            spread = " " * len(spread)
+        return self.value + (self.mark or " ") + spread
 
 
 @frozen
@@ -78,13 +84,18 @@ class Sheet:
     joined: Collection[int] = ()
 
     @property
-    def naming(self) -> int:
+    def name_columns(self) -> int:
         """How many columns name a row: the first, with any words that follow a rank or a name."""
         if 1 not in self.prose:
             return 1
-        figures = [place for place in range(1, len(self.header)) if place not in self.prose]
-        ranked = any(isinstance(cell, Figure) for row in self.rows[:1] for cell in row)
-        return figures[0] if ranked else 1 + (0 not in self.prose)
+        is_ranking = any(isinstance(cell, Figure) for row in self.rows[:1] for cell in row)
+        if is_ranking:
+            return next(place for place in range(1, len(self.header)) if place not in self.prose)
+        return 1 if 0 in self.prose else 2
+
+    @property
+    def naming(self) -> int:  # SHIM
+        return self.name_columns
 
     @property
     def order_is_free(self) -> bool:
@@ -93,6 +104,11 @@ class Sheet:
 
 
 Block: TypeAlias = Sheet | Marked | str
+
+
+def on_one_line(cell: Cell) -> str:
+    """A cell's text, with each run of white space as one space, and no control character."""
+    return " ".join(printable(str(cell)).split())
 
 
 def fraction(value: float | None) -> str:
@@ -123,27 +139,33 @@ def figure_column(
     known = [value for value, _ in means if value is not None]
     best = fraction(max(known, key=lambda value: value * sign)) if len(known) > 1 and sign else None
     spreads = ["" if deviation is None else fraction(deviation).removeprefix("0") for _, deviation in means]
-    blank, marked = max(spreads, default="") if align else "", dict(enumerate(marks or ()))
-    spreads += [""] * len(others)
-    return [
-        Figure(
-            fraction(value),
-            place < len(means) and fraction(value) == best,
-            "" if marks is None else "*" if marked.get(place) and value is not None else " ",
-            spreads[place] or blank,
-            bool(blank and not spreads[place]),
-        )
-        for place, value in enumerate([*(value for value, _ in means), *others])
-    ]
+    # A figure without a spread or a mark leaves room for one, so that the digits stay in line.
+    blank_spread = max(spreads, default="") if align else ""
+    blank = Figure("", mark="" if marks is None else " ", spread=blank_spread, spread_is_blank=bool(blank_spread))
+    marked = {place for place, is_marked in enumerate(marks or ()) if is_marked}
+    figures = []
+    for place, (value, _) in enumerate(means):
+        figure = evolve(blank, value=fraction(value), best=fraction(value) == best)
+        if place in marked and value is not None:
+            figure = evolve(figure, mark="*")
+        if spreads[place]:
+            figure = evolve(figure, spread=spreads[place], spread_is_blank=False)
+        figures.append(figure)
+    return figures + [evolve(blank, value=fraction(value)) for value in others]
 
 
 def interval(bounds: Sequence[float] | None) -> str:
-    return "-" if bounds is None else "–".join(re.sub(r"^(-?)0", r"\1", fraction(bound)) for bound in bounds)
+    """Its ends without their leading zeros, as in `.541–1.000`."""
+    if bounds is None:
+        return "-"
+    return "–".join(re.sub(r"^(-?)0", r"\1", fraction(bound)) for bound in bounds)
 
 
 def number(value: object) -> str:
-    if isinstance(value, bool) or value is None:
-        return {True: "yes", False: "no", None: "-"}[value]
+    if value is None:
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1e4 else f"{value:,.0f}"
     if isinstance(value, list):
@@ -155,7 +177,8 @@ def money(amount: float | None) -> str:
     """In whichever currency the prices were. A small amount keeps two digits."""
     if not amount or amount < 0:
         return number(amount)
-    return f"{amount:,.{max(2, 1 - math.floor(math.log10(amount)))}f}"
+    decimals = max(2, 1 - math.floor(math.log10(amount)))
+    return f"{amount:,.{decimals}f}"
 
 
 def with_failures(name: str, failed: int) -> str:
@@ -165,4 +188,8 @@ def with_failures(name: str, failed: int) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "-"
-    return f"{seconds:.1f}s" if seconds < 10 else f"{seconds:.0f}s" if seconds < 1000 else f"{seconds / 60:.0f}m"
+    if seconds < 10:
+        return f"{seconds:.1f}s"
+    if seconds < 1000:
+        return f"{seconds:.0f}s"
+    return f"{seconds / 60:.0f}m"

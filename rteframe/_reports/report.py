@@ -1,39 +1,23 @@
-"""The base of every result: it prints itself, displays in a notebook, and is written in any format."""
+"""The base class of every result."""
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
-from rteframe._base.errors import InputError
 from rteframe._base.inputs import refuse_overwrite
-from rteframe._base.messages import suggestion
-from rteframe._files.writing import check_output, delimited_lines, json_array, json_text, write_text
+from rteframe._files.writing import check_output, write_text
 from rteframe._reports.blocks import Block
 from rteframe._reports.formats.html import render_template
+from rteframe._reports.formats.writers import FORMATS as FORMATS
+from rteframe._reports.formats.writers import WRITERS, Content
+from rteframe._reports.formats.writers import choose_format as choose_format
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderResult
 
-FORMATS = ("table", "json", "jsonl", "csv", "tsv", "markdown", "latex", "html")
 SCREEN_ROWS = 100
-_SUFFIXES = {"md": "markdown", "tex": "latex", "htm": "html", "xml": "tac", "ndjson": "jsonl", "txt": "table"}
-
-
-def choose_format(format: str | None, output: Path | None, formats: Sequence[str] = FORMATS) -> str:
-    """The format named, or else the one that the output's name implies."""
-    if format is None and output is not None:
-        suffix = output.suffix.lower().lstrip(".")
-        if (format := _SUFFIXES.get(suffix, suffix)) not in formats:
-            raise InputError(
-                f"{output}: the name does not say which format to write. Add --format: {', '.join(formats)}."
-            )
-    if format is not None and format not in formats:
-        raise InputError(f"there is no format {format!r} here. {suggestion(format, formats)}")
-    return format or "table"
 
 
 def screen_note(total: int, noun: str, shown: int = SCREEN_ROWS) -> list[str]:
@@ -43,9 +27,13 @@ def screen_note(total: int, noun: str, shown: int = SCREEN_ROWS) -> list[str]:
 
 
 def flatten(record: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """A nested object as one row, with keys such as `test.pairs`."""
     flat: dict[str, Any] = {}
     for key, value in record.items():
-        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
+        if isinstance(value, Mapping):
+            flat |= flatten(value, f"{prefix}{key}.")
+        else:
+            flat[prefix + key] = value
     return flat
 
 
@@ -56,6 +44,10 @@ def flat_slice(figures: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Report:
+    """A result that prints itself, displays in a notebook, and can be saved in any output format."""
+
+    # A subclass gives `_blocks` and `_json`, and may give `_records` and `_page`. `Content` says what each is for.
+
     _formats: ClassVar[Sequence[str]] = FORMATS
     # The files that the result was made from, which `save` never overwrites.
     _inputs: Sequence[str | Path] = ()
@@ -93,33 +85,10 @@ class Report:
         write_text(Path(path), self._pieces(choose_format(format, Path(path), self._formats)))
 
     def _pieces(self, format: str) -> Iterator[str]:
-        if format == "json":
-            value = self._json()
-            yield from [json_text(value, 2), "\n"] if isinstance(value, Mapping) else json_array(value)
-        elif format == "jsonl":
-            yield from (json_text(record) + "\n" for record in self._records())
-        elif format in ("csv", "tsv"):
-            yield from self._delimited("," if format == "csv" else "\t")
-        elif format == "html":
-            yield self._page()
-        elif format == "table":
-            from rich.console import Console
+        yield from WRITERS[format].write(self._content())
 
-            Console(file=(buffer := io.StringIO()), width=80, color_system=None, force_jupyter=False).print(self)
-            yield "".join(line.rstrip() + "\n" for line in buffer.getvalue().splitlines())
-        else:
-            from rteframe._reports.formats import markup
-
-            yield (markup.markdown if format == "markdown" else markup.latex)(self._blocks())
-
-    def _delimited(self, delimiter: str) -> Iterator[str]:
-        records = self._records()
-        rest = iter(records)
-        # A list may mix records of several shapes; a stream, which may be long, has one.
-        ahead = list(islice(rest, None if isinstance(records, list) else 1))
-        header = list(dict.fromkeys(key for record in ahead for key in record))
-        rows = (list(map(record.get, header)) for record in chain(ahead, rest))
-        return delimited_lines(header, rows, delimiter) if header else iter(())
+    def _content(self) -> Content:
+        return Content(self._blocks, self._json, self._records, self._page)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         from rteframe._reports.formats.terminal import renderables
@@ -151,7 +120,9 @@ class Overview(Report):
         value: Mapping[str, Any] | Sequence[Mapping[str, Any]],
         inputs: Sequence[Any] = (),
     ) -> None:
-        self._shown, self._value, self._inputs = blocks, value, inputs
+        self._shown = blocks
+        self._value = value
+        self._inputs = inputs  # SHIM
 
     def _blocks(self) -> Sequence[Block]:
         return self._shown

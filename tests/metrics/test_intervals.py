@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rteframe._metrics import bound_metric as measure
-from rteframe._metrics import significance
+from rteframe._metrics import function, resampling
+from rteframe._metrics.intervals import exact_interval
 from tests.metrics.answers import estimate
 
 ACCURACIES = np.linspace(0.5, 0.99, 491)
@@ -15,8 +15,8 @@ ACCURACIES = np.linspace(0.5, 0.99, 491)
 
 @pytest.fixture(autouse=True)
 def _few_draws(monkeypatch):
-    monkeypatch.setattr(significance, "DRAWS", 500)
-    monkeypatch.setattr(measure, "_MOST_DRAWS", 200)
+    monkeypatch.setattr(resampling, "DRAWS", 500)
+    monkeypatch.setattr(function, "_MOST_DRAWS", 200)
 
 
 def share_right(gold, predicted):
@@ -87,3 +87,14 @@ def test_the_interval_of_a_difference_leaves_out_0_exactly_where_it_is_significa
 def test_a_permutation_test_can_give_a_smaller_p_value_than_its_draws():
     first, second = (measured("f1", np.arange(400) >= wrong) for wrong in (0, 60))
     assert 2 * 0.5**60 <= first.p_value(second) < 1e-6
+
+
+@pytest.mark.parametrize("successes", [0, 7, 20])
+def test_the_exact_interval_is_scipys(successes):
+    assert exact_interval(successes, 20) == pytest.approx(tuple(stats.binomtest(successes, 20).proportion_ci()))
+
+
+def test_an_undefined_value_has_no_interval():
+    gold = np.arange(20) % 2 == 0
+    never_yes, right = (estimate("precision", gold, said) for said in (np.zeros(20, dtype=bool), gold))
+    assert (never_yes.value, never_yes.interval, right.difference_interval(never_yes)) == (None, None, None)

@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from rteframe._metrics import bound_metric as measure
-from rteframe._metrics import significance
+from rteframe._metrics import function, resampling, significance
 from tests.metrics.answers import estimate
 
 
@@ -70,7 +69,7 @@ def twenty_topics(random):
 
 @pytest.mark.parametrize("trial", [one_hypothesis_a_text, ten_hypotheses_a_text, twenty_topics])
 def test_equal_systems_rarely_differ_and_intervals_cover(monkeypatch, trial):
-    monkeypatch.setattr(significance, "DRAWS", 500)
+    monkeypatch.setattr(resampling, "DRAWS", 500)
     random, called_different, covered = np.random.default_rng(0), [], []
     for _ in range(1000):
         truth, first, second = trial(random)
@@ -82,7 +81,7 @@ def test_equal_systems_rarely_differ_and_intervals_cover(monkeypatch, trial):
 
 
 def test_the_test_of_a_ranking_metric_is_delongs_and_ignores_the_scale(monkeypatch):
-    monkeypatch.setattr(measure, "_MOST_DRAWS", 2000)
+    monkeypatch.setattr(function, "_MOST_DRAWS", 2000)
     random, gold = np.random.default_rng(0), np.arange(300) % 2 == 0
     scores = gold * np.array([[1.0], [0.7]]) + random.normal(size=(2, 300))
     wins = np.subtract(*(each[gold, None] > each[None, ~gold] for each in scores), dtype=float)
@@ -126,17 +125,3 @@ def test_holms_correction():
 
 def test_holms_correction_counts_the_tests_that_were_not_computed():
     assert significance.holm([0.02, 0.001], family_size=10) == pytest.approx([0.18, 0.01])
-
-
-@pytest.mark.parametrize("successes", [0, 7, 20])
-def test_the_exact_interval_is_scipys(successes):
-    assert significance.exact_interval(successes, 20) == pytest.approx(
-        tuple(stats.binomtest(successes, 20).proportion_ci())
-    )
-
-
-@pytest.mark.parametrize("sizes", [[1] * 20, [1, 7, 2, 60, 1, 33], [61, 2]])
-def test_shared_uniforms_give_numpys_own_binomial_draws(sizes):
-    kinds = np.arange(len(sizes) * 2.0).reshape(-1, 2) ** 2
-    expected = np.random.default_rng(significance.SEED).binomial(sizes, 0.5, (significance.DRAWS, len(sizes))) @ kinds
-    assert np.array_equal(np.concatenate(list(significance._swapped_sums(kinds, np.array(sizes)))), expected)

@@ -1,1 +1,1 @@
-"""Writing blocks for a terminal, or as Markdown, LaTeX or HTML."""
+"""Writing a report in each output format. `writers.py` lists the formats."""

@@ -1,14 +1,30 @@
 """Blocks as LaTeX that needs only booktabs, and fits the width of an article's text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
-from rteframe._base.messages import printable
-from rteframe._reports.blocks import Cell, Figure, Sheet
-from rteframe._reports.formats.column_widths import Need, Widths, arrange
+from rich.measure import Measurement
 
-# Sizes of type, each with the points on either side of a cell, and the characters that then fill a line.
-_SIZES = [("small", 4, 74), ("footnotesize", 3, 86), ("scriptsize", 2.5, 94)]
+from rteframe._reports.blocks import Block, Cell, Figure, Sheet, on_one_line
+from rteframe._reports.formats.splitting import GAP, measure_column, split_columns
+
+# The width, in characters, of each column that one tabular shows, by the column's place in the sheet.
+_Widths: TypeAlias = dict[int, int]
+
+
+class _TypeSize(NamedTuple):
+    command: str
+    # The points on either side of a cell.
+    padding: float
+    # The characters that fill a line.
+    line: int
+
+
+_SMALL = _TypeSize("small", 4, 74)
+_FOOTNOTE = _TypeSize("footnotesize", 3, 86)
+_SCRIPT = _TypeSize("scriptsize", 2.5, 94)
+
 _SPECIAL = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {
@@ -32,89 +48,121 @@ _SPECIAL = str.maketrans(
 _MINUS = re.compile(r"(?<![^\s–])-(?=[\d.])")
 _PIECE = re.compile(r".+?(?:[-/+_ ]+|$)")
 _AFTER_A_JOINT = re.compile(r"(?<=[/+,:=])(?=[^\s\d])")
+_BETWEEN_HYPHENS = re.compile("(?<=-)(?=-)")
+_MARKS = {"*": "$^{*}$", " ": r"\phantom{$^{*}$}", "": ""}
 
 
-def _flat(cell: Cell) -> str:
-    return " ".join(printable(str(cell)).split())
+def document(blocks: Sequence[Block]) -> str:
+    paragraphs = ["\n".join(_table(block)) if isinstance(block, Sheet) else _text(block) for block in blocks]
+    return "\n\n".join(paragraphs) + "\n"
 
 
-def text(cell: Cell) -> str:
-    # Two hyphens, as an option has, would be set as a dash.
-    return re.sub("-(?=-)", "-\0", _flat(cell)).translate(_SPECIAL).replace("\0", "{}")
-
-
-def _number(cell: Cell) -> str:
-    return "--" if _flat(cell) == "-" else "$-$".join(map(text, _MINUS.split(_flat(cell))))
-
-
-def _figure(figure: Figure) -> str:
-    value = rf"\textbf{{{_number(figure.value)}}}" if figure.best else _number(figure.value)
-    mark = {"*": "$^{*}$", " ": r"\phantom{$^{*}$}", "": ""}[figure.mark]
-    spread = rf"\,$\pm$\,{figure.spread}" if figure.spread else ""
-    return value + mark + (rf"\phantom{{{spread}}}" if figure.spread_is_blank else spread)
-
-
-def _cell(cell: Cell, width: int, prose: bool) -> str:
-    if not prose:
-        return _figure(cell) if isinstance(cell, Figure) else _number(cell)
-    if len(_flat(cell)) <= width:
-        return text(cell)
-    breakable = r"\allowbreak{}".join(map(text, _AFTER_A_JOINT.split(_flat(cell))))
-    return rf"\parbox[t]{{{width / 2:g}em}}{{\raggedright {breakable}\strut}}"
-
-
-def _heading(title: str, width: int, side: str) -> str:
-    if len(_flat(title)) <= width:
-        return text(title)
-    wrapped = [""]
-    for piece in _PIECE.findall(_flat(title)):
-        if wrapped[-1] and len((wrapped[-1] + piece).rstrip()) > width:
-            wrapped.append("")
-        wrapped[-1] += piece
-    lines = r" \\ ".join(map(text, wrapped))
-    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}"
-
-
-def _tabular(sheet: Sheet, widths: Widths) -> Iterator[str]:
-    sides = {place: "l" if place in sheet.prose else "r" for place in widths}
-    yield from (rf"\begin{{tabular}}{{@{{}}{''.join(sides.values())}@{{}}}}", r"\toprule")
-    yield " & ".join(_heading(sheet.header[place], width, sides[place]) for place, width in widths.items()) + r" \\"
-    yield r"\midrule"
-    for number, row in enumerate(sheet.rows):
-        if number and number == sheet.rule_above:
-            yield r"\midrule"
-        yield " & ".join(_cell(row[place], width, place in sheet.prose) for place, width in widths.items()) + r" \\"
-    yield from (r"\bottomrule", r"\end{tabular}")
-
-
-def _layout(sheet: Sheet) -> tuple[str, list[Widths]]:
-    """The largest type in which the table fits, if possible with every name on one line; or else several tabulars."""
-    cells = [[_flat(row[place]) for row in sheet.rows] for place in range(len(sheet.header))]
-    needs = [Need.of(_flat(title), cells[place], place in sheet.prose) for place, title in enumerate(sheet.header)]
-    unwrapped = [need.with_room(max(map(len, own), default=0)) for need, own in zip(needs, cells, strict=True)]
-    layouts = [
-        # Letters are wider than digits, on average, so each column is allowed half a character more.
-        (
-            rf"\{size}\setlength{{\tabcolsep}}{{{gap}pt}}",
-            arrange(each, sheet.naming, line - len(needs) // 2, sheet.joined),
-        )
-        for each, sizes in ((unwrapped, _SIZES[:2]), (needs, _SIZES[1:]))
-        for size, gap, line in sizes
-    ]
-    style, tabulars = next((each for each in layouts if len(each[1] or ()) == 1), layouts[2])
-    return style, tabulars or [{place: need.whole for place, need in enumerate(needs)}]
-
-
-def table(sheet: Sheet) -> Iterator[str]:
-    style, tabulars = _layout(sheet)
-    yield from (r"\begin{table}", rf"\centering{style}")
-    notes = list(sheet.notes)
+def _table(sheet: Sheet) -> Iterator[str]:
+    size, tabulars = _layout(sheet)
+    yield r"\begin{table}"
+    yield rf"\centering\{size.command}\setlength{{\tabcolsep}}{{{size.padding}pt}}"
+    sentences = [f"{sheet.title}."] if sheet.title else []
     if any(isinstance(cell, Figure) and cell.best for row in sheet.rows for cell in row):
         # The usual bold is wider, which would shift the decimal point.
         yield r"\renewcommand{\bfdefault}{b}"
-        notes.insert(0, "The best is in bold.")
-    for place, widths in enumerate(tabulars):
-        yield from [r"\par\medskip"] * bool(place)
+        sentences.append("The best is in bold.")
+    for number, widths in enumerate(tabulars):
+        if number > 0:
+            yield r"\par\medskip"
         yield from _tabular(sheet, widths)
-    caption = " ".join([f"{sheet.title}." if sheet.title else "", *notes])
-    yield from (rf"\caption{{{text(caption)}}}", r"\end{table}")
+    caption = " ".join([*sentences, *sheet.notes])
+    yield rf"\caption{{{_text(caption)}}}"
+    yield r"\end{table}"
+
+
+def _layout(sheet: Sheet) -> tuple[_TypeSize, list[_Widths]]:
+    """The largest type in which the table fits, if possible with every name on one line; or else several tabulars."""
+    folded = []
+    unfolded = []
+    for place, title in enumerate(sheet.header):
+        cells = [on_one_line(row[place]) for row in sheet.rows]
+        column = measure_column(on_one_line(title), cells, place in sheet.prose)
+        folded.append(column)
+        unfolded.append(column.with_minimum(max(map(len, cells), default=0)))
+    for columns, size in [(unfolded, _SMALL), (unfolded, _FOOTNOTE), (folded, _FOOTNOTE), (folded, _SCRIPT)]:
+        tabulars = _tabulars(sheet, columns, size)
+        if len(tabulars) == 1:
+            return size, tabulars
+    too_wide = {place: column.maximum for place, column in enumerate(folded)}
+    return _FOOTNOTE, _tabulars(sheet, folded, _FOOTNOTE) or [too_wide]
+
+
+def _tabulars(sheet: Sheet, columns: list[Measurement], size: _TypeSize) -> list[_Widths]:
+    # Letters are wider than digits, on average, so each column is allowed half a character more.
+    room = size.line - len(columns) // 2
+    return [_share(room, columns, places) for places in split_columns(sheet, columns, room, _least_width) or []]
+
+
+def _least_width(columns: list[Measurement]) -> int:
+    return sum(column.minimum for column in columns) + GAP * (len(columns) - 1)
+
+
+def _share(room: int, columns: list[Measurement], places: list[int]) -> _Widths:
+    """Each column gets its least width, and what is left goes to the narrowest of those that would be folded."""
+    widths = {place: columns[place].minimum for place in places}
+    for _ in range(room - _least_width([columns[place] for place in places])):
+        folded = [place for place in places if widths[place] < columns[place].maximum]
+        if folded:
+            widths[min(folded, key=widths.__getitem__)] += 1
+    return widths
+
+
+def _tabular(sheet: Sheet, widths: _Widths) -> Iterator[str]:
+    sides = {place: "l" if place in sheet.prose else "r" for place in widths}
+    yield rf"\begin{{tabular}}{{@{{}}{''.join(sides.values())}@{{}}}}"
+    yield r"\toprule"
+    yield " & ".join(_heading(sheet.header[place], width, sides[place]) for place, width in widths.items()) + r" \\"
+    yield r"\midrule"
+    for number, row in enumerate(sheet.rows):
+        if number > 0 and number == sheet.rule_above:
+            yield r"\midrule"
+        yield " & ".join(_cell(row[place], width, place in sheet.prose) for place, width in widths.items()) + r" \\"
+    yield r"\bottomrule"
+    yield r"\end{tabular}"
+
+
+def _heading(title: str, width: int, side: str) -> str:
+    if len(on_one_line(title)) <= width:
+        return _text(title)
+    lines = [""]
+    for piece in _PIECE.findall(on_one_line(title)):
+        if lines[-1] and len((lines[-1] + piece).rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    stacked = r" \\ ".join(map(_text, lines))
+    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{stacked}\end{{tabular}}"
+
+
+def _cell(cell: Cell, width: int, is_prose: bool) -> str:
+    if not is_prose:
+        return _figure(cell) if isinstance(cell, Figure) else _number(cell)
+    if len(on_one_line(cell)) <= width:
+        return _text(cell)
+    breakable = r"\allowbreak{}".join(map(_text, _AFTER_A_JOINT.split(on_one_line(cell))))
+    return rf"\parbox[t]{{{width / 2:g}em}}{{\raggedright {breakable}\strut}}"
+
+
+def _figure(figure: Figure) -> str:
+    value = _number(figure.value)
+    if figure.best:
+        value = rf"\textbf{{{value}}}"
+    spread = rf"\,$\pm$\,{figure.spread}" if figure.spread else ""
+    if figure.spread_is_blank:
+        spread = rf"\phantom{{{spread}}}"
+    return value + _MARKS[figure.mark] + spread
+
+
+def _number(cell: Cell) -> str:
+    number = on_one_line(cell)
+    return "--" if number == "-" else "$-$".join(map(_text, _MINUS.split(number)))
+
+
+def _text(cell: Cell) -> str:
+    # Two hyphens, as an option has, would be set as a dash.
+    pieces = _BETWEEN_HYPHENS.split(on_one_line(cell))
+    return "{}".join(piece.translate(_SPECIAL) for piece in pieces)

@@ -1,23 +1,133 @@
-"""Blocks on a terminal. Users' text goes in as `Text`, so neither markup nor escapes are obeyed."""
+"""Blocks on a terminal, laid out by Rich. Users' text goes in as `Text`, so neither markup nor escapes are obeyed.
 
+Rich would cut a number that does not fit. So it gets only as many columns at a time as it can show whole, and a word
+that is longer than its line is folded here.
+"""
+
+import io
+import re
 from collections.abc import Iterator, Sequence
 
 from rich import box
-from rich.console import Console, RenderableType
-from rich.padding import Padding
+from rich.align import Align
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.measure import Measurement
 from rich.table import Table
 from rich.text import Text
 
 from rteframe._base.messages import printable
 from rteframe._reports.blocks import Block, Cell, Marked, Sheet
-from rteframe._reports.formats.column_widths import Need, Widths, arrange
-from rteframe._reports.formats.wrapping import breakable
+from rteframe._reports.formats.splitting import GAP, NUMBER, measure_column, split_columns
 
 _STYLES = {"plain": "", "matched": "bold green", "expanded": "underline cyan"}
+_AS_SPACES = str.maketrans("\t\n\r", "   ")
+_WORD = re.compile(r"^ *\S+|\S+", re.MULTILINE)
+_NUMBER_OR_CHARACTER = re.compile(rf"{NUMBER.pattern}|.")
 
 
-def _one_line(text: str) -> str:
-    return printable(text).translate({9: " ", 10: " ", 13: " "})
+def plain_text(blocks: Sequence[Block]) -> str:
+    """The blocks as a terminal of 80 columns would show them, without colour."""
+    file = io.StringIO()
+    console = Console(file=file, width=80, color_system=None, force_jupyter=False)
+    for renderable in renderables(blocks, console):
+        console.print(renderable)
+    return "".join(line.rstrip() + "\n" for line in file.getvalue().splitlines())
+
+
+def renderables(blocks: Sequence[Block], console: Console) -> Iterator[RenderableType]:
+    for place, block in enumerate(blocks):
+        if place > 0 and (isinstance(block, Sheet) or isinstance(blocks[place - 1], Sheet)):
+            yield ""
+        if isinstance(block, Sheet):
+            yield from _sheet(block, console)
+        elif isinstance(block, Marked):
+            yield _Folded(_text(block, console))
+        else:
+            yield _Folded(Text(printable(block).replace("\r", "")))
+
+
+class _Folded:
+    """Text whose overlong words are folded between their numbers, and never inside one."""
+
+    def __init__(self, text: Text) -> None:
+        self._text = text
+
+    def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
+        return Measurement.get(console, options, self._text)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        breaks = list(self._breaks(options.max_width))
+        yield Text("\n", style=self._text.style).join(self._text.divide(breaks)) if breaks else self._text
+
+    def _breaks(self, width: int) -> Iterator[int]:
+        for word in _WORD.finditer(self._text.plain):
+            if cell_len(word[0]) <= width:
+                continue
+            used = 0
+            for piece in _NUMBER_OR_CHARACTER.finditer(self._text.plain, *word.span()):
+                if used and used + cell_len(piece[0]) > width:
+                    yield piece.start()
+                    used = 0
+                used += cell_len(piece[0])
+
+
+def _sheet(sheet: Sheet, console: Console) -> Iterator[RenderableType]:
+    header = [_text(title, console) for title in sheet.header]
+    rows = [[_text(cell, console) for cell in row] for row in sheet.rows]
+    columns = [
+        measure_column(title.plain, [row[place].plain for row in rows], place in sheet.prose)
+        for place, title in enumerate(header)
+    ]
+    tables = split_columns(sheet, columns, console.width, _least_width)
+    parts: list[RenderableType]
+    if tables is None:
+        parts = [_down_the_page(header, row) for row in rows]
+    else:
+        parts = [_table(sheet, header, rows, places) for places in tables]
+    if sheet.title:
+        yield _Folded(Text(_one_line(sheet.title), style="bold"))
+    for number, part in enumerate(parts):
+        if number > 0:
+            yield ""
+        yield part
+    for note in sheet.notes:
+        yield _Folded(Text(_one_line(note), style="dim"))
+
+
+def _least_width(columns: list[Measurement]) -> int:
+    """Rich narrows the widest columns first, all to one level. That level must suit the most demanding column."""
+    # The level includes a column's padding.
+    level = max(column.minimum for column in columns) + 1
+    return sum(min(column.maximum, level) for column in columns) + GAP * (len(columns) - 1)
+
+
+def _table(sheet: Sheet, header: list[Text], rows: list[list[Text]], places: list[int]) -> Table:
+    table = Table(
+        box=box.HORIZONTALS, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, show_header=any(sheet.header)
+    )
+    for place in places:
+        table.add_column(_Folded(header[place]), justify="left" if place in sheet.prose else "right", overflow="fold")
+    for number, row in enumerate(rows, 1):
+        cells = [_Folded(row[place]) if place in sheet.prose else _number(row[place]) for place in places]
+        table.add_row(*cells, end_section=number == sheet.rule_above)
+    return table
+
+
+def _number(text: Text) -> RenderableType:
+    if text.plain.endswith(" "):
+        # The column's own justification would drop the space that stands in for a mark, and so shift the digits.
+        return Align.right(Text(text.plain, justify="left"))
+    return text
+
+
+def _down_the_page(header: list[Text], row: list[Text]) -> RenderableType:
+    """A row as a line for each cell, after its column's title."""
+    lines = []
+    for title, cell in zip(header, row, strict=True):
+        if cell:
+            lines.append(Text.assemble(title.plain.strip(), ": ", cell) if title else cell)
+    return _Folded(Text("\n").join(lines))
 
 
 def _text(cell: Cell, console: Console) -> Text:
@@ -26,71 +136,5 @@ def _text(cell: Cell, console: Console) -> Text:
     return Text(_one_line(str(cell)))
 
 
-def _header(title: Text, width: int, prose: bool, console: Console) -> Text:
-    if title.cell_len <= width:
-        return _cell(title, width, prose)
-    lines = breakable(title, width).wrap(console, width)
-    for line in lines:
-        line.rstrip()
-    return Text("\n").join(_cell(line, width, prose) for line in lines)
-
-
-def _cell(text: Text, width: int, prose: bool) -> Text:
-    # Rich's own right-justification drops the space that stands in for a mark, and so shifts the digits.
-    return breakable(text, width) if prose else Text(" " * (width - text.cell_len)) + text
-
-
-def _table(sheet: Sheet, header: list[Text], rows: list[list[Text]], widths: Widths, console: Console) -> Table:
-    table = Table(box=box.HORIZONTALS, show_edge=False, padding=0, show_header=any(sheet.header))
-    for place, width in widths.items():
-        title = _header(header[place], width, place in sheet.prose, console)
-        table.add_column(_spaced(title, place), width=width + bool(place), overflow="fold")
-    for number, row in enumerate(rows, 1):
-        cells = (_spaced(_cell(row[place], width, place in sheet.prose), place) for place, width in widths.items())
-        table.add_row(*cells, end_section=number == sheet.rule_above)
-    return table
-
-
-def _spaced(text: Text, place: int) -> RenderableType:
-    # Rich's versions disagree on whether a table's own padding counts towards a column's width.
-    return Padding(text, (0, 0, 0, 1)) if place else text
-
-
-def _stacked(header: list[Text], row: list[Text], width: int) -> Text:
-    lines = (
-        Text.assemble(title.plain.strip(), ": ", cell) if title else cell
-        for title, cell in zip(header, row, strict=True)
-        if cell
-    )
-    return breakable(Text("\n").join(lines), width)
-
-
-def _sheet(sheet: Sheet, console: Console) -> Iterator[RenderableType]:
-    header, *rows = ([_text(cell, console) for cell in row] for row in [sheet.header, *sheet.rows])
-    needs = [
-        Need.of(title.plain, [row[place].plain for row in rows], place in sheet.prose)
-        for place, title in enumerate(header)
-    ]
-    parts: list[RenderableType]
-    if tables := arrange(needs, sheet.naming, console.width, sheet.joined):
-        parts = [_table(sheet, header, rows, widths, console) for widths in tables]
-    else:
-        parts = [_stacked(header, row, console.width) for row in rows]
-    if sheet.title:
-        yield breakable(Text(_one_line(sheet.title), style="bold"), console.width)
-    for place, part in enumerate(parts):
-        yield from ["", part] if place else [part]
-    yield from (breakable(Text(_one_line(note), style="dim"), console.width) for note in sheet.notes)
-
-
-def renderables(blocks: Sequence[Block], console: Console) -> Iterator[RenderableType]:
-    after_sheet = False
-    for place, block in enumerate(blocks):
-        if place and (after_sheet or isinstance(block, Sheet)):
-            yield ""
-        after_sheet = isinstance(block, Sheet)
-        if isinstance(block, Sheet):
-            yield from _sheet(block, console)
-        else:
-            text = Text(printable(block).replace("\r", "")) if isinstance(block, str) else _text(block, console)
-            yield breakable(text, console.width)
+def _one_line(text: str) -> str:
+    return printable(text).translate(_AS_SPACES)

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice, repeat
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from attrs import frozen
 
 from rteframe._base.messages import counted, shorten
 from rteframe._data.decisions import Decisions
-from rteframe._reports.blocks import Block, Cell, Sheet, fraction
+from rteframe._reports.blocks import Block, Cell, Sheet, fraction, number
 from rteframe._reports.pairs.marking import Marker
 
-if TYPE_CHECKING:
-    from rteframe._reports.pairs.predictions import Predictions
-
-_SCREEN_PAIRS, _SCREEN_SENTENCES = 10, 2
-_PAGE_PAIRS = 2_000
+PAIRS_ON_SCREEN = 10
+PAIRS_ON_PAGE = 2_000
+_SENTENCES_ON_SCREEN = 2
+_QUESTION_CHARACTERS = 200
 _KEY = (
     "Pairs that fail come first. Support is the confidence that the documents support a claim, and an unverified "
     "claim is neither supported nor contradicted. Under each is its evidence, best first."
@@ -39,49 +37,53 @@ def claim_sheet(
     kinds = []
     for claim in claims:
         rows.append([claim["verdict"], fraction(claim["confidence"]), claim["claim"]])
-        for each in (shown := claim["evidence"][:sentences]):
+        kinds.append(claim["verdict"])
+        for each in claim["evidence"][:sentences]:
             words = marker.mark(each["sentence"], claim["claim"]) if marker else each["sentence"]
             rows.append(["", f"doc {each['document']}", words])
-        kinds += [claim["verdict"], *["evidence"] * len(shown)]
+            kinds.append("evidence")
     if not rows:
-        rows, kinds = [["", "", "There is no claim."]], ["evidence"]
+        rows.append(["", "", "There is no claim."])
+        kinds.append("evidence")
     return ClaimSheet(title, ["verdict", "support", "claim and evidence"], rows, prose=(0, 2), kinds=kinds)
 
 
 def tally(decisions: Decisions) -> str:
+    """How many pairs pass, and how many claims have each verdict."""
+    passed = f"Yes for {int(decisions.says_yes.sum()):,} of {counted(len(decisions.side), 'pair')}."
     verdicts = Counter(each.verdict for findings in (decisions.findings or {}).values() for each in findings)
+    if not verdicts:
+        return passed
     shares = ", ".join(f"{times:,} {verdict}" for verdict, times in verdicts.most_common())
-    passed = f"Yes for {int(decisions.predicted.sum()):,} of {counted(len(decisions.side), 'pair')}."
-    return passed + f" Of {counted(verdicts.total(), 'claim')}: {shares}." * bool(verdicts)
+    return f"{passed} Of {counted(verdicts.total(), 'claim')}: {shares}."
 
 
-def _failures_first(rows: Predictions, questions: Sequence[str], most: int) -> list[dict[str, Any]]:
-    def answered(yes: bool) -> Iterator[dict[str, Any]]:
-        asked = zip(rows, questions or repeat(""), strict=False)
-        return (row | {"question": question} for row, question in asked if row["predicted"] == yes)
+def claims_on_screen(rows: Sequence[Mapping[str, Any]], total: int) -> list[Block]:
+    """`rows` are the predictions to show, of `total` in all. Each also has its `question`."""
+    blocks = [_pair_block(row, _SENTENCES_ON_SCREEN) for row in rows]
+    limits = []
+    if total > len(rows):
+        limits.append(f"{len(rows)} pairs, failures first")
+    if any(len(claim["evidence"]) > _SENTENCES_ON_SCREEN for row in rows for claim in row["claims"]):
+        limits.append(f"each claim's best {_SENTENCES_ON_SCREEN} sentences")
+    if limits:
+        blocks.append(f"These are {', and '.join(limits)}. For more, use --output FILE.html or FILE.json.")
+    return blocks
 
-    return list(islice(chain(answered(False), answered(True)), most))
+
+def claims_on_page(rows: Sequence[Mapping[str, Any]], total: int) -> list[Block]:
+    """As `claims_on_screen`, with all of each claim's evidence."""
+    blocks = [_KEY, *map(_pair_block, rows)]
+    if total > len(rows):
+        blocks.append(f"These are {len(rows):,} of {total:,} pairs. For all, use --output FILE.json.")
+    return blocks
 
 
-def _sheet(row: Mapping[str, Any], sentences: int | None = None) -> Block:
+def _pair_block(row: Mapping[str, Any], sentences: int | None = None) -> Block:
     if row["confidence"] is None:
         return f"Pair {row['id']} was not scored, so it counts as a no."
-    answer = row.get("predicted_class") or ("yes" if row["predicted"] else "no")
-    question = (
-        f". {shorten(row['question'], 200)}" if row["question"] not in ("", row["text"], row["hypothesis"]) else ""
-    )
-    return claim_sheet(f"Pair {row['id']}: {answer}{question}", row["claims"], sentences=sentences)
-
-
-def claims_on_screen(rows: Predictions, questions: Sequence[str]) -> list[Block]:
-    first = _failures_first(rows, questions, _SCREEN_PAIRS)
-    cut = [f"{_SCREEN_PAIRS} pairs, failures first"] * (len(rows) > _SCREEN_PAIRS)
-    if any(len(claim["evidence"]) > _SCREEN_SENTENCES for row in first for claim in row["claims"]):
-        cut.append(f"each claim's best {_SCREEN_SENTENCES} sentences")
-    note = f"These are {', and '.join(cut)}. For more, use --output FILE.html or FILE.json."
-    return [*(_sheet(row, _SCREEN_SENTENCES) for row in first), *[note] * bool(cut)]
-
-
-def claims_on_page(rows: Predictions, questions: Sequence[str]) -> list[Block]:
-    note = f"These are {_PAGE_PAIRS:,} of {len(rows):,} pairs. For all, use --output FILE.json."
-    return [_KEY, *map(_sheet, _failures_first(rows, questions, _PAGE_PAIRS)), *[note] * (len(rows) > _PAGE_PAIRS)]
+    answer = row.get("predicted_class") or number(row["predicted"])
+    title = f"Pair {row['id']}: {answer}"
+    if row["question"] not in ("", row["text"], row["hypothesis"]):
+        title += f". {shorten(row['question'], _QUESTION_CHARACTERS)}"
+    return claim_sheet(title, row["claims"], sentences=sentences)

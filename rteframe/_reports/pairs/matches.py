@@ -19,6 +19,8 @@ _SHOWN_CHARACTERS = 600
 
 
 class Found(NamedTuple):
+    """A row for each match: the indexes of its query and its text, and its score."""
+
     query: Ints
     text: Ints
     score: Floats
@@ -32,16 +34,21 @@ class Matches(Report):
 
     def __init__(self, layout: Layout, found: Found, marker: Marker | None, inputs: Sequence[Any] = ()) -> None:
         """There is no `marker` where no part read terms, as shared words were then no reason for a match."""
-        self._layout, self._found, self._marker, self._inputs = layout, found, marker, inputs
+        self._layout = layout
+        self._found = found
+        self._marker = marker
 
     def __len__(self) -> int:
         return len(self._found.score)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        queries, texts, raws = self._layout.hypotheses, self._layout.texts, self._layout.table.raws
+        queries = self._layout.hypotheses
+        texts = self._layout.texts
+        raws = self._layout.table.raws
         ranks = ranks_of(self._found.query) + 1
         for query, text, score, rank in zip(*(array.tolist() for array in (*self._found, ranks)), strict=True):
-            asked, answer = raws[queries.sentence[query]], raws[texts.sentence[text]]
+            asked = raws[queries.sentence[query]]
+            answer = raws[texts.sentence[text]]
             yield {
                 "query_id": queries.ids[query],
                 "rank": rank,
@@ -66,7 +73,9 @@ class Matches(Report):
             marked = self._marker.mark(text, match["query"]) if self._marker else text
             sheets.setdefault(title, []).append([fraction(match["score"]), match["id"], marked])
         blocks = [Sheet(title, ["score", "id", "text"], rows, prose=(1, 2)) for title, rows in sheets.items()]
-        return [*blocks, *screen_note(len(self), "matches")] if blocks else ["No text matches."]
+        if not blocks:
+            return ["No text matches."]
+        return [*blocks, *screen_note(len(self), "matches")]
 
 
 def ranks_of(queries: Ints) -> Ints:

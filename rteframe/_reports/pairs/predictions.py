@@ -3,126 +3,90 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 import numpy as np
 
+from rteframe._analysis.pair_rows import class_columns as class_columns  # SHIM
+from rteframe._analysis.pair_rows import pair_rows
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError
 from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
 from rteframe._base.messages import shorten
-from rteframe._data.building import CLASSES
 from rteframe._data.decisions import Decisions
-from rteframe._data.exchange import TASK_OF_FORMAT, exchange_lines
 from rteframe._reports.blocks import Block, Sheet, number
 from rteframe._reports.formats.html import render_template
-from rteframe._reports.pairs.claims import claims_on_page, claims_on_screen, tally
-from rteframe._reports.report import FORMATS, SCREEN_ROWS, Report, screen_note
+from rteframe._reports.formats.writers import WRITERS, Content
+from rteframe._reports.pairs import claims
+from rteframe._reports.report import SCREEN_ROWS, Report, screen_note
 
 ADDED_COLUMNS = ("predicted", "confidence")
-_QUESTION_COLUMNS = ("question", "user_input", "input", "query")
 # The keys whose values come from the table as they are.
 _COPIED_KEYS = ("id", "group", "text", "hypothesis")
-_BLOCK = 10_000
-
-
-def _unique(names: Iterable[str]) -> list[str]:
-    """Column names, with a number added to any that is already taken."""
-    taken: dict[str, None] = {}
-    numbered: dict[str, Iterator[str]] = {}
-    for name in names:
-        offers = numbered.setdefault(name, chain([name], map(f"{name}_".__add__, map(str, count(2)))))
-        taken[next(offer for offer in offers if offer not in taken)] = None
-    return list(taken)
-
-
-def class_columns(decisions: Decisions, positions: Ints) -> list[dict[str, str | None]]:
-    """What three classes add to the rows of some sorted positions. Two-way gold names only entailment."""
-    side = decisions.side
-    if decisions.predicted_classes is None:
-        return [{}] * len(positions)
-    places, scored = find_sorted(decisions.positions, positions)
-    predicted = np.full(len(positions), CLASSES.index("neutral"))
-    predicted[scored] = decisions.predicted_classes[places]
-    two_way = side.gold.contradiction is None
-    gold = np.where(side.gold.at(positions) == 1, 0, -1) if two_way else side.gold.classes_at(positions)
-    names = (*CLASSES, None)
-    return [
-        {"predicted_class": names[said], "gold_class": names[true]} for said, true in zip(predicted, gold, strict=True)
-    ]
-
-
-def _failed_column(decisions: Decisions, positions: Ints) -> list[dict[str, bool]]:
-    """Rows have it wherever failures were skipped, so that a file's columns do not depend on luck."""
-    if decisions.failed_positions is None:
-        return [{}] * len(positions)
-    return [{"failed": failed} for failed in find_sorted(decisions.failed_positions, positions)[1].tolist()]
-
-
-def _claims_column(decisions: Decisions, positions: Ints) -> Iterable[dict[str, Any]]:
-    if decisions.findings is None:
-        return [{}] * len(positions)
-    return ({"claims": decisions.claims_at(position)} for position in positions.tolist())
+_PAIRS_AT_ONCE = 10_000
+_SHOWN_CHARACTERS = 70
 
 
 class Predictions(Report):
     """Iterating gives a dict a pair, in the data's order. A pair that a retriever dropped has no confidence."""
 
-    _formats = (*FORMATS, *TASK_OF_FORMAT)
+    _formats = tuple(WRITERS)
 
     def __init__(self, decisions: Decisions, name: str, inputs: Sequence[Any] = (), scored_only: bool = False) -> None:
-        self._decisions, self._side, self._name = decisions, decisions.side, name
-        self._inputs, self._scored_only = inputs, scored_only
+        self._decisions = decisions
+        self._side = decisions.side
+        self._name = name
+        self._scored_only = scored_only
 
     def __len__(self) -> int:
         return len(self._decisions.asked) if self._scored_only else len(self._side)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
+        for start in range(0, len(self), _PAIRS_AT_ONCE):
+            block = np.arange(start, min(start + _PAIRS_AT_ONCE, len(self)))
+            yield from self._rows(self._decisions.asked[block] if self._scored_only else block)
+
+    def _rows(self, positions: Ints) -> Iterator[dict[str, Any]]:
         decisions = self._decisions
-        for start in range(0, len(self), _BLOCK):
-            block = np.arange(start, min(start + _BLOCK, len(self)))
-            positions = decisions.asked[block] if self._scored_only else block
-            places, found = find_sorted(decisions.positions, positions)
-            answers = zip(decisions.confidences[places].tolist(), decisions.predicted[places].tolist(), strict=True)
-            rows = self._side.pairs_at(positions), found.tolist(), class_columns(decisions, positions)
-            more = _failed_column(decisions, positions), _claims_column(decisions, positions)
-            for pair, scored, classes, failed, claims in zip(*rows, *more, strict=True):
-                confidence, predicted = next(answers) if scored else (None, False)
-                yield {
-                    "id": pair.id,
-                    "group": pair.group,
-                    "text": pair.text,
-                    "hypothesis": pair.hypothesis,
-                    "confidence": confidence if decisions.ranked else None,
-                    "predicted": predicted,
-                    "gold": pair.label,
-                    **classes,
-                    **failed,
-                    **claims,
-                }
+        failed = set()
+        if decisions.failed_positions is not None:
+            failed = set(positions[find_sorted(decisions.failed_positions, positions)[1]].tolist())
+        for position, row in zip(positions.tolist(), pair_rows(decisions, positions), strict=True):
+            # Every row has this wherever failures were skipped, so that a file's columns do not depend on luck.
+            if decisions.failed_positions is not None:
+                row["failed"] = position in failed
+            if decisions.findings is not None:
+                row["claims"] = decisions.claims_at(position)
+            yield row
+
+    def _content(self) -> Content:
+        return super()._content()._replace(predictions=(self._decisions, self._name))
 
     def _json(self) -> Iterator[dict[str, Any]]:
         if len(self) > PAIRS_WITHOUT_RETRIEVER:
             raise InputError(f"there are {len(self):,} pairs. Add --scored-only for those that the retriever kept.")
-        if not self._side.source_rows or not len(self):
+        if not self._side.source_rows or len(self) == 0:
             return iter(self)
-        return self._with_own_columns(*self._table())
+        return self._with_own_columns()
 
-    def _table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
-        """The header of the table that the data was, and the rows that are shown."""
+    def _source_table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
+        """The header of the table that the data was, and its rows for the pairs that are shown."""
         assert self._side.source_rows
         header, rows = self._side.source_rows
-        return header, [rows[at] for at in self._decisions.asked.tolist()] if self._scored_only else rows
+        if self._scored_only:
+            rows = [rows[position] for position in self._decisions.asked.tolist()]
+        return header, rows
 
-    def _with_own_columns(self, header: Sequence[str], rows: Sequence[Sequence[Any]]) -> Iterator[dict[str, Any]]:
+    def _with_own_columns(self) -> Iterator[dict[str, Any]]:
         """The usual keys, and then each of the table's columns that is not one of those already."""
-        keys = list(next(iter(self)))
+        header, rows = self._source_table()
         repeated = {place: name for place, name in enumerate(header) if name in _COPIED_KEYS}
         for row, answer in zip(rows, self, strict=True):
             repeated = {place: name for place, name in repeated.items() if str(row[place]) == answer[name]}
         places = [place for place in range(len(header)) if place not in repeated]
-        names = _unique([*keys, *(header[place] for place in places)])[len(keys) :]
+        usual_keys = list(next(iter(self)))
+        names = _unique([*usual_keys, *(header[place] for place in places)])[len(usual_keys) :]
         for row, answer in zip(rows, self, strict=True):
             yield answer | {name: row[place] for name, place in zip(names, places, strict=True)}
 
@@ -130,7 +94,7 @@ class Predictions(Report):
         """Where the data was a table, its own rows with the answers added."""
         if not self._side.source_rows:
             return self._json()
-        header, rows = self._table()
+        header, rows = self._source_table()
         added = list(ADDED_COLUMNS)
         if self._side.classes == 3:
             added.append("predicted_class")
@@ -144,43 +108,66 @@ class Predictions(Report):
             for row, answer in zip(rows, self, strict=True)
         )
 
-    def _blocks(self) -> Sequence[Block]:
-        rows = [
-            [
-                pair["id"],
-                shorten(pair["hypothesis"], 70),
-                "failed" if pair.get("failed") else number(pair["confidence"]),
-                *(number(pair.get(f"{key}_class") or pair[key]) for key in ("predicted", "gold")),
-            ]
-            for pair in islice(self, SCREEN_ROWS)
-        ]
-        header = ["id", "hypothesis", "confidence", "predicted", "gold"]
-        sheet = Sheet(self._title, header, rows, prose=(0, 1), notes=screen_note(len(self), "pairs"))
-        if self._decisions.findings is None:
-            return [sheet]
-        return [sheet, *claims_on_screen(self._with_claims(), self._questions()), tally(self._decisions)]
-
     @property
     def _title(self) -> str:
         return f"{self._name} on {self._side.name}"
 
-    def _with_claims(self) -> Predictions:
-        """In search, most pairs may never have been scored."""
-        return Predictions(self._decisions, self._name, (), self._scored_only or self._side.task == "search")
-
-    def _questions(self) -> list[str]:
-        """What a RAG log's answers were given to. No part sees it, but a reader needs it."""
-        header, rows = self._side.source_rows or ((), ())
-        place = next((at for at, name in enumerate(header) if name.lower() in _QUESTION_COLUMNS), None)
-        return [] if place is None or len(self._with_claims()) != len(rows) else [str(row[place] or "") for row in rows]
+    def _blocks(self) -> Sequence[Block]:
+        rows = [_cells(row) for row in islice(self, SCREEN_ROWS)]
+        header = ["id", "hypothesis", "confidence", "predicted", "gold"]
+        sheet = Sheet(self._title, header, rows, prose=(0, 1), notes=screen_note(len(self), "pairs"))
+        if self._decisions.findings is None:
+            return [sheet]
+        shown, total = self._failures_first(claims.PAIRS_ON_SCREEN)
+        return [sheet, *claims.claims_on_screen(shown, total), claims.tally(self._decisions)]
 
     def _page(self) -> str:
         if self._decisions.findings is None:
             return super()._page()
-        blocks = [tally(self._decisions), *claims_on_page(self._with_claims(), self._questions())]
+        shown, total = self._failures_first(claims.PAIRS_ON_PAGE)
+        blocks = [claims.tally(self._decisions), *claims.claims_on_page(shown, total)]
         return render_template("page.html", title=self._title, heading=self._title, blocks=blocks)
 
-    def _pieces(self, format: str) -> Iterator[str]:
-        if format in TASK_OF_FORMAT:
-            return exchange_lines(format, self._decisions, self._name)
-        return super()._pieces(format)
+    def _failures_first(self, most: int) -> tuple[list[dict[str, Any]], int]:
+        """The rows whose claims are shown, each with its question; and how many rows there are to choose from."""
+        # In search, most pairs may never have been scored.
+        rows = Predictions(self._decisions, self._name, scored_only=self._scored_only or self._side.task == "search")
+
+        def answered(yes: bool) -> Iterator[dict[str, Any]]:
+            for row, question in zip(rows, rows._questions(), strict=False):
+                if row["predicted"] == yes:
+                    yield row | {"question": question}
+
+        return list(islice(chain(answered(False), answered(True)), most)), len(rows)
+
+    def _questions(self) -> Iterable[str]:
+        """What each hypothesis answers, where the reader found a column for that. No part sees it."""
+        column = self._side.details.get("question")
+        if column is None or not self._side.source_rows or column not in self._side.source_rows[0]:
+            return repeat("")
+        header, rows = self._source_table()
+        place = list(header).index(column)
+        return (str(row[place] or "") for row in rows)
+
+
+def _cells(row: dict[str, Any]) -> list[str]:
+    return [
+        row["id"],
+        shorten(row["hypothesis"], _SHOWN_CHARACTERS),
+        "failed" if row.get("failed") else number(row["confidence"]),
+        row.get("predicted_class") or number(row["predicted"]),
+        row.get("gold_class") or number(row["gold"]),
+    ]
+
+
+def _unique(names: Iterable[str]) -> list[str]:
+    """Column names, with a number added to any that is already taken."""
+    taken: dict[str, None] = {}
+    last_number: dict[str, int] = {}
+    for name in names:
+        unique = name
+        while unique in taken:
+            last_number[name] = last_number.get(name, 1) + 1
+            unique = f"{name}_{last_number[name]}"
+        taken[unique] = None
+    return list(taken)

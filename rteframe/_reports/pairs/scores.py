@@ -15,7 +15,7 @@ class Scores(Report):
     """`values` has a row for each of `ids`, and a column for each of `columns`."""
 
     def __init__(self, ids: Sequence[str], features: Features, inputs: Sequence[Any] = ()) -> None:
-        self.ids, self._inputs = ids, inputs
+        self.ids = ids
         self.columns: Sequence[str] = features.columns
         self.values = features[:]
 
@@ -27,10 +27,12 @@ class Scores(Report):
         return ({"id": row["id"], **row["scores"]} for row in self._json())
 
     def _blocks(self) -> Sequence[Block]:
-        rows = [[row["id"], *(f"{v:.4f}" for v in row["scores"].values())] for row in islice(self._json(), SCREEN_ROWS)]
+        rows = []
+        for row in islice(self._json(), SCREEN_ROWS):
+            rows.append([row["id"], *(f"{score:.4f}" for score in row["scores"].values())])
         if len(rows) > 1 and len(self.columns) <= _COLUMNS_ACROSS:
             return [Sheet("", ["id", *self.columns], rows, notes=screen_note(len(self.ids), "pairs"))]
         # Many columns fit a screen only down the page, and then for few pairs.
-        turned = list(zip(["pair", *self.columns], *rows[:_COLUMNS_ACROSS], strict=True))
+        header, *turned = zip(["pair", *self.columns], *rows[:_COLUMNS_ACROSS], strict=True)
         notes = screen_note(len(self.ids), "pairs", _COLUMNS_ACROSS)
-        return [Sheet("", turned[0] if len(rows) > 1 else ["scorer", "score"], turned[1:], notes=notes)]
+        return [Sheet("", header if len(rows) > 1 else ["scorer", "score"], turned, notes=notes)]

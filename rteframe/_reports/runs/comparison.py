@@ -2,43 +2,220 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from rteframe._analysis import run_grouping
+from rteframe._analysis.comparison import Change, PairedRuns
+from rteframe._analysis.titles import table_title
 from rteframe._base.arrays import Ints
-from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, shorten
-from rteframe._data.building import CLASSES
+from rteframe._data.classes import answer_words
 from rteframe._data.decisions import Decisions
-from rteframe._metrics import significance
-from rteframe._metrics.answers import Answers, gold_classes, units_of
-from rteframe._metrics.estimates import Estimate
-from rteframe._metrics.measure import BoundMetric
-from rteframe._metrics.metrics import values_by_group
-from rteframe._metrics.released import RELEASED
+from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.slices import Slicing
 from rteframe._reports.blocks import Block, Sheet, fraction, number
 from rteframe._reports.notes import slices_on_screen, test_words
 from rteframe._reports.report import Report, flat_slice
-from rteframe._reports.runs.run_tables import FAILED, table_title
-from rteframe._reports.runs.warnings import note_lines, warning_lines, warnings_cell, warnings_of
-from rteframe._store.record import Result
+from rteframe._reports.runs.run_tables import FAILED
+from rteframe._reports.runs.warnings import note_lines, warning_lines, warnings_cell
+from rteframe._store.record import Record
+from rteframe._store.result import Result
 
 _GROUPS_ON_SCREEN = 12
+_SHOWN_CHARACTERS = 120
+_GROUP_HEADER = ("A", "B", "B - A", "fixed", "broken")
+_SLICE_HEADER = ("pairs", "A", "B", "B - A", "95%", "fixed", "broken")
 
 
-def _changed(first: Decisions, second: Decisions) -> dict[str, Ints]:
-    """The pairs that only the second gets right, and those that only the first does."""
-    positions = np.union1d(*(each.positions[each.answers > 0] for each in (first, second)))
-    if first.side.classes == 3:
-        positions = np.union1d(first.positions, second.positions)
-    positions = positions[first.side.gold.at(positions) >= 0]
-    before, after = (each.predicted == each.gold for each in (Answers.at(run, positions) for run in (first, second)))
-    return {"fixed": positions[after & ~before], "broken": positions[before & ~after]}
+class Comparison(Report):
+    """From a first run to a second: `difference` is the second's metric less the first's.
+
+    `fixed` counts the pairs that only the second gets right, and `broken` those that only the first does.
+    `worse` says whether the second is significantly worse. Where the metric is undefined for either run,
+    `difference`, `interval`, `p_value` and `worse` are None.
+    """
+
+    def __init__(
+        self,
+        runs: Sequence[Result],
+        decisions: Sequence[Decisions],
+        metric: BoundMetric,
+        top: int,
+        slicing: Slicing | None,
+    ) -> None:
+        """`decisions` are the two runs' own, on one side."""
+        self._paired = PairedRuns([run.record for run in runs], decisions, metric, slicing)
+        self._top = top
+        overall = self._paired.overall
+        self.metric = metric.key
+        self.difference = overall.difference
+        self.interval = overall.interval
+        self.p_value = overall.p_value
+        self.worse = self._paired.is_worse
+        self.fixed = overall.fixed
+        self.broken = overall.broken
+
+    def _json(self) -> dict[str, Any]:
+        paired = self._paired
+        first, second = paired.records
+        described: dict[str, Any] = {
+            "metric": self.metric,
+            "first": _run_json(first, paired.overall.first),
+            "second": _run_json(second, paired.overall.second),
+            "difference": self.difference,
+            "interval": None if self.interval is None else list(self.interval),
+            "units": paired.units,
+            "p_value": self.p_value,
+            "worse": self.worse,
+            "fixed": self.fixed,
+            "broken": self.broken,
+            "groups": {name: _group_json(change) for name, change in paired.by_group.items()},
+        }
+        if paired.slicing:
+            slices = {name: _slice_json(change) for name, change in paired.by_slice.items()}
+            described["slices"] = {paired.slicing.name: slices}
+        described["fixed_ids"] = paired.side.layout.pair_ids(paired.fixed)
+        described["broken_ids"] = paired.side.layout.pair_ids(paired.broken)
+        return described
+
+    def _records(self) -> list[dict[str, Any]]:
+        paired = self._paired
+        if paired.slicing:
+            rows = [{"slice": name, **flat_slice(_slice_json(change))} for name, change in paired.by_slice.items()]
+        else:
+            changes = [*_several(paired.by_group).items(), ("all", paired.overall)]
+            rows = [{"group": name, **_group_json(change)} for name, change in changes]
+        doubts = _doubt_columns(*paired.records)
+        return [row | doubts for row in rows]
+
+    def _blocks(self) -> Sequence[Block]:
+        paired = self._paired
+        blocks: list[Block] = [_sheet(paired), _verdict(paired)]
+        for heading, positions in [("Fixed by B", paired.fixed), ("Broken by B", paired.broken)]:
+            if self._top > 0 and len(positions) > 0:
+                blocks.append(self._pairs_sheet(heading, positions))
+        return blocks
+
+    def _pairs_sheet(self, heading: str, positions: Ints) -> Sheet:
+        side = self._paired.side
+        shown = positions[: self._top]
+        words = answer_words(side.classes)
+        rows = [
+            [str(pair.id), words[gold], shorten(pair.hypothesis, _SHOWN_CHARACTERS)]
+            for pair, gold in zip(side.pairs_at(shown), side.gold_class_at(shown), strict=True)
+        ]
+        title = f"{heading}: {len(rows)} of {counted(len(positions), 'pair')}"
+        return Sheet(title, ["pair", "gold", "hypothesis"], rows, prose=(2,))
+
+
+def _run_json(record: Record, value: float | None) -> dict[str, Any]:
+    warnings = list(record.warnings)
+    return {"id": record.id, "name": record.name, "value": value, "failed": record.failed, "warnings": warnings}
+
+
+def _group_json(change: Change) -> dict[str, Any]:
+    return {
+        "first": change.first,
+        "second": change.second,
+        "difference": change.difference,
+        "fixed": change.fixed,
+        "broken": change.broken,
+    }
+
+
+def _slice_json(change: Change) -> dict[str, Any]:
+    return {
+        "pairs": change.pairs,
+        "first": change.first,
+        "second": change.second,
+        "difference": change.difference,
+        "interval": None if change.interval is None else list(change.interval),
+        "p_value": change.p_value,
+        "fixed": change.fixed,
+        "broken": change.broken,
+    }
+
+
+def _doubt_columns(first: Record, second: Record) -> dict[str, Any]:
+    """The failures and warnings that every flat row repeats, where there are any."""
+    columns: dict[str, Any] = {}
+    if first.failed or second.failed:
+        columns["first_failed_in_all"] = first.failed
+        columns["second_failed_in_all"] = second.failed
+    return columns | warnings_cell(first.warnings, "first_warnings") | warnings_cell(second.warnings, "second_warnings")
+
+
+def _several(groups: Mapping[str, Change]) -> Mapping[str, Change]:
+    """A single group would only repeat the total."""
+    return groups if len(groups) > 1 else {}
+
+
+def _sheet(paired: PairedRuns) -> Sheet:
+    header: Sequence[str]
+    if paired.slicing:
+        header = _SLICE_HEADER
+        names, notes = slices_on_screen(paired.slicing, paired.metric)
+        changes = {name: paired.by_slice[name] for name in names}
+    else:
+        header = _GROUP_HEADER
+        changes, notes = _groups_on_screen(_several(paired.by_group))
+    cells_by_row = [(name, _cells(change)) for name, change in [*changes.items(), ("all", paired.overall)]]
+    first, second = paired.records
+    if first.failed or second.failed:
+        cells_by_row.append(("failed", {"A": number(first.failed), "B": number(second.failed)}))
+        notes.append(FAILED)
+    rows = [[name, *(cells.get(title, "") for title in header)] for name, cells in cells_by_row]
+
+    labels = run_grouping.training_labels(paired.records)
+    first_name, second_name = (run_grouping.full_name(record.name, record, labels) for record in paired.records)
+    named = [(first_name, first), (second_name, second)]
+    notes += [*warning_lines(named), *note_lines(named)]
+    title = f"{paired.metric.name} of A, {first_name}, and B, {second_name}, on {table_title(first)}"
+    row_title = paired.slicing.name if paired.slicing else "group"
+    return Sheet(title, [row_title, *header], rows, rule_above=len(changes), notes=notes)
+
+
+def _groups_on_screen(groups: Mapping[str, Change]) -> tuple[dict[str, Change], list[str]]:
+    """The groups that a table has room for, and the notes on them."""
+    kept = sorted(groups, key=lambda name: -abs(groups[name].difference or 0))[:_GROUPS_ON_SCREEN]
+    notes = []
+    if len(kept) < len(groups):
+        notes.append(f"The {len(kept)} of {len(groups)} groups that changed most; --format json has all.")
+    return {name: groups[name] for name in sorted(kept)}, notes
+
+
+def _cells(change: Change) -> dict[str, str]:
+    return {
+        "pairs": number(change.pairs),
+        "A": fraction(change.first),
+        "B": fraction(change.second),
+        "B - A": _signed(change.difference),
+        "95%": _span(change.interval),
+        "fixed": number(change.fixed),
+        "broken": number(change.broken),
+    }
+
+
+def _verdict(paired: PairedRuns) -> str:
+    change = paired.overall
+    metric = paired.metric
+    if change.difference is None:
+        undefined = " and ".join(role for role, value in [("A", change.first), ("B", change.second)] if value is None)
+        return f"There is no difference to test, as {metric.name} is undefined for {undefined}. Try another --metric."
+    evidence = f"p = {change.p_value:.3g}"
+    if change.interval:
+        evidence = f"95% interval {_span(change.interval)}, {evidence}"
+    verdict = "not significant: it may be noise"
+    if change.is_significant:
+        verdict = "significant: B is worse" if paired.is_worse else "significant: B is better"
+    sentences = [
+        f"The difference of {_signed(change.difference)} ({evidence}) is {verdict}.",
+        f"That is by the {test_words(metric, paired.side.task, paired.units)}.",
+    ]
+    if metric.sign < 0:
+        sentences.append(f"Lower {metric.name} is better.")
+    return " ".join(sentences)
 
 
 def _signed(value: float | None) -> str:
@@ -47,178 +224,3 @@ def _signed(value: float | None) -> str:
 
 def _span(bounds: Sequence[float] | None) -> str:
     return " to ".join(map(_signed, bounds)) if bounds else "-"
-
-
-def _gap(first: float | None, second: float | None) -> float | None:
-    return None if first is None or second is None else second - first
-
-
-class Comparison(Report):
-    """From a first run to a second: `difference` is the second's metric less the first's.
-
-    `fixed` counts the pairs that only the second gets right, and `broken` those that only the first does.
-    `worse` says whether the second is significantly worse.
-    """
-
-    def __init__(
-        self,
-        runs: tuple[Result, Result],
-        decisions: Sequence[Decisions],
-        measure: BoundMetric,
-        top: int,
-        slicing: Slicing | None,
-    ) -> None:
-        """`decisions` are the runs' own, on one side."""
-        self._runs, self._decisions, self._measure, self._top, self._slicing = runs, decisions, measure, top, slicing
-        self._side, self._inputs = decisions[0].side, [*runs[0].inputs, *runs[1].inputs]
-        self.metric = measure.key
-        first, second = self._estimates = list(map(self._estimate, runs, decisions))
-        # A record has 0 for what is undefined.
-        self._values = [
-            run.record.metrics.get(self.metric, each.value) or 0.0
-            for run, each in zip(runs, (first, second), strict=True)
-        ]
-        self.difference = self._values[1] - self._values[0]
-        self.interval = second.difference_interval(first)
-        if self.interval and runs[0].record.id == runs[1].record.id:
-            self.interval = 0.0, 0.0
-        self.p_value = second.p_value(first)
-        self.worse = self.p_value < significance.LEVEL and self.difference * measure.sign < 0
-        self._changed = _changed(*decisions)
-        self.fixed, self.broken = map(len, self._changed.values())
-
-    def _estimate(self, run: Result, decisions: Decisions) -> Estimate:
-        measure = self._measure
-        if obstacle := measure.obstacle(decisions):
-            raise InputError(f"{measure.name} does not apply to {run.record.name}: {obstacle}.")
-        estimate = measure.estimate(measure.answers(decisions))
-        if estimate.value is None and measure.key not in RELEASED:
-            raise InputError(f"{measure.name} is undefined for {run.record.name}, as where the pairs have one class.")
-        return estimate
-
-    @cached_property
-    def _groups(self) -> dict[str, dict[str, Any]]:
-        first, second = (values_by_group(self._measure, each) for each in self._decisions)
-        names, layout = self._side.groups, self._side.layout
-        changes = {kind: np.bincount(layout.groups_at(at), minlength=len(names)) for kind, at in self._changed.items()}
-        return {
-            name: {
-                "first": first[name],
-                "second": second[name],
-                "difference": _gap(first[name], second[name]),
-                **{kind: int(counts[place]) for kind, counts in changes.items()},
-            }
-            for place, name in enumerate(names)
-            if name in first
-        }
-
-    def _recorded_groups(self) -> dict[str, dict[str, Any]]:
-        """As a record has them, with 0 where a released metric is undefined."""
-        if self.metric not in RELEASED:
-            return self._groups
-        zeroed = {name: (row["first"] or 0.0, row["second"] or 0.0) for name, row in self._groups.items()}
-        return {
-            name: self._groups[name] | {"first": a, "second": b, "difference": b - a} for name, (a, b) in zeroed.items()
-        }
-
-    def _slices(self, slicing: Slicing) -> Iterator[tuple[str, dict[str, Any]]]:
-        for (value, before), (_, after) in zip(*map(slicing.cut, self._decisions), strict=True):
-            first, second = self._measure.estimate(before), self._measure.estimate(after)
-            difference = _gap(first.value, second.value)
-            interval = None if difference is None else second.difference_interval(first)
-            row = {"pairs": before.pairs, "first": first.value, "second": second.value, "difference": difference}
-            changes = {kind: int(np.isin(at, slicing.positions[value]).sum()) for kind, at in self._changed.items()}
-            p_value = None if difference is None else second.p_value(first)
-            yield value, {**row, "interval": interval and list(interval), "p_value": p_value, **changes}
-
-    def _json(self) -> dict[str, Any]:
-        first, second = (
-            {"id": run.record.id, "name": run.record.name, "value": value, "failed": run.record.failed}
-            | {"warnings": warnings_of(run.record)}
-            for run, value in zip(self._runs, self._values, strict=True)
-        )
-        return {
-            "metric": self.metric,
-            "first": first,
-            "second": second,
-            "difference": self.difference,
-            "interval": self.interval and list(self.interval),
-            "units": units_of(self._decisions[0]),
-            "p_value": self.p_value,
-            "worse": self.worse,
-            "fixed": self.fixed,
-            "broken": self.broken,
-            "groups": self._recorded_groups(),
-            **({"slices": {self._slicing.name: dict(self._slices(self._slicing))}} if self._slicing else {}),
-            **{f"{kind}_ids": self._side.layout.pair_ids(at) for kind, at in self._changed.items()},
-        }
-
-    def _total(self, first: float | None, second: float | None) -> dict[str, Any]:
-        figures = {"first": first, "second": second, "difference": _gap(first, second)}
-        return {**figures, "fixed": self.fixed, "broken": self.broken}
-
-    def _records(self) -> list[dict[str, Any]]:
-        first, second = (run.record.failed for run in self._runs)
-        doubts: dict[str, Any] = {}
-        if first or second:
-            doubts |= {"first_failed_in_all": first, "second_failed_in_all": second}
-        for role, run in zip(("first", "second"), self._runs, strict=True):
-            doubts |= warnings_cell(warnings_of(run.record), f"{role}_warnings")
-        if self._slicing:
-            return [{"slice": value, **flat_slice(row), **doubts} for value, row in self._slices(self._slicing)]
-        groups = [{"group": name, **row, **doubts} for name, row in self._recorded_groups().items()]
-        return [*(groups if len(groups) > 1 else []), {"group": "all", **self._total(*self._values), **doubts}]
-
-    def _sheet(self) -> Sheet:
-        total = self._total(*(each.value for each in self._estimates))
-        columns: dict[str, tuple[str, Any]] = {"A": ("first", fraction), "B": ("second", fraction)}
-        columns["B - A"] = "difference", _signed
-        if slicing := self._slicing:
-            (values, notes), every = slices_on_screen(slicing, self._measure), dict(self._slices(slicing))
-            rows = {value: every[value] for value in values}
-            columns = {"pairs": ("pairs", number), **columns, "95%": ("interval", _span)}
-            total |= {"pairs": self._runs[0].record.test["pairs"], "interval": self.interval}
-        else:
-            rows, notes = self._groups if len(self._groups) > 1 else {}, []
-            kept = sorted(rows, key=lambda name: -abs(rows[name]["difference"] or 0))[:_GROUPS_ON_SCREEN]
-            if len(kept) < len(rows):
-                notes.append(f"The {len(kept)} of {len(rows)} groups that changed most; --format json has all.")
-            rows = {name: rows[name] for name in sorted(kept)}
-        columns |= {kind: (kind, number) for kind in self._changed}
-        cells = [
-            [name, *(show(row[key]) for key, show in columns.values())] for name, row in [*rows.items(), ("all", total)]
-        ]
-        records = [run.record for run in self._runs]
-        if any(record.failed for record in records):
-            failed = dict(zip("AB", (number(record.failed) for record in records), strict=True))
-            cells.append(["failed", *(failed.get(heading, "") for heading in columns)])
-            notes.append(FAILED)
-        first, second = (
-            run_grouping.full_name(each.name, each, run_grouping.training_labels(records)) for each in records
-        )
-        named = list(zip((first, second), records, strict=True))
-        notes += [*warning_lines(named), *note_lines(named)]
-        title = f"{self._measure.name} of A, {first}, and B, {second}, on {table_title(records[0])}"
-        return Sheet(title, [slicing.name if slicing else "group", *columns], cells, rule_above=len(rows), notes=notes)
-
-    def _verdict(self) -> str:
-        measure = self._measure
-        bounds = f"95% interval {_span(self.interval)}, " if self.interval else ""
-        verdict = f"significant: B is {'worse' if self.worse else 'better'}"
-        verdict = verdict if self.p_value < significance.LEVEL else "not significant: it may be noise"
-        said = [f"The difference of {_signed(self.difference)} ({bounds}p = {self.p_value:.3g}) is {verdict}."]
-        said.append(f"That is by the {test_words(measure, self._side.task, units_of(self._decisions[0]))}.")
-        said += [f"Lower {measure.name} is better."] * (measure.sign < 0)
-        said += ["What is undefined counts as 0."] * any(each.value is None for each in self._estimates)
-        return " ".join(said)
-
-    def _blocks(self) -> Sequence[Block]:
-        blocks: list[Block] = [self._sheet(), self._verdict()]
-        words = CLASSES if self._side.classes == 3 else ("yes", "no")
-        for kind, positions in self._changed.items():
-            if pairs := self._side.pairs_at(first := positions[: self._top]):
-                gold = zip(pairs, gold_classes(self._side, first), strict=True)
-                shown = [[str(pair.id), words[label], shorten(pair.hypothesis, 120)] for pair, label in gold]
-                heading = f"{kind.capitalize()} by B: {len(pairs)} of {counted(len(positions), 'pair')}"
-                blocks.append(Sheet(heading, ["pair", "gold", "hypothesis"], shown, prose=(2,)))
-        return blocks

@@ -3,39 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from attrs import asdict
-
+from rteframe._data.classes import name_confusion
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
-from rteframe._metrics.answers import confusion
+from rteframe._metrics.figures import Figures
 from rteframe._metrics.metrics import Metrics
-from rteframe._metrics.released import Figures
 from rteframe._reports.blocks import Block
-from rteframe._reports.report import Report
+from rteframe._reports.pairs.predictions import Predictions
+from rteframe._reports.report import Report, with_inputs
 from rteframe._reports.runs.run_tables import failed_by_group, run_blocks
-from rteframe._reports.runs.warnings import warnings_cell, warnings_of
-from rteframe._store.folders import UnreadableRunError
-from rteframe._store.record import Record, Result
-
-if TYPE_CHECKING:
-    from rteframe._reports.pairs.predictions import Predictions
-
-_PRIVATE_KEYS = {
-    *("recipe", "fold_deciders", "from_cache", "cache_is_timed", "inputs"),
-    *("benchmark", "majority", "name_is_given", "settings"),
-}
+from rteframe._reports.runs.warnings import warnings_cell
+from rteframe._store.record import GroupSize, Record
+from rteframe._store.result import Result
+from rteframe._store.stored_run import UnreadableRunError
 
 
 def run_json(
     record: Record, figures: Figures, groups: Mapping[str, Figures], decisions: Decisions | None
 ) -> dict[str, Any]:
-    described = asdict(record, filter=lambda field, _: field.name not in _PRIVATE_KEYS)
-    described |= {"metrics": dict(figures), "groups": {name: dict(own) for name, own in groups.items()}}
-    return described | ({"confusion": confusion(decisions)} if decisions and record.classes == 3 else {})
+    """A run's record, with the figures of every metric in place of the recorded ones."""
+    described = record.to_json()
+    described["metrics"] = dict(figures)
+    described["groups"] = {name: dict(own) for name, own in groups.items()}
+    if decisions and record.classes == 3:
+        described["confusion"] = name_confusion(decisions.confusion)
+    return described
 
 
 class Run(Report):
@@ -43,7 +38,9 @@ class Run(Report):
 
     def __init__(self, result: Result, metrics: Metrics) -> None:
         self._metrics = metrics
-        self._result, self._record, self._inputs = result, result.record, result.inputs
+        self._result = result
+        self._record = result.record
+        self._inputs = result.inputs
 
     @property
     def id(self) -> str:
@@ -70,9 +67,10 @@ class Run(Report):
     @cached_property
     def _decisions(self) -> Decisions | None:
         """None once the run has been removed from its store, when only its record is left."""
-        with suppress(UnreadableRunError):
+        try:
             return self._result.decisions
-        return None
+        except UnreadableRunError:
+            return None
 
     @cached_property
     def metrics(self) -> Figures:
@@ -82,6 +80,7 @@ class Run(Report):
 
     @cached_property
     def groups(self) -> Mapping[str, Figures]:
+        """The same for each group."""
         recorded = self._record.groups
         if len(recorded) == 1:  # It holds every pair, and millions are slow to measure twice.
             added = {key: value for key, value in self.metrics.items() if key not in self._record.metrics}
@@ -95,12 +94,11 @@ class Run(Report):
 
     def predictions(self, *, scored_only: bool = False) -> Predictions:
         """The decision on each test pair. `scored_only` leaves out the pairs that a retriever dropped."""
-        from rteframe._reports.pairs.predictions import Predictions
-
-        return Predictions(self._result.decisions, self.name, self._inputs, scored_only)
+        predictions = Predictions(self._result.decisions, self.name, scored_only=scored_only)
+        return with_inputs(predictions, self._inputs)
 
     def __repr__(self) -> str:
-        return f"<Run {self.id}: {self.name} on {self._record.test['name']}>"
+        return f"<Run {self.id}: {self.name} on {self._record.test.name}>"
 
     def _blocks(self) -> Sequence[Block]:
         return list(run_blocks(self._record, self._decisions))
@@ -109,17 +107,21 @@ class Run(Report):
         return run_json(self._record, self.metrics, self.groups, self._decisions)
 
     def _records(self) -> list[dict[str, Any]]:
-        sizes = {**self._record.test, "baseline": self._record.baseline}
-        rows = [(name, self._record.group_sizes[name], each) for name, each in self.groups.items()]
-        rows = [*(rows if len(rows) > 1 else []), ("all", sizes, self.metrics)]
-        keys = ("pairs", "positive", "baseline")
-        records = [{"group": name, **{key: size[key] for key in keys}, **each} for name, size, each in rows]
-        records = [record | warnings_cell(warnings_of(self._record)) for record in records]
+        record = self._record
+        rows = []
+        if len(self.groups) > 1:
+            failed = failed_by_group(self._decisions)
+            for name, figures in self.groups.items():
+                rows.append(self._flat_row(name, record.group_sizes[name], figures, failed.get(name)))
+        rows.append(self._flat_row("all", record.size, self.metrics, record.failed))
+        return rows
+
+    def _flat_row(self, group: str, size: GroupSize, figures: Figures, failed: int | None) -> dict[str, Any]:
+        row = {"group": group, "pairs": size.pairs, "positive": size.positive, "baseline": size.baseline, **figures}
+        row |= warnings_cell(self._record.warnings)
         if self._record.failed:
-            by_group = failed_by_group(self._decisions)
-            records = [record | {"failed": by_group.get(record["group"])} for record in records]
-            records[-1]["failed"] = self._record.failed
-        return records
+            row["failed"] = failed
+        return row
 
 
 def result_of(run: Run) -> Result:

@@ -9,10 +9,6 @@ from rteframe._base.messages import counted, listing
 from rteframe._store.record import Record
 
 WITHHELD = "There is a warning about these figures, which a public board leaves out as it may quote test data."
-# Before release 0.3.0, an import kept its warnings among its notes.
-_OLD_WARNINGS = ("The scores and the decisions disagree", "Every decision is right")
-# Every import has one such note, and it says nothing of the figures.
-_PROVENANCE = "Imported from "
 _MOST_NOTES = 10
 
 # A run, and what the report calls it.
@@ -20,9 +16,14 @@ Named = tuple[str, Record]
 
 
 def warnings_of(record: Record, public: bool = False) -> list[str]:
-    old = [note for note in record.notes if note.startswith(_OLD_WARNINGS)]
-    warnings = list(dict.fromkeys([*record.warnings, *old]))
-    return [WITHHELD] if public and warnings else warnings
+    if public and record.warnings:
+        return [WITHHELD]
+    return list(record.warnings)
+
+
+def notes_of(record: Record) -> list[str]:
+    """The notes that are not also warnings."""
+    return [note for note in record.notes if note not in record.warnings]
 
 
 def warnings_cell(warnings: Iterable[str], column: str = "warnings") -> dict[str, str]:
@@ -47,18 +48,16 @@ def warning_lines(runs: Sequence[Named], public: bool = False, where: str = "") 
     return [f"Warning for {', '.join(names) or everyone}{where}: {message}" for message, names in by_message.items()]
 
 
-def _notes_of(record: Record) -> list[str]:
-    warnings = warnings_of(record)
-    return [note for note in record.notes if note not in warnings]
-
-
 def note_lines(runs: Sequence[Named], where: str = "") -> list[str]:
     """The notes that all the runs share, and then the others with their runs' names."""
-    by_message = _names_by_message(runs, _notes_of)
+    by_message = _names_by_message(runs, notes_of)
     lines = [note for note, names in by_message.items() if not names]
-    own = [(note, names) for note, names in by_message.items() if names and not note.startswith(_PROVENANCE)]
+    # Every import has a note on its source, which says nothing of the figures.
+    source_notes = {record.source_note for _, record in runs}
+    own = [(note, names) for note, names in by_message.items() if names and note not in source_notes]
     lines += [f"Note on {listing(names)}{where}: {note}" for note, names in own[:_MOST_NOTES]]
-    if rest := own[_MOST_NOTES:]:
+    rest = own[_MOST_NOTES:]
+    if rest:
         others = dict.fromkeys(name for _, names in rest for name in names)
         lines.append(f"A board's JSON has {counted(len(rest), 'more note')}, on {listing(others)}{where}.")
     return lines

@@ -1,11 +1,7 @@
-import json
-from pathlib import Path
-
 import pytest
 
 import rteframe
 from rteframe import Data, InputError, System
-from tests.released.pinned import RELEASED
 from tests.reports.made import imported, rows
 
 
@@ -17,16 +13,6 @@ def test_pairs_that_share_a_text_are_one_unit():
     assert compared.p_value == 0.5
     assert "over 6 texts" in " ".join(str(compared).split())
     assert "over 6 texts" in str(rteframe.leaderboard())
-
-
-def test_a_run_of_the_first_release_is_resampled_by_text_too():
-    folder = Path(".rteframe/runs", imported("old", rows(60, texts=6)).id)
-    released = json.loads(next((RELEASED / "store/runs").glob("*/run.json")).read_text())
-    stored = json.loads((folder / "run.json").read_text())
-    del stored["checksums"]["columns.json.gz"]
-    (folder / "columns.json.gz").unlink()
-    (folder / "run.json").write_text(json.dumps({key: stored[key] for key in released}))
-    assert rteframe.leaderboard().to_json()[0]["interval"] == pytest.approx([0.025 ** (1 / 6), 1])
 
 
 def test_a_precision_interval_allows_for_shared_texts():
@@ -82,3 +68,16 @@ def test_the_same_pairs_are_compared_whatever_their_groups_and_order():
     relabelled = [row | {"label": not row["label"]} for row in rows(10)]
     with pytest.raises(InputError, match="different data"):
         rteframe.compare(plain, imported("c", relabelled))
+
+
+def test_an_undefined_figure_is_null_and_is_not_tested(cli):
+    test = rows(40, group=lambda n: "xy"[n < 20])
+    imported("good", test)
+    rteframe.import_run([{"id": row["id"], "predicted": False} for row in test], "never", Data(test=test))
+    compared = cli.json("compare", "good", "never", "--metric", "precision")
+    assert (compared["first"]["value"], compared["second"]["value"]) == (1, None)
+    assert [compared[key] for key in ("difference", "interval", "p_value", "worse")] == [None] * 4
+    assert compared["groups"]["x"] == {"first": 1, "second": None, "difference": None, "fixed": 0, "broken": 10}
+    report = rteframe.compare("good", "never", metric="precision")
+    assert report.render("csv").splitlines()[-1] == "all,1.0,,,0,20"
+    assert "precision is undefined for B" in " ".join(str(report).split())

@@ -1,0 +1,43 @@
+"""What a run said of each pair, as the rows that reports show."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rteframe._base.arrays import Ints, find_sorted
+from rteframe._data.classes import CLASSES, NOT_ENTAILED, UNLABELLED
+from rteframe._data.decisions import Decisions
+
+
+def pair_rows(decisions: Decisions, positions: Ints) -> Iterator[dict[str, Any]]:
+    """A row for each of some sorted positions. A pair that was not scored is a no, and has no confidence."""
+    places, was_scored = find_sorted(decisions.positions, positions)
+    answers = zip(decisions.confidences[places].tolist(), decisions.says_yes[places].tolist(), strict=True)
+    pairs = decisions.side.pairs_at(positions)
+    for pair, scored, classes in zip(pairs, was_scored.tolist(), class_columns(decisions, positions), strict=True):
+        confidence, predicted = next(answers) if scored else (None, False)
+        yield {
+            "id": pair.id,
+            "group": pair.group,
+            "text": pair.text,
+            "hypothesis": pair.hypothesis,
+            "confidence": confidence if decisions.ranked else None,
+            "predicted": predicted,
+            "gold": pair.label,
+            **classes,
+        }
+
+
+def class_columns(decisions: Decisions, positions: Ints) -> list[dict[str, str | None]]:
+    """What three classes add to the rows of some sorted positions. Two-way gold names only entailment."""
+    if decisions.side.classes == 2:
+        return [{} for _ in positions]
+    places, was_scored = find_sorted(decisions.positions, positions)
+    predicted = np.full(len(positions), NOT_ENTAILED)
+    predicted[was_scored] = decisions.predicted_class[places]
+    gold = decisions.side.gold_class_at(positions)
+    return [
+        {"predicted_class": CLASSES[said], "gold_class": None if true == UNLABELLED else CLASSES[true]}
+        for said, true in zip(predicted.tolist(), gold.tolist(), strict=True)
+    ]
