@@ -42,15 +42,11 @@ class Factory:
     metric: Any = None
     # Set where the specs come from a stored run or a saved system.
     overrides: Overrides | None = None
-    inputs: set[Path] = field(factory=set, init=False)  # SHIM
     _views: dict[str, NormaliserView] = field(factory=dict, init=False)
 
     def __attrs_post_init__(self) -> None:
         if not 0 <= self.seed <= _LARGEST_SEED:
             raise InputError(f"--seed takes a number from 0 to {_LARGEST_SEED}, not {self.seed}.")
-        self.inputs.update(
-            path for file in self.registry.settings.files for path in [file.path, *dict(file.helpers)]
-        )  # SHIM
 
     def part(
         self, kind: Kind, given: Any, normaliser: Any = None, expanders: Sequence[Any] = (), **received: Any
@@ -89,11 +85,9 @@ class Factory:
             inner_scorers=inner_scorers,
             view=view,
             tuned=self.metric.part if gets_metric else None,
-            factory=self,  # SHIM
         )
         part.keep_secrets()
         note_inputs(*part.files())
-        self.inputs.update(part.files())  # SHIM
         if entry.reads_sentences:
             part.main(part.instance)  # A wrong option or a missing method shows before any work is done.
         return part
@@ -208,10 +202,6 @@ def _choose_normaliser(
     if values.get("normaliser"):
         return values["normaliser"]
     return _NORMALISER_FOR_EXPANDERS if expanders else DEFAULT_NORMALISER
-
-
-def reads_terms(entry: Entry) -> bool:  # SHIM
-    return entry.reads_terms
 
 
 class NormaliserView:

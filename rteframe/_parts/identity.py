@@ -17,7 +17,6 @@ from typing import Any
 from attrs import field, frozen
 
 from rteframe._base.hashing import digest, path_digest
-from rteframe._parts.entry import FIRST_VERSION as FIRST_VERSION  # SHIM
 from rteframe._parts.entry import Entry
 from rteframe._parts.fingerprint import describe
 from rteframe._parts.named_files import file_digests, is_bare_word
@@ -45,15 +44,6 @@ class Identity:
     expanders: Sequence[Identity]
     inner_scorers: Mapping[str, Identity]
     normaliser: Identity | None
-    part: Any = field(repr=False)  # SHIM
-
-    @property
-    def context_read(self) -> set[str]:  # SHIM
-        return set(self.part.context_read)
-
-    @property
-    def vouched_for(self) -> bool:  # SHIM
-        return self.is_reproducible
 
     # Its options
 

@@ -52,7 +52,6 @@ class Part:
     view: Any
     # The run's metric, where this part was handed it.
     tuned: Part | None
-    factory: Any = field(repr=False)  # SHIM
 
     def __str__(self) -> str:
         return str(self.entry)
@@ -60,17 +59,6 @@ class Part:
     def __getstate__(self) -> dict[str, Any]:
         """A worker makes its own instance."""
         return {key: value for key, value in vars(self).items() if key not in ("instance", "tags")}
-
-    @property
-    def held(self) -> Mapping[str, Part]:  # SHIM
-        return self.inner_scorers
-
-    def trait(self, name: str, default: Any = False) -> Any:  # SHIM
-        return getattr(self.instance, name, default)
-
-    @property
-    def gives_probabilities(self) -> bool:  # SHIM
-        return self.tags.gives_probabilities
 
     # What it is
 
@@ -146,7 +134,6 @@ class Part:
             expanders=[expander.identity for expander in self.expanders],
             inner_scorers={name: part.identity for name, part in self.inner_scorers.items()},
             normaliser=self.normaliser.identity if self.normaliser else None,
-            part=self,  # SHIM
         )
 
     @cached_property

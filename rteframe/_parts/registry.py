@@ -13,9 +13,7 @@ import pluggy
 from rteframe import hookspecs
 from rteframe._base.errors import InputError
 from rteframe._base.messages import describe_exception, shorten, suggestion, warn
-from rteframe._parts.entry import KINDS
-from rteframe._parts.entry import Entry as Entry  # SHIM
-from rteframe._parts.entry import Kind as Kind  # SHIM
+from rteframe._parts.entry import KINDS, Entry, Kind
 from rteframe._parts.plugins import ENTRY_POINT_GROUP, Plugin, PluginSettings, discover
 from rteframe._version import __version__
 
@@ -23,10 +21,6 @@ _KIND_OF_HOOK = {f"rteframe_{kind}s": kind for kind in KINDS}
 _SAMPLE_HOOK = '    @rteframe.hookimpl\n    def rteframe_scorers():\n        return {"NAME": NAME}'
 # The metrics that every record holds, listed as any plugin's are. They cannot be switched off.
 _CORE = Plugin("core", "rteframe", __version__, EntryPoint("core", "rteframe._metrics.standard", ENTRY_POINT_GROUP))
-
-
-def takes(entry: Entry, setting: str) -> bool:  # SHIM
-    return setting in entry.tags.receives
 
 
 class Registry:
