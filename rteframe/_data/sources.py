@@ -10,9 +10,8 @@ from attrs import evolve, field, frozen
 
 from rteframe._base.errors import InputError, PluginError
 from rteframe._data.dataset import Dataset
-from rteframe._data.options import Data as Data
-from rteframe._data.options import as_data as as_data
-from rteframe._data.reading import SideName, is_path, read_source
+from rteframe._data.options import Data
+from rteframe._data.reading import SideName, read_source
 from rteframe._data.side import Side
 from rteframe._files.labels import FOLDED
 from rteframe._parts.factory import Factory
@@ -41,10 +40,6 @@ class Benchmark:
     note: str | None = None
     published: Sequence[Published] = ()
     resources: Sequence[Any] = ()
-
-
-def input_paths(*sources: Any) -> list[Any]:
-    return list(filter(is_path, sources))
 
 
 def benchmark_name(data: Data) -> str | None:

@@ -10,7 +10,7 @@ from rteframe._base.arrays import Bools, Ints, compact
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted
 from rteframe._data.clusters import base_clusters
-from rteframe._data.options import Folds as Folds
+from rteframe._data.options import Folds
 from rteframe._data.side import Side
 
 

@@ -17,9 +17,7 @@ from rteframe._data.reading import is_path
 from rteframe._data.side import Side
 from rteframe._data.sources import benchmark_name, load_side
 from rteframe._data.splits import folds_join_clusters, folds_join_spellings, sample
-from rteframe._data.training import load_training as load_training
-from rteframe._data.training import names_training as names_training
-from rteframe._data.training import training_name, training_recipe
+from rteframe._data.training import load_training
 from rteframe._data.trial_notes import trial_notes
 from rteframe._data.units import with_units
 from rteframe._parts.factory import Factory
@@ -84,14 +82,6 @@ class Trial:
         if self.train is None or self.data.cv:
             return None
         return overlap_warning(SideHashes.of(self.train), self.test)
-
-    @property
-    def training_name(self) -> str:
-        return training_name(self.data, self.train or self.test)
-
-    @property
-    def training_recipe(self) -> dict[str, Any] | None:
-        return training_recipe(self.data, self.factory, self.train)
 
 
 def load_trial(data: Data, factory: Factory, trains: bool = True, learns: bool = True) -> Trial:
