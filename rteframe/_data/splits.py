@@ -28,12 +28,12 @@ def assign_folds(side: Side, folds: Folds, seed: int) -> Ints:
     return deal_folds(side, clusters, folds, seed, every)
 
 
-def fold_clusters(side: Side, among: Bools, parts_hypotheses: bool = False) -> Ints:
+def fold_clusters(side: Side, among: Bools, splits_hypotheses: bool = False) -> Ints:
     """For each of some hypotheses, a number that it shares with those that must be in its fold.
 
-    With `parts_hypotheses`, pairs that share only their hypothesis may be in different folds.
+    With `splits_hypotheses`, pairs that share only their hypothesis may be in different folds.
     """
-    clusters = side.clusters.without_hypotheses if parts_hypotheses else side.clusters.numbers
+    clusters = side.clusters.without_hypotheses if splits_hypotheses else side.clusters.numbers
     has_one_topic = side.task == "search" and len(np.unique(side.layout.hypotheses.group[among])) == 1
     if has_one_topic:
         clusters = np.arange(len(among)) if side.units is None else side.units
