@@ -1,25 +1,14 @@
 from sklearn.ensemble import RandomForestClassifier
 
 import rteframe
-from tests.support import write
+from tests.support import plugin
 
-WHOLE_PLUGIN = '''
-from rteframe import Sentence, hookimpl
-
-def overlap(text: Sentence, hypothesis: Sentence) -> float:
-    """Share of the hypothesis's terms that the text contains."""
-    wanted = set(hypothesis.terms)
-    return len(wanted & set(text.terms)) / len(wanted) if wanted else 0.0
-
-@hookimpl
-def rteframe_scorers():
-    return {"overlap": overlap}
-'''
+OVERLAP = "def part(t, h): return len(set(h.terms) & set(t.terms)) / len(set(h.terms))"
 PAIR = ["--text", "Cats sleep", "--hypothesis", "A cat sleeps often"]
 
 
 def test_any_scorer_takes_a_normaliser_that_overrides_the_runs(cli):
-    options = ["--plugin", write("overlap.py", WHOLE_PLUGIN), "--normaliser", "lower"]
+    options = ["--plugin", plugin(OVERLAP, name="overlap"), "--normaliser", "lower"]
     (row,) = cli.json("score", *options, "--scorer", "overlap", "--scorer", "overlap:normaliser=stem", *PAIR)
     assert row["scores"] == {"overlap": 0.0, "overlap:normaliser=stem": 0.5}
 
