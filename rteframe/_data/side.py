@@ -18,6 +18,7 @@ from rteframe._data.gold import Gold
 from rteframe._data.layout import Layout, Task, pick, renumber
 from rteframe._data.records import Pair
 from rteframe._data.sentences import Documents
+from rteframe._files.labels import FOLDED
 
 # Iterating makes this many pairs at a time.
 _BLOCK = 10_000
@@ -76,6 +77,11 @@ class Side:
             return np.array([self.positive, 0, 0])
         contradictions = len(self.gold.contradiction)
         return np.array([self.positive, self.negative - contradictions, contradictions])
+
+    def with_classes(self, classes: int) -> Side:
+        """The side as it is judged among two classes or three. With three, the note on merged classes goes."""
+        notes = [note for note in self.notes if classes == 2 or note != FOLDED]
+        return evolve(self, classes=classes, notes=notes)
 
     def gold_class_at(self, positions: Ints) -> Ints:
         """The gold class index, or `UNLABELLED`, at each of some sorted positions."""

@@ -107,4 +107,4 @@ def _as_three_way(side: Side) -> Side:
             f"{side.name} does not say which of its negatives are neutral and which are contradictions, so it has two "
             "classes. Name a table's own labels with --reader table:positive=A,neutral=B,contradiction=C."
         )
-    return evolve(side, classes=3, notes=[note for note in side.notes if note != FOLDED])
+    return side.with_classes(3)

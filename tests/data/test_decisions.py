@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from attrs import evolve
 from sklearn.metrics import confusion_matrix
 
 from rteframe import Dataset, Pair
@@ -15,7 +14,7 @@ def random_decisions(classes):
     labels = [CLASSES[index] for index in gold[:60]] + [None]
     dataset = Dataset.from_pairs(Pair(f"text {n}", f"claim {n}", label) for n, label in enumerate(labels))
     scored = np.arange(20, 61)
-    decisions = Decisions(evolve(side_of(dataset), classes=classes), scored, np.zeros(41), answers[scored])
+    decisions = Decisions(side_of(dataset).with_classes(classes), scored, np.zeros(41), answers[scored])
     answers[:20] = NOT_ENTAILED
     return decisions, gold[:60], answers[:60]
 

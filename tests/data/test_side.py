@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from attrs import evolve
 
 import rteframe
 from rteframe import Dataset, Pair
@@ -12,7 +11,7 @@ LABELS = ["entailment", "neutral", "contradiction", None, "neutral"]
 
 def side_with(labels, classes):
     pairs = [Pair(["text", str(n)], f"claim {n}", label, meta={"model": "m"}) for n, label in enumerate(labels)]
-    return evolve(side_of(Dataset.from_pairs(pairs)), classes=classes)
+    return side_of(Dataset.from_pairs(pairs)).with_classes(classes)
 
 
 @pytest.mark.parametrize(
