@@ -37,12 +37,37 @@ def test_the_command_scores_y_pred_and_says_so(cli):
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("name", ["label", "gold_label", "decision"])
+@pytest.mark.parametrize("name", ["label", "gold_label", "decision", "entailment_judgment"])
 def test_a_column_that_repeats_the_gold_is_scored_only_by_name(name, classes):
     with pytest.raises(InputError, match=f"'{name}' repeats the gold.*--label-column"):
         imported(classes, **{name: GOLD})
     assert accuracy(classes, {"label_column": name}, **{name: GOLD}) == 1
     assert accuracy(classes, **{name: SAID}) == 0.75
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("name", ["expected_prediction", "prediction_target"])
+@pytest.mark.parametrize(
+    "answers",
+    [SAID, [*SAID[:-1], "I cannot tell"], ["yes"] * 8, [int(word == "entailment") for word in SAID]],
+    ids=["words", "one stray answer", "always yes", "integers"],
+)
+def test_a_guessed_column_that_equals_the_gold_is_refused_beside_labels_that_differ(name, answers, classes):
+    columns = {name: GOLD, "answer": answers}
+    with pytest.raises(InputError, match=f"'{name}' repeats the gold.*--label-column"):
+        imported(classes, **columns)
+    assert accuracy(classes, {"label_column": name}, **columns) == 1
+
+
+def test_guessed_scores_that_equal_the_gold_are_refused_beside_labels_that_differ():
+    with pytest.raises(InputError, match=r"'prob' repeats the gold.*--score-column"):
+        imported(prob=[int(word == "entailment") for word in GOLD], answer=SAID)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_perfect_system_is_scored_beside_columns_that_agree_with_it(classes):
+    two_way = [int(word == "entailment") for word in GOLD]
+    assert accuracy(classes, y_pred=GOLD, label=GOLD, target=two_way, confidence=[1] * 8, genre=list("ab" * 4)) == 1
 
 
 def test_a_gold_column_whose_integers_were_read_in_reverse_is_refused():

@@ -1,12 +1,14 @@
+"""What the readers make of a file's labels, and of the options that name them."""
+
 import numpy as np
-import pandas as pd
 import pytest
 
 import rteframe
-from rteframe import files
-from rteframe._data.building import CLASSES
+from rteframe import InputError
+from rteframe._data.classes import CLASSES
 from rteframe._data.dataset import side_of
-from tests.support import pair_xml, rte_xml, write
+from tests.files.samples import CELLS, HEADER, delimited
+from tests.support import pair_xml, rte_xml, triples, write
 
 E, N, C = CLASSES
 
@@ -24,7 +26,7 @@ def classes(source, reader=None):
     side = side_of(rteframe.read(source, reader))
     if side.gold.contradiction is None:
         return None
-    return [CLASSES[at] if at >= 0 else None for at in side.gold.classes_at(np.arange(len(side)))]
+    return [CLASSES[at] if at >= 0 else None for at in side.gold.class_at(np.arange(len(side)), 3)]
 
 
 @pytest.fixture(params=["table", "rte-xml"])
@@ -35,6 +37,10 @@ def reader(request):
 @pytest.fixture
 def file(reader):
     return table if reader == "table" else xml
+
+
+def labels(cells, reader=None):
+    return [label for _, _, label in triples(table(cells), reader)]
 
 
 @pytest.mark.parametrize(
@@ -89,48 +95,55 @@ def test_a_named_label_that_matches_no_row_gets_a_warning(cli, file, reader):
     assert "positive=yes" not in warned
 
 
+@pytest.mark.parametrize(
+    ("words", "positive"),
+    [
+        (["entailment", "neutral"], "1"),
+        (["yes"], "1"),
+        (["0", "1"], "yes"),
+        (["Entailment", "Paraphrase", "None"], "Entailment+Paraphrse"),
+    ],
+)
+def test_a_positive_label_that_would_turn_positives_negative_is_refused(words, positive):
+    with pytest.raises(InputError, match=r"positive=\w+ matches no row"):
+        rteframe.read(table(words), f"table:positive={positive}")
+
+
+@pytest.mark.parametrize(("words", "positive"), [(["0", "0"], "1"), (["neutral", "contradiction"], "entailment")])
+def test_a_side_may_have_no_positive_pair(words, positive):
+    assert [pair.label for pair in rteframe.read(table(words), f"table:positive={positive}")] == [False, False]
+
+
+def test_label_words():
+    assert labels(["entails", "E", "Supported", "TRUE", "not_entailment", "N", "c", "-", "", "-1"]) == [
+        *[True] * 4,
+        *[False] * 3,
+        *[None] * 3,
+    ]
+
+
+def test_integer_labels_are_never_guessed():
+    with pytest.raises(rteframe.InputError, match=r"integers.*positive=0.*positive=1"):
+        labels([0, 1])
+    assert labels([0, "1.0", 2, -1], "table:positive=0") == [True, False, False, None]
+    assert labels([1, -1], "table:positive=1") == [True, False]
+
+
+def test_a_positive_label_that_no_row_has_is_reported(cli):
+    path = write("a.csv", delimited([HEADER, ["a", "b", "non"]]))
+    assert "No row has the label oui" in cli("data", "show", path, "--reader", "table:positive=oui").out
+
+
+def test_what_counts_as_negative_beside_a_named_positive_is_listed():
+    path = write("a.csv", delimited([HEADER, *CELLS, HEADER, ["t", "h", "Yess"]]))
+    assert rteframe.read(path, "table:positive=yes").notes == [
+        "These labels all count as negative: 'label', 'no', 'yess'."
+    ]
+
+
 def test_hugging_face_class_names_give_the_classes():
-    import pyarrow as pa
-    from pyarrow import parquet
 
     described = '{"info": {"features": {"label": {"names": ["entailment", "contradiction", "neutral"]}}}}'
     rows = pa.table({"premise": list("abcd"), "hypothesis": list("hhhh"), "label": [0, 1, 2, -1]})
     parquet.write_table(rows.replace_schema_metadata({"huggingface": described}), "a.parquet")
     assert classes("a.parquet") == classes("a.parquet", "table:positive=0") == [E, C, N, None]
-
-
-def test_the_class_of_a_word_agrees_with_its_two_way_label():
-    words = ["Entails", "n", "REFUTES", "not_entailment", "-"]
-    assert list(map(files.parse_class, words)) == [E, N, C, False, None]
-    assert list(map(files.parse_label, words)) == [True, False, False, False, None]
-    with pytest.raises(KeyError):
-        files.parse_class("0")
-
-
-SPLIT = pd.DataFrame(
-    {
-        "text": list("abcdef"),
-        "hypothesis": list("axcxex"),
-        "label": ["yes", "no"] * 3,
-        "part": ["train", "dev", " Test", "test.", "", "train"],
-        "tags": [["x", "y"], [], ["x"], [], [], []],
-    }
-)
-
-
-def test_a_split_column_gives_each_side_its_rows_under_their_numbers_in_the_file(cli):
-    SPLIT.to_json("a.jsonl", orient="records", lines=True)
-    run = cli.json("run", "--train", "a.jsonl", "--test", "a.jsonl", "--reader", "table:split=part")
-    assert (run["train"]["pairs"], run["test"]["pairs"]) == (4, 2)
-    test = rteframe.read("a.jsonl", "table:split=part")
-    assert [pair.id for pair in test] == ["3", "4"]
-    assert [row[-1] for row in test.source_rows[1]] == [["x"], []]
-    new = write("new.csv", "text,hypothesis\na,b\n")
-    assert len(cli.json("predict", new, "--train", "a.jsonl", "--reader", "table:split=part")) == 1
-
-
-def test_a_split_column_that_leaves_a_side_empty_lists_its_values():
-    with pytest.raises(rteframe.InputError, match=r"no row for the test side.*'yes', 'no'"):
-        rteframe.read(SPLIT, "table:split=label")
-    with pytest.raises(rteframe.InputError, match="split=prat names no column"):
-        rteframe.read(SPLIT, "table:split=prat")
