@@ -42,6 +42,10 @@ def _replace_folder(draft: Path, path: Path) -> None:
             _remove(old)
             with suppress(FileNotFoundError):  # Another process moved it first.
                 path.rename(old)
+    except BaseException:
+        with suppress(OSError):
+            old.rename(path)
+        raise
     finally:
         _remove(old)
 

@@ -1,7 +1,9 @@
 """What the readers make of a file's labels, and of the options that name them."""
 
 import numpy as np
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 import rteframe
 from rteframe import InputError
