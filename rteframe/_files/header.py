@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, shorten
 from rteframe._files.cells import cell_text, is_blank
-from rteframe._files.columns import column_key as column_key
+from rteframe._files.columns import column_key
 from rteframe._files.table import Table
 
 # A row's line in the file, and its cells.

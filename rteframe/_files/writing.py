@@ -39,22 +39,6 @@ def check_output(output: Path) -> None:
         check_writable(output.resolve().parent, f"{output} cannot be written")
 
 
-def refuse_overwrite(output: Path, inputs: Iterable[str | Path | None]) -> None:
-    check_output(output)
-    if output.exists() and any(_holds(source, output.resolve()) for source in inputs if source):
-        raise InputError(f"{output} is an input, and is never overwritten. Name another file.")
-
-
-class PathEnding(str):
-    """An input that is known only by the last names of its path, such as `glue/dev.tsv`."""
-
-
-def _holds(source: str | Path, file: Path) -> bool:
-    if isinstance(source, PathEnding):
-        return any(each.as_posix().endswith(f"/{source}") for each in [file, *file.parents])
-    return os.access(source, os.F_OK) and (file.samefile(source) or Path(source).resolve() in file.parents)
-
-
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """`atomic_write` for a file that the user named, which may be a link or a device. A failure is an `InputError`."""

@@ -41,4 +41,4 @@ def test_the_reader_import_and_search_find_a_column_alike(name):
     test = rteframe.read(path, f"table:id={name}")
     assert [pair.id for pair in test] == ["a", "b"]
     assert rteframe.import_run(path, "theirs", rteframe.Data(test=test), id_column=name).metrics["accuracy"] == 0.5
-    assert rteframe.search(path, "dogs bark", id_column=name).records()[0]["text_id"] == "b"
+    assert rteframe.search(path, "dogs bark", id_column=name).records()[0]["id"] == "b"
