@@ -46,7 +46,7 @@ def _records_in(document: Any, path: Path, names: KnownNames) -> list[Any]:
         return [document]
     if "columns" in document and isinstance(document.get("data"), list):
         return [document["columns"], *document["data"]]
-    lists = {key: value for key, value in document.items() if _is_list_of_records(value)}
+    lists: dict[str, list[Any]] = {key: value for key, value in document.items() if _is_list_of_records(value)}
     if not lists:
         return _from_columns(document)
     could_be_rows = any(names.match(list(records[0])) >= Match.TWO_NAMES for records in lists.values())
