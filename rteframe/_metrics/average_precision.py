@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -21,6 +22,9 @@ from rteframe._metrics.answers import Answers
 from rteframe._metrics.bound_metric import none_if_undefined
 from rteframe._metrics.estimates import Estimate, FromSums
 from rteframe._metrics.function import FunctionMetric
+
+# A search's overall MAP and its MAP by topic come from the same APs, which take seconds on millions of pairs.
+_KEPT_BY_HYPOTHESIS: WeakKeyDictionary[Answers, tuple[Ints, Floats]] = WeakKeyDictionary()
 
 
 class PrecisionCurves:
@@ -141,10 +145,18 @@ def _curves(answers: Answers, row_segments: Ints | None = None) -> PrecisionCurv
     return PrecisionCurves(answers.gold == ENTAILMENT, answers.confidence, row_segments)
 
 
+def _by_hypothesis(answers: Answers) -> tuple[Ints, Floats]:
+    """The hypotheses that have an answer, and the AP of each."""
+    if answers not in _KEPT_BY_HYPOTHESIS:
+        hypotheses, hypothesis_of_row = compact(answers.hypothesis)
+        precisions = _curves(answers, hypothesis_of_row).average_precisions(answers.weight)
+        _KEPT_BY_HYPOTHESIS[answers] = hypotheses, precisions
+    return _KEPT_BY_HYPOTHESIS[answers]
+
+
 def _sums_over_hypotheses(answers: Answers, segments: Ints) -> Floats:
     """For each segment that has an answer: the sum of its hypotheses' APs, and how many of them have an AP."""
-    hypotheses, hypothesis_of_row = compact(answers.hypothesis)
-    precisions = _curves(answers, hypothesis_of_row).average_precisions(answers.weight)
+    hypotheses, precisions = _by_hypothesis(answers)
     defined = ~np.isnan(precisions)
     _, segment = compact(segments[hypotheses])
     return np.column_stack([np.bincount(segment, np.where(defined, precisions, 0)), np.bincount(segment, defined)])

@@ -17,9 +17,8 @@ def test_each_segments_average_precision_is_scikit_learns_with_ties_and_weights(
     for segment, value in enumerate(found):
         own = (segments == segment) & (weight > 0)
         if gold[own].any():
-            assert value == pytest.approx(
-                average_precision_score(gold[own], confidence[own], sample_weight=weight[own])
-            )
+            expected = average_precision_score(gold[own], confidence[own], sample_weight=weight[own])
+            assert value == pytest.approx(expected)
         else:
             assert np.isnan(value)
 

@@ -54,7 +54,7 @@ class _Folded:
         self._text = text
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return Measurement.get(console, options, self._text)
+        return self._text.__rich_measure__(console, options)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         breaks = list(self._breaks(options.max_width))
@@ -107,18 +107,19 @@ def _table(sheet: Sheet, header: list[Text], rows: list[list[Text]], places: lis
         box=box.HORIZONTALS, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, show_header=any(sheet.header)
     )
     for place in places:
-        table.add_column(_Folded(header[place]), justify="left" if place in sheet.prose else "right", overflow="fold")
+        is_prose = place in sheet.prose
+        table.add_column(_cell(header[place], is_prose), justify="left" if is_prose else "right", overflow="fold")
     for number, row in enumerate(rows, 1):
-        cells = [_Folded(row[place]) if place in sheet.prose else _number(row[place]) for place in places]
+        cells = [_cell(row[place], place in sheet.prose) for place in places]
         table.add_row(*cells, end_section=number == sheet.rule_above)
     return table
 
 
-def _number(text: Text) -> RenderableType:
-    if text.plain.endswith(" "):
+def _cell(text: Text, is_prose: bool) -> RenderableType:
+    if not is_prose and text.plain.endswith(" "):
         # The column's own justification would drop the space that stands in for a mark, and so shift the digits.
-        return Align.right(Text(text.plain, justify="left"))
-    return text
+        return Align.right(_Folded(Text(text.plain, justify="left")))
+    return _Folded(text)
 
 
 def _down_the_page(header: list[Text], row: list[Text]) -> RenderableType:
