@@ -9,12 +9,10 @@ import numpy as np
 
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError
-from rteframe._data.classes import CLASSES as CLASSES
-from rteframe._data.gold import Gold as Gold
+from rteframe._data.gold import Gold
 from rteframe._data.layout import Items, Layout, Listing, Task
 from rteframe._data.record_checks import check_pairs, check_topics, warn_of_similar_groups
-from rteframe._data.records import Pair as Pair
-from rteframe._data.records import Topic as Topic
+from rteframe._data.records import Pair, Topic
 from rteframe._data.sentences import Documents, SentenceTable
 from rteframe._files.cells import with_arrays_as_lists
 from rteframe._files.ids import distinct_ids

@@ -11,7 +11,7 @@ import numpy as np
 from attrs import field, frozen
 
 from rteframe._base.arrays import Bools, Floats, Ints
-from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED, from_labels
+from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED
 from rteframe._data.side import Side
 
 
@@ -36,12 +36,11 @@ class Decisions:
     positions: Ints
     confidences: Floats
     # The class index of each decision.
-    predicted_class: Ints | Any
+    predicted_class: Ints
     # False where the confidences only repeat the decisions.
     ranked: bool = True
     # For each event that a scorer reports, such as a text that it cut short, the number of pairs.
     tallies: Counter[str] = field(factory=Counter)
-    _predicted_classes: Ints | None = None
     # The pairs that are left out because a scorer could not score them; None where that would have stopped the job.
     failed_positions: Ints | None = None
     # The names of the features that they were made from.
@@ -50,26 +49,6 @@ class Decisions:
     findings: Findings | None = None
     # Under cross-validation, the fold of each hypothesis.
     folds: Ints | None = None
-
-    @classmethod
-    def of(cls, side: Side, positions: Ints, confidences: Floats, answers: Ints, **more: Any) -> Decisions:
-        """`answers` are 1 or 0; or, on a three-way side, places in `CLASSES`."""
-        return cls(side, positions, confidences, from_labels(answers, side.classes), **more)
-
-    def __attrs_post_init__(self) -> None:
-        if self._predicted_classes is not None:
-            object.__setattr__(self, "predicted_class", self._predicted_classes)
-            object.__setattr__(self, "_predicted_classes", None)
-        elif self.predicted_class.dtype == bool:
-            object.__setattr__(self, "predicted_class", from_labels(self.predicted_class, 2))
-
-    @property
-    def predicted(self) -> Bools:
-        return self.says_yes
-
-    @property
-    def predicted_classes(self) -> Ints | None:
-        return self.predicted_class if self.side.classes == 3 else None
 
     @cached_property
     def says_yes(self) -> Bools:
@@ -108,14 +87,6 @@ class Decisions:
     def asked(self) -> Ints:
         """The pairs that a retriever kept, scored or not."""
         return self.positions if self.failed_positions is None else np.union1d(self.positions, self.failed_positions)
-
-    @property
-    def answers(self) -> Ints:
-        return self.predicted.astype(np.int8) if self.predicted_classes is None else self.predicted_classes
-
-    @cached_property
-    def gold(self) -> Ints:
-        return self.side.gold.at(self.positions)
 
     @property
     def has_ranking(self) -> bool:

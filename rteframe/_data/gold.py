@@ -53,13 +53,6 @@ class Gold(NamedTuple):
         contradiction = None if self.contradiction is None else find_sorted(positions, self.contradiction)[0]
         return Gold(positive, unlabelled, len(unlabelled) == len(positions), contradiction)
 
-    def at(self, positions: Ints) -> Ints:
-        indexes = self.class_at(positions, 2)
-        return np.where(indexes < 0, indexes, 1 - indexes)
-
-    def classes_at(self, positions: Ints) -> Ints:
-        return self.class_at(positions, 3)
-
 
 def _fullest_label(pair: Pair) -> Class | Literal[False] | None:
     """The name of the pair's class, where that is known. False is a negative of either class."""

@@ -47,10 +47,6 @@ class Selection:
         return Pairs(self.side.layout, self.positions, (self.side.layout.table, self.corpus), view)
 
     @cached_property
-    def gold(self) -> Ints:
-        return self.side.gold.at(self.positions)
-
-    @cached_property
     def gold_class(self) -> Ints:
         """The gold class index of each pair, or `UNLABELLED`."""
         return self.side.gold_class_at(self.positions)

@@ -15,6 +15,7 @@ from rteframe._data.options import Data
 from rteframe._data.overlap import SideHashes, overlap_warning, warn_of_shared_texts
 from rteframe._data.reading import is_path
 from rteframe._data.side import Side
+from rteframe._data.side_summary import SideSummary
 from rteframe._data.sources import benchmark_name, load_side
 from rteframe._data.splits import folds_join_clusters, folds_join_spellings, sample
 from rteframe._data.training import load_training
@@ -34,7 +35,7 @@ class Trial:
     train: Side | None
     test: Side
     # In place of `train`, what a fitted system remembers of its training side.
-    trained_on: Any = None
+    trained_on: SideSummary | None = None
     # The warnings that loading the data gave.
     warnings: Sequence[str] = ()
 
