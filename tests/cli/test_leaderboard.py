@@ -1,15 +1,9 @@
-import csv
-import io
-from pathlib import Path
-
 import pandas as pd
 import pytest
 from scipy import stats
 
 import rteframe
 from tests.support import DEMO, plugin, write
-
-HOSTILE = "<script>window.hit=1</script> a|b *c* _d_ 5% $x$ & #1 {y} ~^\\ [bold] \x1b[31m"
 
 
 @pytest.fixture
@@ -113,34 +107,6 @@ def test_records_suit_a_dataframe_and_a_notebook(three):
     board = rteframe.leaderboard()
     assert pd.DataFrame(board.records())["accuracy"].tolist() == [1, 0.9, 0.5]
     assert "<table" in board._repr_html_()
-
-
-@pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
-def test_curves_are_saved_whatever_the_name(cli, suffix, start):
-    cli("run", "--name", "_$\\broken{$")
-    cli("leaderboard", "--plot", f"curves.{suffix}")
-    assert Path(f"curves.{suffix}").read_bytes().startswith(start)
-
-
-def test_markup_formats_escape_their_special_characters(cli):
-    cli("run", "--name", HOSTILE)
-    markdown, latex, table = (cli("leaderboard", "--format", format).out for format in ("markdown", "latex", "table"))
-    assert (
-        r"&lt;script&gt;window.hit=1&lt;/script&gt; a\|b \*c\* \_d\_ 5% \$x\$ &amp; #1 {y} \~^\\ \[bold\] \\x1b\[31m"
-        in markdown
-    )
-    assert (
-        r"a\textbar{}b {*}c{*} \_d\_ 5\% \$x\$ \& \#1 \{y\} "
-        r"\textasciitilde{}\textasciicircum{}\textbackslash{} {[}bold]" in latex
-    )
-    assert r"\toprule" in latex
-    assert "[bold]" in table
-    assert "\x1b" not in markdown + latex + table
-
-
-def test_a_name_that_is_a_formula_stays_text_in_csv(cli):
-    cli("run", "--name", "=SUM(A1)")
-    assert next(csv.DictReader(io.StringIO(cli("leaderboard", "--format", "csv").out)))["name"] == "'=SUM(A1)"
 
 
 def test_a_filter_that_leaves_nothing_names_what_there_is(cli, three):

@@ -1,5 +1,7 @@
 """Runs whose answers a test sets by hand."""
 
+import statistics
+
 import rteframe
 from rteframe import Data
 
@@ -21,3 +23,16 @@ def imported(name, test, wrong=(), **more):
 
 def line(report, start):
     return next(each for each in str(report).splitlines() if each.strip().startswith(start))
+
+
+def mean_and_deviation(runs):
+    """Those of the runs' accuracies, as a table prints them."""
+    accuracies = [run.metrics["accuracy"] for run in runs]
+    return f"{statistics.mean(accuracies):.3f}", f"{statistics.stdev(accuracies):.3f}".removeprefix("0")
+
+
+def named(pairs):
+    """A dataset with the name that any other made here has too."""
+    dataset = rteframe.Dataset.from_pairs(pairs)
+    dataset.name = "train.csv"
+    return dataset

@@ -1,6 +1,4 @@
-"""What a `*` and the sentence above a table may claim."""
-
-import re
+"""What runs are tested against, and what an asterisk may claim."""
 
 import numpy as np
 import pytest
@@ -9,7 +7,7 @@ import rteframe
 from rteframe import Data, System
 from rteframe._analysis.standings import corrected
 from rteframe._metrics.significance import LEVEL, exact_sign_flip
-from tests.reports.made import imported, rows
+from tests.reports.made import imported, line, rows
 
 DEMO = list(rteframe.read("demo", side="train"))
 
@@ -69,23 +67,21 @@ def test_the_seeds_of_an_ablation_are_one_row():
     assert [row["seeds"]["count"] for row in board.to_json()] == [2] * 6
 
 
-def suite_sentence():
-    page = rteframe.leaderboard(by="data").render("html")
-    return re.sub("<.*?>", "", re.search('<p class="verdict">(.*?)</p>', page)[1])
+def test_a_table_without_the_baseline_has_no_marks():
+    imported("base", rows(30), range(15))
+    for count in (30, 31):
+        imported("good", rows(count))
+    imported("bad", rows(31), range(15))
+    board = rteframe.leaderboard(by="data", baseline="base")
+    assert [line(board, name).count("*") for name in ("good", "bad")] == [1, 0]
+    assert "nothing is marked" in " ".join(str(board).split())
 
 
-def test_the_only_system_with_every_dataset_is_not_called_the_best():
-    imported("both", rows(40), range(20))
-    imported("both", rows(30))
-    imported("one", rows(40))
-    assert suite_sentence().startswith("both is the only system that has all 2 datasets, so the means rank nothing")
-    assert "both is significantly behind the best on 1 dataset." in suite_sentence()
-
-
-def test_the_highest_mean_is_said_to_be_untested_and_among_the_systems_that_have_one():
-    for count in (30, 40):
-        imported("first", rows(count), [0])
-        imported("second", rows(count), [0, 1])
-    imported("one", rows(40))
-    assert suite_sentence().startswith("first has the highest mean, 0.971, of the 2 systems that have all 2 datasets")
-    assert "not tested" in suite_sentence()
+def test_the_system_with_the_best_mean_is_the_one_that_others_are_tested_against():
+    test = rows(200)
+    for name, errors in {"steady": (20, 22), "erratic": (0, 100)}.items():
+        for seed, count in enumerate(errors):
+            imported(name, test, range(count), seed=seed)
+    board = rteframe.leaderboard()
+    assert ["*" in line(board, start) for start in ("1  steady", "2  erratic")] == [False, True]
+    assert "*" not in line(rteframe.leaderboard(history=True), "1  erratic")
