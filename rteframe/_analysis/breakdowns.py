@@ -7,7 +7,7 @@ from attrs import evolve
 from rteframe._analysis.ranking import Ranking
 from rteframe._analysis.rows import Mean, Row, mean_interval
 from rteframe._metrics.figures import values_by_group
-from rteframe._metrics.significance import Interval
+from rteframe._metrics.intervals import Interval
 from rteframe._metrics.slices import Slicing
 
 

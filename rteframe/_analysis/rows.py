@@ -13,7 +13,7 @@ from rteframe._analysis.standings import Standing
 from rteframe._analysis.trade_off import EXPENSES, NEGLIGIBLE, pareto_front
 from rteframe._data.sources import Published
 from rteframe._metrics.bound_metric import BoundMetric
-from rteframe._metrics.significance import Interval
+from rteframe._metrics.intervals import Interval
 from rteframe._store import naming
 from rteframe._store.record import Record
 

@@ -15,7 +15,7 @@ from rteframe._metrics import significance
 from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.estimates import Estimate
 from rteframe._metrics.figures import Figures
-from rteframe._metrics.significance import Interval
+from rteframe._metrics.intervals import Interval
 from rteframe._store.record import Record
 from rteframe._store.result import Result
 

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import rteframe
 from rteframe import Data
 from tests.reports.made import line, mean_and_deviation, named
@@ -10,6 +12,7 @@ from tests.reports.made import line, mean_and_deviation, named
 DEMO = list(rteframe.read("demo", side="train"))
 
 
+@pytest.mark.parametrize("cv", [None, 2])
 def test_training_limits_give_a_learning_curve(cv):
     sizes = [Data("demo", cv=cv, train_limit=size) for size in (10, 40)]
     board = rteframe.sweep(["dice"], sizes, seed=[0, 1])
