@@ -146,7 +146,6 @@ def _mark_recipe_without_stamps(run: _OldRun) -> None:
     recipe = run.record["recipe"]
     if recipe is not None:
         recipe.setdefault("stamps", [])
-        recipe["seed"] = run.record["seed"]  # SHIM
 
 
 @_run_step

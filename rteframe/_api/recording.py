@@ -14,7 +14,6 @@ from rteframe._base.inputs import current_inputs
 from rteframe._base.messages import logger
 from rteframe._data.classes import ENTAILMENT
 from rteframe._data.decisions import Decisions
-from rteframe._data.side import Side
 from rteframe._data.side_summary import SideSummary
 from rteframe._data.training import training_recipe
 from rteframe._data.trial import Trial
@@ -24,7 +23,7 @@ from rteframe._metrics.figures import baseline_figures, standard_figures
 from rteframe._metrics.significance import exact_interval
 from rteframe._metrics.standard import STANDARD
 from rteframe._parts.part import Part
-from rteframe._store.record import GroupSize, PrefittedSystem, Recipe, Record, Summary
+from rteframe._store.record import GroupSize, PrefittedSystem, Recipe, Record
 from rteframe._systems.fitted_system import FittedSystem
 from rteframe._systems.pipeline import Pipeline
 from rteframe._version import __version__
@@ -148,7 +147,6 @@ def _recipe(pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None) -> Re
         data_hash=None if trial.train is None else trial.train.identity,
         metric=None if metric is None else str(metric),
         saved=saved,
-        seed=trial.factory.seed,  # SHIM
     )
 
 
@@ -210,8 +208,8 @@ def _record(
     system: SystemFacts, trial: Trial, decisions: Decisions, notes: Sequence[str], warnings: Sequence[str]
 ) -> Record:
     """The facts that every run has."""
-    test = _summary(trial.test)
-    train = _summary(trial.train) if trial.train is not None else _trained_on(trial.trained_on)
+    test = SideSummary.of(trial.test)
+    train = trial.trained_on if trial.train is None else SideSummary.of(trial.train)
     majority = ENTAILMENT if trial.test.task == "search" else _commonest_class(train or test)
     baseline, group_baselines = baseline_figures(decisions, majority)
     figures = standard_figures(decisions)
@@ -238,7 +236,7 @@ def _record(
         benchmark=trial.benchmark,
         train=train,
         test=test,
-        inputs=sorted({*current_inputs(), *map(str, getattr(trial.factory, "inputs", ()))}),  # SHIM
+        inputs=current_inputs(),
         metrics=figures.overall,
         groups=figures.by_group,
         group_sizes=_group_sizes(decisions, group_baselines),
@@ -297,41 +295,3 @@ def precision_interval(decisions: Decisions) -> list[float] | None:
         if over_clusters:
             return [min(low, over_clusters[0]), max(high, over_clusters[1])]
     return [low, high]
-
-
-# SHIM from here on
-
-
-def _summary(side: Side) -> Summary:
-    return Summary(**describe_side(side))
-
-
-def _trained_on(train: Any) -> Summary | None:
-    return train and Summary(**(train if isinstance(train, dict) else train.to_json()))
-
-
-def describe_side(side: Side) -> dict[str, Any]:
-    return SideSummary.of(side).to_json()
-
-
-def record_of(name: str, signature: str, trial: Trial, decisions: Decisions, notes: list[str], **more: Any) -> Record:
-    from rteframe import _migrations as m
-
-    old = m._OldRun({"signature": signature, "release": __version__}, lambda: decisions)  # noqa: SLF001
-    m._take_system_key_and_own_code_from_signature(old)  # noqa: SLF001
-    recipe = more.pop("recipe", None)
-    if recipe:
-        del recipe["cv"]
-        recipe = Recipe(**recipe | {"saved": PrefittedSystem(**recipe["saved"]) if "saved" in recipe else None})
-    system = SystemFacts(
-        id=run_id(signature, name if more.get("name_is_given") else None),
-        name=name,
-        name_is_given=True,
-        signature=signature,
-        system_key=old.record["system_key"],
-        own_code=old.record["own_code"],
-        recipe=recipe,
-    )
-    more["untimed_scores"] = int(not more.pop("cache_is_timed", True))
-    more["source_note"] = None if recipe else notes[0]
-    return evolve(_record(system, trial, decisions, notes, more.pop("warnings", [])), **more)

@@ -10,7 +10,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
-from rteframe._base.hashing import digest
 from rteframe._store.record import Record
 
 _QUALIFIED_NAME = re.compile(r"(?P<name>.*) \((?P<qualifiers>[^()]*)\)(?P<seed>/seed=\d+)?")
@@ -168,15 +167,3 @@ def answers_to(record: Record, name: str) -> bool:
     true_qualifiers = {_setting_qualifier(key, record.settings) for key in record.settings}
     true_qualifiers |= {hash_qualifier(record.system_key), _seed_qualifier(record), record.id}
     return true_qualifiers.issuperset(match["qualifiers"].split(", "))
-
-
-# SHIM from here on
-SEED = re.compile(r"\bseed=(\d+)")
-
-
-def seed_of(record: Record) -> int:
-    return record.seed
-
-
-def short_hash(parts: str) -> str:
-    return hash_qualifier(digest(SEED.sub("", parts)))

@@ -62,9 +62,6 @@ class GroupSize:
     positive: int
     baseline: float
 
-    def __getitem__(self, key: str) -> Any:  # SHIM
-        return getattr(self, key)
-
 
 @frozen
 class PrefittedSystem:
@@ -72,9 +69,6 @@ class PrefittedSystem:
 
     folder: str | None
     hash: str
-
-    def __getitem__(self, key: str) -> Any:  # SHIM
-        return getattr(self, key)
 
 
 @frozen(kw_only=True)
@@ -91,19 +85,9 @@ class Recipe:
     # The metric that the run asked to be tuned.
     metric: str | None = None
     saved: PrefittedSystem | None = None
-    seed: int = 0  # SHIM
 
     def was_trained_on(self, side: Side) -> bool:
         return upgrade_data_hash(self.data_hash, self.stamps, side) == side.identity
-
-    def __getitem__(self, key: str) -> Any:  # SHIM
-        return getattr(self, key)
-
-    def get(self, key: str, default: Any = None) -> Any:  # SHIM
-        return getattr(self, key)
-
-    def __contains__(self, key: str) -> bool:  # SHIM
-        return bool(self.stamps)
 
 
 @frozen(kw_only=True, eq=False)
@@ -144,8 +128,8 @@ class Record:
     unit: str | None = None
     # The name of the dataset, where the test side is the whole of that dataset's.
     benchmark: str | None = None
-    train: Summary | None = None
-    test: Summary
+    train: SideSummary | None = None
+    test: SideSummary
     # The files that it was made from.
     inputs: list[str] = field(factory=list)
 
@@ -195,10 +179,6 @@ class Record:
         """The size of the whole test side, in the form of a group's."""
         return GroupSize(self.test.pairs, self.test.positive, self.baseline)
 
-    @property
-    def cache_is_timed(self) -> bool:  # SHIM
-        return not self.untimed_scores
-
     def stamps_for(self, parts: Sequence[Part]) -> Sequence[Mapping[str, str]]:
         """The stamps to compare with those of `parts` and their helpers, which were assembled from the recipe."""
         assert self.recipe is not None
@@ -236,8 +216,8 @@ def _known_fields(kind: type[Any], stored: Mapping[str, Any]) -> dict[str, Any]:
     return {each.name: stored[each.name] for each in fields(kind) if each.name in stored}
 
 
-def _side_summary(stored: Mapping[str, Any]) -> Summary:
-    return Summary(**_known_fields(SideSummary, stored))
+def _side_summary(stored: Mapping[str, Any]) -> SideSummary:
+    return SideSummary(**_known_fields(SideSummary, stored))
 
 
 def _recipe(stored: Mapping[str, Any]) -> Recipe:
@@ -245,18 +225,3 @@ def _recipe(stored: Mapping[str, Any]) -> Recipe:
     if stored.get("saved"):
         values["saved"] = PrefittedSystem(**_known_fields(PrefittedSystem, stored["saved"]))
     return Recipe(**values)
-
-
-@frozen(kw_only=True)
-class Summary(SideSummary):  # SHIM
-    def __getitem__(self, key: str) -> Any:
-        return self.to_json()[key]
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return self.to_json().get(key, default)
-
-    def keys(self) -> Any:
-        return self.to_json().keys()
-
-
-from rteframe._store.result import Result as Result  # noqa: E402 # SHIM

@@ -2,36 +2,30 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from attrs import field, frozen
+from attrs import frozen
 
 from rteframe._base.arrays import Bools, Ints
 from rteframe._data.columns import Columns, columns_of
 from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.side import Side
 from rteframe._data.splits import related_to
-
-if TYPE_CHECKING:  # SHIM
-    from rteframe._store.record import Record
+from rteframe._store.record import Record
 
 
 @frozen(slots=False, eq=False)
-class Result:
+class Result(ABC):
     """A run, whether it is held in memory (`NewRun`) or read from a store (`StoredRun`)."""
 
     record: Record
-    load: Any = None  # SHIM
-    _unused: Any = None  # SHIM
-    load_columns: Any = None  # SHIM
 
     @property
-    def decisions(self) -> Decisions:
-        found: Decisions = self.load()
-        return found
+    @abstractmethod
+    def decisions(self) -> Decisions: ...
 
     @property
     def inputs(self) -> Sequence[str | Path]:
@@ -67,10 +61,7 @@ class Result:
 class NewRun(Result):
     """A run in memory. `columns` take the place of those of its test side."""
 
-    load: Any = field(default=None, kw_only=True)  # SHIM
-    _unused: Any = field(default=None, kw_only=True)  # SHIM
-    load_columns: Any = field(default=None, kw_only=True)  # SHIM
-    _decisions: Decisions = field()
+    _decisions: Decisions
     _columns: Columns | None = None
 
     @property

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import frozen
 
 from rteframe._base.errors import InputError
 from rteframe._data.columns import Columns
@@ -34,10 +34,7 @@ class UnreadableRunError(InputError):
 class StoredRun(Result):
     """A run whose files are unpacked only when they are needed."""
 
-    load: Any = field(default=None, kw_only=True)  # SHIM
-    _unused: Any = field(default=None, kw_only=True)  # SHIM
-    load_columns: Any = field(default=None, kw_only=True)  # SHIM
-    folder: Path = field()
+    folder: Path
 
     @cached_property
     def decisions(self) -> Decisions:
@@ -60,8 +57,6 @@ class StoredRun(Result):
             return run_files.read_answers(self.folder, side, ranked and self.record.ranked)
 
     def columns(self) -> Columns:
-        if self.load_columns:  # SHIM
-            return self.load_columns()  # type: ignore[no-any-return]
         with self._reading():
             return run_files.read_columns(self.folder)
 

@@ -1,1 +1,0 @@
-from rteframe._store.stored_run import UnreadableRunError as UnreadableRunError  # SHIM

@@ -1,1 +1,0 @@
-from rteframe._store.run_files import read_decisions as read_decisions  # SHIM
