@@ -20,7 +20,7 @@ from rteframe._data.trial import Trial
 from rteframe._metrics.answers import Answers
 from rteframe._metrics.chance import standard_errors_above_chance
 from rteframe._metrics.figures import baseline_figures, standard_figures
-from rteframe._metrics.significance import exact_interval
+from rteframe._metrics.intervals import exact_interval
 from rteframe._metrics.standard import STANDARD
 from rteframe._parts.part import Part
 from rteframe._store.record import GroupSize, PrefittedSystem, Recipe, Record
