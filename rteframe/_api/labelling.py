@@ -6,7 +6,6 @@ from rteframe._api.new_data import read_unlabelled
 from rteframe._api.plans import Plan
 from rteframe._base.messages import warn
 from rteframe._data.options import Data
-from rteframe._files.labels import FOLDED
 from rteframe._reports.pairs.predictions import ADDED_COLUMNS, Predictions
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.fitted_system import notes_of
@@ -18,8 +17,7 @@ def label(source: Any, data: Data, plan: Plan, runtime: Runtime, scored_only: bo
     side = read_unlabelled(source, data, plan)
     decisions = plan.fit_and_warn(runtime).decide(select(side, pipeline.retriever, runtime), runtime)
 
-    notes = [note for note in side.notes if side.classes == 2 or note != FOLDED]
-    notes += notes_of(decisions)
+    notes = [*side.notes, *notes_of(decisions)]
     taken = [name for name in ADDED_COLUMNS if side.source_rows and name in side.source_rows[0]]
     if taken:
         notes.append(f"The table has {' and '.join(taken)} already, so one of each is named like {taken[0]}_2.")

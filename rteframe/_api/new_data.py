@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from attrs import evolve
 
 from rteframe._api.plans import Plan
 from rteframe._base.errors import InputError
@@ -89,4 +88,4 @@ def read_unlabelled(source: Any, data: Data, plan: Plan) -> Side:
     source = rereadable(source)
     side = read_source(source, choose_reader(source, data, plan, needs_labels=False), factory, needs_labels=False)
     check_pair_count(side, plan.pipeline.retriever)
-    return evolve(side, classes=factory.classes)
+    return side.with_classes(factory.classes)

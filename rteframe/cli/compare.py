@@ -27,5 +27,10 @@ def command(
     compared = out.show(
         lambda: rteframe.compare(first, second, metric=metric, top=top, by=by, workspace=setup.workspace())
     )
+    if fail_if_worse and compared.worse is None:
+        raise rteframe.InputError(
+            f"{compared.metric} is undefined for one of the runs, so --fail-if-worse has nothing to test. "
+            "Choose another --metric."
+        )
     if fail_if_worse and compared.worse:
         raise typer.Exit(Exit.WORSE)

@@ -10,13 +10,14 @@ import typer
 import rteframe
 from rteframe._base.errors import InputError
 from rteframe._base.inputs import collecting_inputs, refuse_overwrite
+from rteframe._reports.formats.writers import FORMATS, choose_format
 from rteframe.cli import streams
 from rteframe.cli.descriptors import names_stdout
 
 _Result = TypeVar("_Result", bound="rteframe.Report")
 _FORMAT = typer.Option(
     "--format",
-    help="table (the default), json, jsonl, csv, tsv, markdown, latex or html.",
+    help=f"One of {', '.join(FORMATS)}. The default is table.",
     metavar="NAME",
     rich_help_panel="Output",
 )
@@ -33,8 +34,6 @@ class Output(NamedTuple):
         self, work: Callable[[], _Result], kind: "type[rteframe.Report] | None" = None, plot: Path | None = None
     ) -> _Result:
         """Check that a result of this `kind` can be written, and only then do the work and write it."""
-        from rteframe._reports.report import choose_format
-
         format = choose_format(self.format, self.output, (kind or rteframe.Report)._formats)  # noqa: SLF001
         file = None if self.output is None or names_stdout(self.output) else self.output
         if file is None:
