@@ -1,4 +1,4 @@
-"""Array types, and ragged arrays laid end to end."""
+"""Array types, and small array functions that several parts share."""
 
 import threading
 from collections.abc import Iterator
@@ -13,23 +13,32 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 # An array holds one of three classes as its place here.
 CLASSES = ("entailment", "neutral", "contradiction")
+ENTAILMENT, NEUTRAL, CONTRADICTION = range(len(CLASSES))
 _LIMITING = threading.RLock()
 
 
 def spans(starts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    """For every place in every span: which span it is in, and the place."""
+    """Two arrays with an entry for each place in each span: the span's number, and the place."""
     owner = np.repeat(np.arange(len(sizes)), sizes)
-    return owner, np.arange(len(owner)) + (starts - (np.cumsum(sizes) - sizes))[owner]
+    first_entries = np.cumsum(sizes) - sizes
+    return owner, np.arange(len(owner)) + (starts - first_entries)[owner]
+
+
+def run_starts(numbers: Ints) -> Ints:
+    """Where each run of equal numbers starts. No number is negative."""
+    return np.flatnonzero(np.diff(numbers, prepend=-1))
 
 
 def chunks(costs: Ints, budget: int) -> Iterator[slice]:
     """Consecutive slices that each cost about `budget`, so that memory stays bounded."""
-    cuts = [0, *(np.flatnonzero(np.diff(np.cumsum(costs) // budget)) + 1).tolist(), len(costs)]
+    chunk_numbers = np.cumsum(costs) // budget
+    starts = np.flatnonzero(np.diff(chunk_numbers)) + 1
+    cuts = [0, *starts.tolist(), len(costs)]
     return map(slice, cuts, cuts[1:])
 
 
 def ratio(numerator: Any, denominator: Any) -> Floats:
-    """The quotient, and 0 where the denominator is."""
+    """The quotient, or 0 where the denominator is 0."""
     quotient: Floats = np.divide(numerator, denominator, out=np.zeros(np.shape(numerator)), where=denominator != 0)
     return quotient
 
@@ -42,7 +51,7 @@ def softmax(logits: Floats) -> Floats:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """BLAS's threads would add up in an order that depends on their number, and so on --jobs."""
+    """Keep BLAS to one thread. With more, the order of its sums would depend on their number, and so on --jobs."""
     from threadpoolctl import threadpool_limits
 
     # The limit is the whole process's, so one caller must not lift it under another.

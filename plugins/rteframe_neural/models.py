@@ -21,7 +21,8 @@ ONE_AT_A_TIME = threading.Lock()
 
 
 def require(*libraries: str) -> None:
-    if missing := [name for name in libraries if importlib.util.find_spec(name) is None]:
+    missing = [name for name in libraries if importlib.util.find_spec(name) is None]
+    if missing:
         raise ResourceError(
             f"neural scorers need {' and '.join(missing)}, from the 'neural' extra. "
             'In rteframe\'s source folder, run: pip install ".[neural]"'
@@ -29,12 +30,13 @@ def require(*libraries: str) -> None:
 
 
 def _first_line(error: Exception) -> str:
-    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
 
 
 @functools.cache
 def _hub_config(model: str, revision: str) -> Path:
-    """The hub's cache files each download under its commit, and serves it when the hub is out of reach."""
+    """The model's configuration file in the hub's cache, which works offline too. Its folder's name is the commit."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
 
@@ -52,28 +54,33 @@ def _hub_config(model: str, revision: str) -> Path:
 
 @functools.cache
 def _file_hash(path: Path, size: int, changed: int) -> str:
+    """The size and the time are only keys of the memo, so that a changed file is read again."""
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def _folder_hash(folder: Path) -> str:
     names = sorted(path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    # Hidden folders hold version control, and a trainer's checkpoints are not the model.
-    kept = [name for name in names if not name.parts[0].startswith((".", "checkpoint-"))]
-    states = [(name, (folder / name).stat()) for name in kept]
-    hashes = [(name.as_posix(), _file_hash(folder.resolve() / name, s.st_size, s.st_mtime_ns)) for name, s in states]
+    hashes = []
+    for name in names:
+        # Hidden folders hold version control, and a trainer's checkpoints are not the model.
+        if not name.parts[0].startswith((".", "checkpoint-")):
+            path = folder.resolve() / name
+            status = path.stat()
+            hashes.append((name.as_posix(), _file_hash(path, status.st_size, status.st_mtime_ns)))
     return hashlib.sha256(repr(hashes).encode()).hexdigest()[:16]
 
 
 @define
 class Pinned:
-    """A scorer's hold on one version of its model, which goes with it to workers and into a saved system."""
+    """A scorer that keeps to one version of its model, in its workers and in a saved system too."""
 
     strings_only: ClassVar[bool] = True
 
     model: str
     revision: str
     precision: Precision
+    # The commit for each "model@revision".
     _commits: dict[str, str] = field(factory=dict, init=False, repr=False, eq=False)
 
     @property
@@ -82,18 +89,20 @@ class Pinned:
 
     def identity(self) -> str:
         """A hash of a folder's files as they are now, or the commit that the hub named when it was first asked."""
-        if (folder := Path(self.model).expanduser()).is_dir():
+        folder = Path(self.model).expanduser()
+        if folder.is_dir():
             return _folder_hash(folder)
-        if (wanted := f"{self.model}@{self.revision}") not in self._commits:
+        wanted = f"{self.model}@{self.revision}"
+        if wanted not in self._commits:
             self._commits[wanted] = _hub_config(self.model, self.revision).parent.name
         return self._commits[wanted]
 
-    def get_state(self) -> dict[str, str]:
-        self.identity()
-        return dict(self._commits)
+    def get_state(self) -> dict[str, Any]:
+        self.identity()  # This looks the commit up, if nothing has yet.
+        return {"commits": dict(self._commits)}
 
-    def set_state(self, state: dict[str, str]) -> None:
-        self._commits = dict(state)
+    def set_state(self, state: dict[str, Any]) -> None:
+        self._commits = dict(state["commits"])
 
 
 def configuration(model: str, version: str) -> dict[str, Any]:
@@ -121,7 +130,9 @@ def choose_device(device: str) -> str:
 
     if device != "auto":
         return device
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
 @contextmanager

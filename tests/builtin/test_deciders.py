@@ -91,10 +91,7 @@ def test_a_precision_target_may_be_out_of_reach(cli):
     assert not any(row["predicted"] for row in cli.json("export", "subvcos/threshold:precision=0.95"))
 
 
-@pytest.mark.parametrize("private_solver", [True, False])
-def test_grid_search_makes_scikit_learns_choice(monkeypatch, private_solver):
-    if not private_solver:
-        monkeypatch.delattr("sklearn.svm._libsvm")
+def test_grid_search_makes_scikit_learns_choice():
     random = np.random.default_rng(1)
     values = random.uniform(-1, 1, (70, 4))
     labels = values[:, 0] * values[:, 1] + random.normal(0, 0.15, 70) > 0

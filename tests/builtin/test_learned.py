@@ -77,7 +77,7 @@ def test_the_features_are_the_differences_and_their_pairings_where_those_are_few
     scorer, pairs = WordPairs(pairings=9), make_pairs([(text, "p q r x")])
     scorer.fit(pairs, np.array([True]))
     differing, in_general = len(text.split()) - 1 + 3, 2
-    assert len(scorer._vocabulary) == differing + in_general + pairings
+    assert len(scorer.get_state()["vocabulary"]) == differing + in_general + pairings
 
 
 def test_scores_are_the_same_when_the_pairs_are_taken_in_pieces(monkeypatch):

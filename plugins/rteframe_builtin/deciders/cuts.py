@@ -10,17 +10,20 @@ Metric: TypeAlias = Literal["accuracy", "f1", "balanced-accuracy"]
 MAIN_METRIC: dict[str, Metric] = {"pairs": "accuracy", "search": "f1"}
 
 
-def rate(metric: Metric, hits: Any, said_yes: Any, positive: int, total: int) -> Floats:
-    """A metric for each candidate. The run's own metric, whichever it is, comes as a name that can be called."""
+def metric_values(metric: Metric, hits: Any, said_yes: Any, positive: int, total: int) -> Floats:
+    """The metric for each candidate cut or model, from its true positives and its number of yes answers.
+
+    The run's own metric comes as a name that can be called on the four confusion counts.
+    """
     negative = total - positive
-    rejections = negative - (said_yes - hits)
+    true_negatives = negative - (said_yes - hits)
     if callable(metric):
-        return np.asarray(metric(np.column_stack([hits, said_yes - hits, positive - hits, rejections])))
+        return np.asarray(metric(np.column_stack([hits, said_yes - hits, positive - hits, true_negatives])))
     if metric == "f1":
         return ratio(2 * hits, said_yes + positive)
     if metric == "accuracy":
-        return ratio(hits + rejections, total)
-    return ratio(hits * negative + rejections * positive, 2 * positive * negative)
+        return ratio(hits + true_negatives, total)
+    return ratio(hits * negative + true_negatives * positive, 2 * positive * negative)
 
 
 class Cuts:
@@ -30,14 +33,19 @@ class Cuts:
         ordered = np.sort(scores)
         below = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
         self._scores = ordered[below]
-        self._positive, self._total = int(labels.sum()), len(scores)
+        self._positive = int(labels.sum())
+        self._total = len(scores)
+        # For each cut, how many pairs it says yes to, and how many of those are positive.
         self.said_yes = np.append(len(scores) - below, 0)
         self.hits = np.append(self._positive - np.searchsorted(np.sort(scores[labels]), self._scores), 0)
 
     def threshold(self, cut: int) -> float:
+        """The score midway between the two that a cut separates."""
+        if cut == 0:
+            return float(self._scores[0])
         if cut == len(self._scores):
             return float(np.nextafter(self._scores[-1], np.inf))
-        return float(self._scores[cut - 1] / 2 + self._scores[cut] / 2) if cut else float(self._scores[0])
+        return float(self._scores[cut - 1] / 2 + self._scores[cut] / 2)
 
     def add_decided(self, predicted: Bools, labels: Bools) -> None:
         """Count other pairs in the metric too, whose answers no cut changes."""
@@ -52,7 +60,7 @@ class Cuts:
         return bool(values.max() > max(values[0], values[-1]))
 
     def _values(self, metric: Metric) -> Floats:
-        return rate(metric, self.hits, self.said_yes, self._positive, self._total)
+        return metric_values(metric, self.hits, self.said_yes, self._positive, self._total)
 
     def best(self, metric: Metric) -> tuple[float, float]:
         """The threshold with the highest metric, and that metric. Of equally good ones, the middle one."""
@@ -60,5 +68,7 @@ class Cuts:
         best = np.flatnonzero(values == values.max())
         # One answer for every pair is the last resort.
         inner = best[(best > 0) & (best < len(self._scores))]
-        best = inner if len(inner) else best
-        return self.threshold(int(best[(len(best) - 1) // 2])), float(values.max())
+        if len(inner):
+            best = inner
+        middle = int(best[(len(best) - 1) // 2])
+        return self.threshold(middle), float(values.max())

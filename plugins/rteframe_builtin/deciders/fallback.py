@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-from attrs import asdict, define, field, validators
+from attrs import define, field, validators
 
 from rteframe import Features, Pairs
 from rteframe_builtin.arrays import Bools, Floats
@@ -12,11 +12,17 @@ from rteframe_builtin.deciders.cuts import Metric
 from rteframe_builtin.deciders.logistic import Logistic
 
 
-def _views(features: Features) -> dict[str, tuple[Bools, Features]]:
-    """For each model, the pairs that it is for, and its columns. A lone scorer has nothing to fall back on."""
+def _without_first_scorer(features: Features) -> Features:
+    """The other scorers' columns. A lone scorer has nothing to fall back on, and keeps its own."""
     others = [place for place, scorer in enumerate(features.scorers) if scorer != features.scorers[0]]
-    rest = Features(features[:, others], [features.columns[place] for place in others]) if others else features
-    return {"all": ((features[:, 0] != 0) & bool(others), features), "rest": (np.ones(len(features), bool), rest)}
+    if not others:
+        return features
+    return Features(features[:, others], [features.columns[place] for place in others])
+
+
+def _first_has_an_opinion(features: Features) -> Bools:
+    rows: Bools = features[:, 0] != 0
+    return rows
 
 
 @define
@@ -34,30 +40,42 @@ class Fallback:
     c: float = field(default=1.0, validator=validators.gt(0))
     metric: Metric | None = None
     classes: int = 2
+    # "all" reads every scorer, and "rest" every scorer but the first.
     _models: dict[str, Logistic] = field(factory=dict, init=False)
 
     @property
     def tunes_metric(self) -> bool:
         return self.classes == 2
 
+    def _new_model(self) -> Logistic:
+        return Logistic(c=self.c, metric=self.metric, classes=self.classes)
+
+    def _fit_model(self, name: str, features: Features, labels: Any, pairs: Pairs, rows: Bools) -> None:
+        """Rows that lack some class give no model."""
+        if len(np.unique(labels[rows])) == self.classes:
+            self._models[name] = self._new_model()
+            self._models[name].fit(Features(features[rows], features.columns), labels[rows], pairs.take(rows))
+
     def fit(self, features: Features, labels: Any, pairs: Pairs) -> None:
         self._models = {}
-        for name, (rows, columns) in _views(features).items():
-            if len(np.unique(labels[rows])) == self.classes:
-                self._models[name] = Logistic(c=self.c, metric=self.metric, classes=self.classes)
-                self._models[name].fit(Features(columns[rows], columns.columns), labels[rows], pairs.take(rows))
+        if len(set(features.scorers)) > 1:
+            self._fit_model("all", features, labels, pairs, _first_has_an_opinion(features))
+        self._fit_model("rest", _without_first_scorer(features), labels, pairs, np.ones(len(features), bool))
 
     def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Any]:
-        views = _views(features)
-        alone = self._models["rest"].decide(views["rest"][1], pairs)
+        confidences, answers = self._models["rest"].decide(_without_first_scorer(features), pairs)
         if "all" not in self._models:
-            return alone
-        together, answered = self._models["all"].decide(features, pairs), views["all"][0]
-        return np.where(answered, together[0], alone[0]), np.where(answered, together[1], alone[1])
+            return confidences, answers
+        joint_confidences, joint_answers = self._models["all"].decide(features, pairs)
+        rows = _first_has_an_opinion(features)
+        return np.where(rows, joint_confidences, confidences), np.where(rows, joint_answers, answers)
 
     def summary(self) -> dict[str, Any]:
-        first, *rest = (model.summary() for model in self._models.values())
-        return {"fallback_threshold": rest[0]["threshold"], **first} if rest and self.classes == 2 else first
+        fallback = self._models["rest"].summary()
+        if "all" not in self._models:
+            return fallback
+        joint = self._models["all"].summary()
+        return {"fallback_threshold": fallback["threshold"], **joint} if self.classes == 2 else joint
 
     @staticmethod
     def threshold_for(features: Features, summary: Mapping[str, Any]) -> float | None:
@@ -67,10 +85,9 @@ class Fallback:
         return summary.get("threshold")
 
     def get_state(self) -> dict[str, Any]:
-        return {name: asdict(model, recurse=False) for name, model in self._models.items()}
+        return {"models": {name: model.get_state() for name, model in self._models.items()}}
 
     def set_state(self, state: dict[str, Any]) -> None:
-        self._models = {name: Logistic() for name in state}
+        self._models = {name: self._new_model() for name in state["models"]}
         for name, model in self._models.items():
-            for attribute, value in state[name].items():
-                setattr(model, attribute, value)
+            model.set_state(state["models"][name])

@@ -8,7 +8,8 @@ import numpy as np
 
 from rteframe import parallel_map
 from rteframe_builtin.arrays import Bools, Floats, Ints
-from rteframe_builtin.deciders.cuts import Metric, rate
+from rteframe_builtin.deciders.cuts import Metric, metric_values
+from rteframe_builtin.deciders.libsvm import solve
 
 Splits: TypeAlias = Sequence[tuple[Ints, Ints]]
 C_GRID = tuple(2.0**power for power in range(-5, 16, 2))
@@ -16,42 +17,44 @@ GAMMA_GRID = tuple(2.0**power for power in range(-15, 4, 2))
 
 
 class Choice(NamedTuple):
+    """The best point of the grid."""
+
     c: float
     gamma: float
     accuracy: float
     # Each row's decision value from the fold that held it out.
     held_out: Floats
-    # What was maximised.
-    merit: float
-
-
-def _solve(kernel: Floats, labels: Bools, c: float) -> tuple[Ints, Floats, float]:
-    """The support vectors, their signed multipliers and the intercept."""
-    from sklearn import svm
-
-    try:
-        # On a few hundred rows, SVC.fit spends as long on checking its input as LIBSVM does on solving.
-        libsvm = svm._libsvm  # noqa: SLF001
-        libsvm.set_verbosity_wrap(0)
-        support, _, _, multipliers, intercept, *_ = libsvm.fit(kernel, labels * 1.0, kernel="precomputed", C=c)
-    except (AttributeError, TypeError):  # That module is private, and may change.
-        model = svm.SVC(C=c, kernel="precomputed").fit(kernel, labels)
-        return model.support_, model.dual_coef_[0], model.intercept_[0]
-    return support, -multipliers[0], -intercept[0]
+    # The figure that was maximised: the accuracy, or the metric that was named.
+    objective: float
 
 
 def _held_out_values(distances: Floats, labels: Bools, splits: Splits, cs: Sequence[float], gamma: float) -> Floats:
-    """A row for each C, in rising order."""
-    kernel, values = np.exp(-gamma * distances), np.empty((len(cs), len(labels)))
+    """Each row's decision value from the fold that held it out, for each C in rising order."""
+    kernel = np.exp(-gamma * distances)
+    values = np.empty((len(cs), len(labels)))
     for train, test in splits:
-        among, across = kernel[np.ix_(train, train)], kernel[np.ix_(test, train)]
+        train_kernel = kernel[np.ix_(train, train)]
+        test_kernel = kernel[np.ix_(test, train)]
         for row, c in enumerate(cs):
-            support, multipliers, intercept = _solve(among, labels[train], c)
-            values[row:, test] = (across[:, support] * multipliers).sum(axis=1) + intercept
+            support_rows, multipliers, intercept = solve(train_kernel, labels[train], c, kernel="precomputed")
+            values[row:, test] = (test_kernel[:, support_rows] * multipliers).sum(axis=1) + intercept
             # Once no multiplier is held at C, every larger C has the same solution.
             if np.abs(multipliers).max() < c:
                 break
     return values
+
+
+def _mean_accuracy(predicted: Bools, labels: Bools, splits: Splits) -> Floats:
+    right = predicted == labels
+    by_fold = np.stack([right[..., test].mean(axis=-1) for _, test in splits], axis=-1)
+    means: Floats = by_fold.mean(axis=-1)
+    return means
+
+
+def _pooled_metric(predicted: Bools, labels: Bools, metric: Metric) -> Floats:
+    yes = predicted.reshape(-1, len(labels))
+    values = metric_values(metric, yes[:, labels].sum(axis=1), yes.sum(axis=1), int(labels.sum()), len(labels))
+    return values.reshape(predicted.shape[:-1])
 
 
 def grid_search(
@@ -62,21 +65,18 @@ def grid_search(
     gammas: Sequence[float],
     metric: Metric | None = None,
 ) -> Choice:
-    """The highest mean accuracy over the folds, or pooled `metric`; of equals, the smallest C, then gamma."""
+    """The point with the highest mean accuracy over the folds, or with the highest `metric` on all folds together.
+
+    Of equally good points, the one with the smallest C wins, and then the one with the smallest gamma.
+    """
     from scipy.spatial.distance import pdist, squareform
 
     cs, gammas = sorted(cs), sorted(gammas)
-    work = partial(_held_out_values, squareform(pdist(values, "sqeuclidean")), labels, splits, cs)
-    held_out = np.stack(parallel_map(work, gammas), axis=1)
-    right = (held_out > 0) == labels
-    accuracies = np.stack([right[..., test].mean(axis=-1) for _, test in splits], axis=-1).mean(axis=-1)
-    merits = accuracies
-    if metric:
-        yes = (held_out > 0).reshape(-1, len(labels))
-        merits = rate(metric, yes[:, labels].sum(axis=1), yes.sum(axis=1), int(labels.sum()), len(labels)).reshape(
-            merits.shape
-        )
-    row, column = np.unravel_index(np.argmax(merits.round(12)), merits.shape)
-    return Choice(
-        cs[row], gammas[column], float(accuracies[row, column]), held_out[row, column], float(merits[row, column])
-    )
+    distances = squareform(pdist(values, "sqeuclidean"))
+    for_each_gamma = parallel_map(partial(_held_out_values, distances, labels, splits, cs), gammas)
+    # The axes are C, gamma and the row.
+    held_out = np.stack(for_each_gamma, axis=1)
+    accuracies = _mean_accuracy(held_out > 0, labels, splits)
+    objectives = _pooled_metric(held_out > 0, labels, metric) if metric else accuracies
+    best = np.unravel_index(np.argmax(objectives.round(12)), objectives.shape)
+    return Choice(cs[best[0]], gammas[best[1]], float(accuracies[best]), held_out[best], float(objectives[best]))

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import define, field, validators
 
 from rteframe import Features, InputError, Pairs, warn
-from rteframe_builtin.arrays import CLASSES, Bools, Floats
+from rteframe_builtin.arrays import CLASSES, ENTAILMENT, NEUTRAL, Bools, Floats
 from rteframe_builtin.deciders.cuts import MAIN_METRIC, Cuts, Metric
 from rteframe_builtin.deciders.groups import rows_by_group
 from rteframe_builtin.deciders.precision import certify, fewest_pairs
@@ -33,17 +33,21 @@ class Threshold:
     per_group: bool = False
     precision: float | None = field(default=None, validator=validators.optional([validators.gt(0), validators.lt(1)]))
     classes: int = 2
-    _summary: dict[str, Any] = field(factory=dict, init=False)
+    # The threshold that training gave, under "threshold", and the figures that describe it.
+    _learned: dict[str, Any] = field(factory=dict, init=False)
 
     def __attrs_post_init__(self) -> None:
         # The run's metric, which can be called, gives way to the spec.
         tunes = self.per_group or (self.metric is not None and not callable(self.metric))
-        if (self.value is not None) + (self.precision is not None) + tunes > 1:
+        ways_to_set_it = [self.value is not None, self.precision is not None, tunes]
+        if ways_to_set_it.count(True) > 1:
             raise ValueError("value= and precision= each set the threshold, so neither goes with another option.")
 
     @property
     def needs_training(self) -> bool:
-        return self.value is None and (self.classes == 2 or bool(self.metric or self.per_group or self.precision))
+        if self.value is not None:
+            return False
+        return self.classes == 2 or bool(self.metric or self.per_group or self.precision)
 
     @property
     def tunes_metric(self) -> bool:
@@ -64,33 +68,49 @@ class Threshold:
         return scores
 
     def fit(self, features: Features, labels: Any, pairs: Pairs) -> None:
-        scores, metric = self._scores(features), self.metric or MAIN_METRIC[pairs.task]
-        labels = labels if self.classes == 2 else labels == 0
+        scores = self._scores(features)
         if not self.needs_training:
             return
+        entailed = labels if self.classes == 2 else labels == ENTAILMENT
+        metric = self.metric or MAIN_METRIC[pairs.task]
         if self.precision is not None:
-            self._summary = _for_precision(scores, labels, pairs, self.precision)
+            self._learned = _for_precision(scores, entailed, pairs, self.precision)
         elif self.per_group:
-            self._summary = _mean_of_groups(scores, labels, pairs, metric)
+            self._learned = _mean_of_groups(scores, entailed, pairs, metric)
         else:
-            threshold, reached = Cuts(scores, labels).best(metric)
-            if not scores.min() < threshold <= scores.max():
-                answer = "no" if threshold > scores.max() else "yes"
-                warn(f"no cut of the training scores beats always saying {answer}, so that is what threshold learned.")
-            self._summary = {
-                "threshold": threshold,
-                f"training_{metric.replace('-', '_')}": reached * getattr(metric, "sign", 1),
-            }
+            self._learned = _for_metric(scores, entailed, metric)
 
     def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Any]:
-        scores, summary = self._scores(features), self.summary()
+        scores = self._scores(features)
+        summary = self.summary()
         if "threshold" not in summary:
             return scores, features[:].argmax(axis=1)
-        yes = scores >= (np.inf if summary["threshold"] is None else summary["threshold"])
-        return scores, yes if self.classes == 2 else np.where(yes, 0, 1 + features[:, 1:].argmax(axis=1))
+        # A precision target that is out of reach leaves no threshold.
+        threshold = np.inf if summary["threshold"] is None else summary["threshold"]
+        yes = scores >= threshold
+        if self.classes == 2:
+            return scores, yes
+        likelier_other = NEUTRAL + features[:, NEUTRAL:].argmax(axis=1)
+        return scores, np.where(yes, ENTAILMENT, likelier_other)
 
     def summary(self) -> dict[str, Any]:
-        return self._summary if self.value is None else {"threshold": self.value}
+        return self._learned if self.value is None else {"threshold": self.value}
+
+    def get_state(self) -> dict[str, Any]:
+        return dict(self._learned)
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self._learned = dict(state)
+
+
+def _for_metric(scores: Floats, labels: Bools, metric: Metric) -> dict[str, Any]:
+    threshold, reached = Cuts(scores, labels).best(metric)
+    if not scores.min() < threshold <= scores.max():
+        answer = "no" if threshold > scores.max() else "yes"
+        warn(f"no cut of the training scores beats always saying {answer}, so that is what threshold learned.")
+    # A run's metric in which lower is better comes negated, with a sign of -1.
+    reached *= getattr(metric, "sign", 1)
+    return {"threshold": threshold, f"training_{metric.replace('-', '_')}": reached}
 
 
 def _for_precision(scores: Floats, labels: Bools, pairs: Pairs, target: float) -> dict[str, Any]:

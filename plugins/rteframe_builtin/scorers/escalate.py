@@ -10,33 +10,45 @@ from rteframe import Claim, InnerScorer, InputError, Pairs, warn
 from rteframe_builtin.arrays import CLASSES, Bools, Floats
 from rteframe_builtin.deciders.cuts import MAIN_METRIC, Cuts, Metric
 
-_SCORE, _SENT = "score", "sent"
+_SCORE = "score"
+_SENT = "sent"
 _MIDDLE = 0.5
 
 
 class _Scale(NamedTuple):
-    """A scorer's best cut, and the spread of its scores."""
+    """A scorer's best threshold, and the spread of its scores. It is saved by these names."""
 
-    cut: float
+    threshold: float
     spread: float
 
     @classmethod
     def of(cls, scores: Floats, cuts: Cuts, metric: Metric) -> "_Scale":
-        return cls(cuts.best(metric)[0], float(scores.std()) or 1.0)
+        threshold, _ = cuts.best(metric)
+        return cls(threshold, float(scores.std()) or 1.0)
 
     def margin(self, scores: Any) -> Any:
-        """From -1 to 1, in the scores' order, and 0 at the cut."""
-        return (scores - self.cut) / (np.abs(scores - self.cut) + self.spread)
+        """The scores squashed into -1 to 1, in the same order, with the threshold at 0."""
+        return (scores - self.threshold) / (np.abs(scores - self.threshold) + self.spread)
 
 
-def _band(scores: Floats, cut: float, share: float) -> tuple[float, float]:
-    """The bounds of about that share of the scores, as many below the cut as above. Ties stay together."""
-    values, counts = np.unique(scores, return_counts=True)
-    middles = (np.cumsum(counts) - counts / 2) / len(scores)
-    start = np.clip(np.mean(scores < cut) - share / 2, 0, 1 - share)
-    bounds = np.concatenate([[-np.inf], values[:-1] / 2 + values[1:] / 2, [np.inf]])
-    low, high = bounds[np.searchsorted(middles, [start, start + share])].tolist()
-    return (low, high) if low < high else (cut, cut)
+class _Band(NamedTuple):
+    """The range of scores in which the first scorer is unsure. It is saved by these names."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, threshold: float, scores: Floats, share: float) -> "_Band":
+        """About that share of the scores, with as many below the threshold as above it. Ties stay together."""
+        values, counts = np.unique(scores, return_counts=True)
+        quantiles = (np.cumsum(counts) - counts / 2) / len(scores)
+        start = np.clip(np.mean(scores < threshold) - share / 2, 0, 1 - share)
+        bounds = np.concatenate([[-np.inf], values[:-1] / 2 + values[1:] / 2, [np.inf]])
+        low, high = bounds[np.searchsorted(quantiles, [start, start + share])].tolist()
+        return cls(low, high) if low < high else cls(threshold, threshold)
+
+    def holds(self, scores: Floats) -> Bools:
+        return (self.low <= scores) & (scores < self.high)
 
 
 def _tallies_of(scorer: InnerScorer) -> Mapping[str, str]:
@@ -45,7 +57,8 @@ def _tallies_of(scorer: InnerScorer) -> Mapping[str, str]:
 
 def _score_and_tallies(scorer: InnerScorer, pairs: Pairs, option: str) -> tuple[Floats, dict[str, Floats]]:
     """The scorer's one score, and its tallies under names that say which option it is."""
-    features, tallies = scorer.features(pairs), _tallies_of(scorer)
+    features = scorer.features(pairs)
+    tallies = _tallies_of(scorer)
     other_classes = CLASSES[1:] if getattr(scorer, "class_columns", None) else ()
     columns = [name for name in features.columns if name not in tallies and name not in other_classes]
     if len(columns) != 1:
@@ -75,7 +88,7 @@ class Escalate:
     then: InnerScorer
     share: float = field(default=0.3, validator=[validators.gt(0), validators.le(1)])
     metric: Metric | None = None
-    _band: tuple[float, float] = field(default=(0.0, 0.0), init=False)
+    _band: _Band = field(default=_Band(0.0, 0.0), init=False)
     _cheap: _Scale = field(default=_Scale(0, 1), init=False)
     _costly: _Scale = field(default=_Scale(0, 1), init=False)
 
@@ -95,9 +108,6 @@ class Escalate:
     def deterministic(self) -> bool:
         return all(getattr(scorer, "deterministic", True) for scorer in (self.first, self.then))
 
-    def _is_unsure(self, cheap: Floats) -> Bools:
-        return (self._band[0] <= cheap) & (cheap < self._band[1])
-
     def fit(self, pairs: Pairs, labels: Bools) -> None:
         metric = self.metric or MAIN_METRIC[pairs.task]
         cheap, _ = _score_and_tallies(self.first, pairs, "first")
@@ -106,8 +116,8 @@ class Escalate:
             raise InputError("escalate: first= could score none of the training pairs.")
         cheap, labels = cheap[scored], labels[scored]
         self._cheap = _Scale.of(cheap, Cuts(cheap, labels), metric)
-        self._band = _band(cheap, self._cheap.cut, self.share)
-        unsure = self._is_unsure(cheap)
+        self._band = _Band.around(self._cheap.threshold, cheap, self.share)
+        unsure = self._band.holds(cheap)
         if not unsure.any():
             warn("escalate: first= gives too few different scores for that share, so no pair is sent on.")
             return
@@ -118,29 +128,36 @@ class Escalate:
             raise InputError("escalate: then= could score none of the training pairs that it was sent.")
         cuts = Cuts(costly[answered], labels[unsure][answered])
         # The best cut for F1 on the band alone is not the best one on all pairs.
-        cuts.add_decided(cheap[~unsure] >= self._cheap.cut, labels[~unsure])
+        cuts.add_decided(cheap[~unsure] >= self._cheap.threshold, labels[~unsure])
         if cuts.beats_one_answer(metric):
             self._costly = _Scale.of(costly[answered], cuts, metric)
         else:
-            self._band = (self._cheap.cut, self._cheap.cut)
+            self._band = _Band(self._cheap.threshold, self._cheap.threshold)
             warn("escalate: in training, then= did no better than one answer for all, so no pair is sent on.")
 
-    def get_state(self) -> list[tuple[float, ...]]:
-        return [tuple(each) for each in (self._band, self._cheap, self._costly)]
+    def get_state(self) -> dict[str, Any]:
+        return {"band": self._band._asdict(), "first": self._cheap._asdict(), "then": self._costly._asdict()}
 
-    def set_state(self, state: list[tuple[float, float]]) -> None:
-        self._band, self._cheap, self._costly = state[0], _Scale(*state[1]), _Scale(*state[2])
+    def set_state(self, state: dict[str, Any]) -> None:
+        self._band = _Band(**state["band"])
+        self._cheap = _Scale(**state["first"])
+        self._costly = _Scale(**state["then"])
 
     def _from_cheap(self, scores: Any) -> Any:
-        return np.where(scores >= self._cheap.cut, 0.75, 0.25) + self._cheap.margin(scores) / 4
+        """Scores below .25 or above .75."""
+        return np.where(scores >= self._cheap.threshold, 0.75, 0.25) + self._cheap.margin(scores) / 4
 
     def _from_costly(self, scores: Any) -> Any:
+        """Scores between .25 and .75."""
         return _MIDDLE + self._costly.margin(scores) / 4
 
     def score(self, pairs: Pairs) -> dict[str, Any]:
         cheap, cheap_tallies = _score_and_tallies(self.first, pairs, "first")
-        scores, unsure = self._from_cheap(cheap), self._is_unsure(cheap)
-        tallies = {name: np.zeros(len(pairs)) for name in self.tallies} | cheap_tallies | {_SENT: unsure}
+        scores = self._from_cheap(cheap)
+        unsure = self._band.holds(cheap)
+        tallies: dict[str, Any] = {name: np.zeros(len(pairs)) for name in self.tallies}
+        tallies.update(cheap_tallies)
+        tallies[_SENT] = unsure
         if unsure.any():
             costly, costly_tallies = _score_and_tallies(self.then, pairs.take(np.flatnonzero(unsure)), "then")
             scores[unsure] = self._from_costly(costly)
@@ -151,13 +168,24 @@ class Escalate:
     @property
     def score_claims(self) -> Callable[[Pairs], list[list[Claim]]] | None:
         """Where both scorers give evidence, each pair has that of the one that decided it."""
-        return self._claims if all(getattr(each, "score_claims", None) for each in (self.first, self.then)) else None
+        if getattr(self.first, "score_claims", None) and getattr(self.then, "score_claims", None):
+            return self._claims
+        return None
 
     def _claims(self, pairs: Pairs) -> list[list[Claim]]:
-        unsure, found = self._is_unsure(self.first.score(pairs)), {}
-        deciding: list[Any] = [(self.first, ~unsure, self._from_cheap), (self.then, unsure, self._from_costly)]
-        for scorer, chosen, scaled in deciding:
-            rows = np.flatnonzero(chosen)
-            for row, claims in zip(rows.tolist(), scorer.score_claims(pairs.take(rows)), strict=True):
-                found[row] = [claim._replace(score=float(scaled(next(iter(claim.score.values()))))) for claim in claims]
-        return [found[row] for row in range(len(pairs))]
+        unsure = self._band.holds(self.first.score(pairs))
+        by_row = _rescaled_claims(self.first, pairs, ~unsure, self._from_cheap)
+        by_row |= _rescaled_claims(self.then, pairs, unsure, self._from_costly)
+        return [by_row[row] for row in range(len(pairs))]
+
+
+def _rescaled_claims(scorer: Any, pairs: Pairs, chosen: Bools, rescale: Callable[[Any], Any]) -> dict[int, list[Claim]]:
+    """The claims of each chosen row. Each is scored by the scorer's first column, on the scale of `escalate`."""
+
+    def rescaled(claim: Any) -> Any:
+        first_column = next(iter(claim.score.values()))
+        return claim._replace(score=float(rescale(first_column)))
+
+    rows = np.flatnonzero(chosen)
+    claims_of_rows = zip(rows.tolist(), scorer.score_claims(pairs.take(rows)), strict=True)
+    return {row: list(map(rescaled, claims)) for row, claims in claims_of_rows}

@@ -16,6 +16,8 @@ from rteframe_builtin.arrays import Floats
 
 @frozen(eq=False)
 class Statistics:
+    """The number of texts, how many have each term, and their mean length. It is saved by these names."""
+
     documents: int
     frequencies: dict[str, int]
     mean_length: float
@@ -36,6 +38,7 @@ class Statistics:
 
 
 def document_frequencies(counts: Any) -> Any:
+    """For each column of a CSR matrix, the number of rows that have it."""
     return np.bincount(counts.indices)
 
 
@@ -47,7 +50,8 @@ class _Counted(threading.local):
     """A corpus and its statistics. Threads that share a scorer each have their own, starting from what is given."""
 
     def __init__(self, texts: list[str] | None = None, statistics: Statistics | None = None) -> None:
-        self.texts, self.statistics = texts, statistics
+        self.texts = texts
+        self.statistics = statistics
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Counted, (self.texts, self.statistics)
@@ -71,18 +75,23 @@ class Counting:
         self._counted = _Counted(statistics=Statistics(**state) if state else None)
 
     def statistics(self, pairs: Pairs) -> Statistics:
-        counted = self._counted
-        if self.idf == "collection" and len(pairs.corpus) < 2:
+        if self.idf == "collection":
+            self._count_collection(pairs.corpus)
+        if self._counted.statistics is None:
+            raise RuntimeError("fit must be called before score")
+        return self._counted.statistics
+
+    def _count_collection(self, corpus: Sentences) -> None:
+        if len(corpus) < 2:
             raise InputError(
                 "idf=collection counts terms in the texts being scored, and there is only one. "
                 "Use idf=train, the default, or give many texts at once."
             )
         # Every batch of a side has the same corpus, which is counted once.
-        if self.idf == "collection" and (texts := pairs.corpus.raw) != counted.texts:
-            counted.texts, counted.statistics = texts, Statistics.of(pairs.corpus)
-        if counted.statistics is None:
-            raise RuntimeError("fit must be called before score")
-        return counted.statistics
+        texts = corpus.raw
+        if texts != self._counted.texts:
+            self._counted.statistics = Statistics.of(corpus)
+            self._counted.texts = texts
 
     def counted_terms(self) -> Container[str]:
         """The terms that had a count in this thread's latest scores."""

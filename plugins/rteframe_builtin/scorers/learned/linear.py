@@ -40,24 +40,26 @@ def fit_weights(matrix: Any, labels: Any, classes: int, c: float, balanced: bool
 def probabilities(matrix: Any, weights: Floats) -> Floats:
     from scipy.special import expit
 
-    each: Floats = expit(matrix @ weights[:-1] + weights[-1])
-    return np.maximum(each if each.shape[1] == 1 else each / each.sum(axis=1, keepdims=True), _LEAST_PROBABILITY)
+    by_class: Floats = expit(matrix @ weights[:-1] + weights[-1])
+    if by_class.shape[1] > 1:
+        by_class = by_class / by_class.sum(axis=1, keepdims=True)
+    return np.maximum(by_class, _LEAST_PROBABILITY)
 
 
-def heaviest(contributions: Mapping[str, Floats]) -> str:
-    """The features that add most to the log-odds of each class; or, of two classes, that add and take most."""
+def describe_heaviest(contributions: Mapping[str, Floats]) -> str:
+    """Name the features that add most to each class's log-odds. Of two classes, those that add and take most."""
     table = np.array(list(contributions.values()))
     if not len(table) or np.abs(table).max() < _LEAST_WEIGHT_SHOWN:
         return "training gave none of these words any weight"
-    sides = (
-        {"for": table[:, 0], "against": -table[:, 0]}
-        if table.shape[1] == 1
-        else {f"for {name}": column for name, column in zip(CLASSES, table.T, strict=True)}
-    )
+    if table.shape[1] == 1:
+        sides = {"for": table[:, 0], "against": -table[:, 0]}
+    else:
+        sides = {f"for {name}": column for name, column in zip(CLASSES, table.T, strict=True)}
     lines = []
     for title, values in sides.items():
         ranked = sorted(zip(values.tolist(), contributions, strict=True), key=lambda item: (-item[0], item[1]))
-        if shown := [f"{name} {value:.2f}" for value, name in ranked[:_WORDS_SHOWN] if value >= _LEAST_WEIGHT_SHOWN]:
+        shown = [f"{name} {value:.2f}" for value, name in ranked[:_WORDS_SHOWN] if value >= _LEAST_WEIGHT_SHOWN]
+        if shown:
             lines.append(f"{title}: {', '.join(shown)}")
     return "; ".join(lines)
 

@@ -8,7 +8,7 @@ from attrs import define, field, validators
 
 from rteframe import Pairs, Sentence, warn
 from rteframe_builtin.arrays import CLASSES, Floats, chunks, spans
-from rteframe_builtin.scorers.learned.linear import Learner, fit_weights, heaviest, probabilities
+from rteframe_builtin.scorers.learned.linear import Learner, describe_heaviest, fit_weights, probabilities
 from rteframe_builtin.scorers.learned.words import ABSENT, Keys, Words
 
 _CHARACTERS_AT_ONCE = 2_000_000
@@ -18,24 +18,30 @@ _ANY = "words in general"
 
 
 def _differences(pairs: Pairs, most_pairings: int) -> Words:
-    """A term that only the text has comes first in its feature, and one that only the hypothesis has second."""
+    """Each pair's features. In one, a term that the hypothesis drops is first, and a term that it adds is second."""
     sentences, text_rows, hypothesis_rows = pairs.distinct()
     counts, terms = sentences.counts()
-    has = counts.sign()
-    difference = (has[text_rows] - has[hypothesis_rows]).tocoo()
-    (lost_rows, lost), (new_rows, new) = (
-        (difference.row[side], difference.col[side]) for side in (difference.data > 0, difference.data < 0)
-    )
-    lost_sizes, new_sizes = (np.bincount(rows, minlength=len(pairs)) for rows in (lost_rows, new_rows))
-    partners = np.where(lost_sizes * new_sizes <= most_pairings, new_sizes, 0)
-    one, other = spans((np.cumsum(new_sizes) - new_sizes)[lost_rows], partners[lost_rows])
+    has_term = counts.sign()
+    difference = (has_term[text_rows] - has_term[hypothesis_rows]).tocoo()
+    is_dropped, is_added = difference.data > 0, difference.data < 0
+    dropped_rows, dropped = difference.row[is_dropped], difference.col[is_dropped]
+    added_rows, added = difference.row[is_added], difference.col[is_added]
+
+    # Each dropped term is paired with each added term of its pair, unless that would make too many pairings.
+    dropped_sizes = np.bincount(dropped_rows, minlength=len(pairs))
+    added_sizes = np.bincount(added_rows, minlength=len(pairs))
+    partners = np.where(dropped_sizes * added_sizes <= most_pairings, added_sizes, 0)
+    added_starts = np.cumsum(added_sizes) - added_sizes
+    first, second = spans(added_starts[dropped_rows], partners[dropped_rows])
+
+    any_term = len(terms)
     return Words.joined(
         [*terms, _ANY],
-        (lost_rows, lost, ABSENT),
-        (new_rows, ABSENT, new),
-        (lost_rows[one], lost[one], new[other]),
-        (lost_rows, len(terms), ABSENT),
-        (new_rows, ABSENT, len(terms)),
+        (dropped_rows, dropped, ABSENT),
+        (added_rows, ABSENT, added),
+        (dropped_rows[first], dropped[first], added[second]),
+        (dropped_rows, any_term, ABSENT),
+        (added_rows, ABSENT, any_term),
     )
 
 
@@ -58,15 +64,16 @@ class WordPairs(Learner):
     def _words(self, pairs: Pairs) -> Words:
         return _differences(pairs, self.pairings) if self.text else Words.running(pairs.hypotheses)
 
-    def _pieces(self, pairs: Pairs) -> Iterator[tuple[Words, int]]:
-        """The words of a few pairs at a time, as a long text has its terms again in each of its pairs."""
+    def _batches(self, pairs: Pairs) -> Iterator[Pairs]:
+        """A few pairs at a time, as a long text has its terms again in each of its pairs."""
         sides = (pairs.texts, pairs.hypotheses) if self.text else (pairs.hypotheses,)
         characters = np.array([list(map(len, side.raw)) for side in sides], dtype=np.int64).sum(axis=0)
         for rows in chunks(characters + self.pairings, _CHARACTERS_AT_ONCE):
-            yield self._words(some := pairs.take(rows)), len(some)
+            yield pairs.take(rows)
 
     def _matrices(self, pairs: Pairs) -> Iterator[Any]:
-        return (words.counts(self._vocabulary, height) for words, height in self._pieces(pairs))
+        for batch in self._batches(pairs):
+            yield self._words(batch).counts(self._vocabulary, len(batch))
 
     def _learn(self, pairs: Pairs, labels: Any) -> None:
         from scipy.sparse import vstack
@@ -76,20 +83,31 @@ class WordPairs(Learner):
                 f"word-pairs is fitted on under {_FEWEST_OF_A_CLASS} pairs of some class, which is too few to learn "
                 "words from. Label more, or use a system that learns none, such as --preset lexical."
             )
-        self._vocabulary = np.unique(np.concatenate([np.unique(words.keys()) for words, _ in self._pieces(pairs)]))
-        self._weights = fit_weights(vstack([*self._matrices(pairs)], format="csr"), labels, self.classes, self.c)
+        keys = [np.unique(self._words(batch).keys()) for batch in self._batches(pairs)]
+        self._vocabulary = np.unique(np.concatenate(keys))
+        matrix = vstack(list(self._matrices(pairs)), format="csr")
+        self._weights = fit_weights(matrix, labels, self.classes, self.c)
+
+    def get_state(self) -> dict[str, Any]:
+        return {"vocabulary": self._vocabulary, "weights": self._weights}
+
+    def set_state(self, state: dict[str, Any]) -> None:
+        self._vocabulary = state["vocabulary"]
+        self._weights = state["weights"]
 
     def score(self, pairs: Pairs) -> dict[str, Floats]:
-        each = np.concatenate([probabilities(matrix, self._weights) for matrix in self._matrices(pairs)])
-        return dict(zip(CLASSES, each.T, strict=False))
+        by_class = np.concatenate([probabilities(matrix, self._weights) for matrix in self._matrices(pairs)])
+        return dict(zip(CLASSES, by_class.T, strict=False))
 
     def explain(self, text: Sentence, hypothesis: Sentence, pairs: Pairs) -> str:
         words = self._words(pairs)
         counts = words.counts(self._vocabulary, 1).toarray()[0]
         named = words.named(self._vocabulary, [hypothesis, text])
-        return heaviest({self._name(*terms): counts[column] * self._weights[column] for column, terms in named.items()})
+        contributions = {self._name(*terms): counts[column] * self._weights[column] for column, terms in named.items()}
+        return describe_heaviest(contributions)
 
     def _name(self, first: str, second: str) -> str:
+        """A feature in words."""
         if not self.text:
             return repr(f"{first} {second}".strip())
         if first and second:

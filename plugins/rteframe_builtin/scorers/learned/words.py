@@ -24,7 +24,7 @@ def hashed(string: str) -> bytes:
 
 
 class Words(NamedTuple):
-    """Each time that a row has a feature: the row, and the places in `terms` of the feature's two terms."""
+    """An entry for each time that a row has a feature: the row, and the places of its two terms in `terms`."""
 
     terms: Sequence[str]
     rows: Ints
@@ -33,18 +33,23 @@ class Words(NamedTuple):
 
     @classmethod
     def joined(cls, terms: Sequence[str], *parts: tuple[Any, Any, Any]) -> Words:
-        return cls(terms, *map(np.concatenate, zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)))
+        """Each part has rows, first terms and second terms. A single number stands for a whole array of it."""
+        rows, first, second = zip(*(np.broadcast_arrays(*part) for part in parts), strict=True)
+        return cls(terms, np.concatenate(rows), np.concatenate(first), np.concatenate(second))
 
     @classmethod
     def running(cls, sentences: Sentences) -> Words:
         """Each sentence's terms, and its pairs of adjacent terms."""
-        tokens, number_of = sentences.terms, dict[str, int]()
+        tokens = sentences.terms
+        number_of: dict[str, int] = {}
         numbers = np.fromiter((number_of.setdefault(term, len(number_of)) for term in chain(*tokens)), np.int64)
         rows = np.repeat(np.arange(len(tokens)), list(map(len, tokens)))
         inner = np.flatnonzero(rows[:-1] == rows[1:])
         return cls.joined(list(number_of), (rows, numbers, ABSENT), (rows[inner], numbers[inner], numbers[inner + 1]))
 
     def keys(self) -> Keys:
+        """A 64-bit hash of each feature."""
+        # The last entry is that of ABSENT.
         of_term = np.frombuffer(b"".join([*map(hashed, self.terms), bytes(8)]), dtype="<u8")
         keys: Keys = of_term[self.first] * np.uint64(_ODD_MULTIPLIER) + of_term[self.second]
         return keys
@@ -69,7 +74,8 @@ class Words(NamedTuple):
         """For each column that it has, the two terms as some sentences write them. An absent one is empty."""
         written: dict[str, str] = {}
         for sentence in sentences:
-            if len(words := sentence.view("lower")) == len(sentence.terms):
+            words = sentence.view("lower")
+            if len(words) == len(sentence.terms):
                 written = dict(zip(sentence.terms, words, strict=True)) | written
         names = [*(written.get(term, term) for term in self.terms), ""]
         known, columns = self.columns(vocabulary)
