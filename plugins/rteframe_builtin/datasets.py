@@ -13,8 +13,10 @@ _AUEB = "Malakasiotis and Androutsopoulos 2007, Table 3"
 
 
 def _table_3(system: str, accuracy: Sequence[float], average_precision: Sequence[float]) -> Published:
-    figures = [{"accuracy": a, "average_precision": p} for a, p in zip(accuracy, average_precision, strict=True)]
-    return Published(system, _AUEB, figures[-1], dict(zip(("IE", "IR", "QA", "SUM"), figures, strict=False)))
+    """Each row has the four subtasks' figures and then the overall one."""
+    columns = zip(accuracy, average_precision, strict=True)
+    *by_subtask, overall = [{"accuracy": first, "average_precision": second} for first, second in columns]
+    return Published(system, _AUEB, overall, dict(zip(("IE", "IR", "QA", "SUM"), by_subtask, strict=True)))
 
 
 _RTE3_FIGURES = (

@@ -58,4 +58,5 @@ def language_name(language: str) -> str:
 
 def language_code(language: str) -> str:
     """The two-letter code for a name; anything else as it is, in lower case."""
-    return _CODES.get(name := language_name(language), name).partition(" ")[0]
+    name = language_name(language)
+    return _CODES.get(name, name).partition(" ")[0]

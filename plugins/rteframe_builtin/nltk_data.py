@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import io
 import os
+import shutil
 import sys
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from attrs import frozen
 
-from rteframe import ResourceError, warn
+from rteframe import ResourceError, files, warn
 
 # NLTK can wait minutes for a server that never answers.
 _ANSWER_SECONDS = 10
@@ -25,6 +25,7 @@ _downloading = threading.RLock()
 
 
 def _search_path() -> list[Path]:
+    """The folders in which NLTK looks for data, in its order."""
     named = [Path(folder).expanduser() for folder in os.environ.get("NLTK_DATA", "").split(os.pathsep) if folder]
     windows = [os.environ.get("APPDATA", "C:\\"), "C:\\", "D:\\", "E:\\"]
     parents: list[str | Path] = [Path.home(), sys.prefix, Path(sys.prefix, "share"), Path(sys.prefix, "lib")]
@@ -38,23 +39,20 @@ def cache_folder() -> Path:
     return Path(os.environ.get("RTEFRAME_CACHE") or platformdirs.user_cache_dir("rteframe"))
 
 
-@contextmanager
-def drafting(path: Path) -> Iterator[Path]:
-    """A file of this thread's own, which becomes `path` once the block has finished."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".", dir=path.parent) as folder:
-        yield (draft := Path(folder, path.name))
-        draft.replace(path)
-
-
 @frozen
 class NltkCorpus:
+    """A resource that is one of NLTK's corpora, as a folder or a zip file."""
+
     name: str
     description: str
 
     def _find(self) -> Path | None:
-        places = (folder / "corpora" / name for folder in _search_path() for name in (self.name, f"{self.name}.zip"))
-        return next((place for place in places if os.access(place, os.R_OK)), None)
+        for folder in _search_path():
+            for name in (self.name, f"{self.name}.zip"):
+                place = folder / "corpora" / name
+                if os.access(place, os.R_OK):
+                    return place
+        return None
 
     def available(self) -> bool:
         return self._find() is not None
@@ -72,11 +70,10 @@ class NltkCorpus:
         warn(f"downloading NLTK's {self.name!r} data to {folder}.")
         archive = Path("corpora", f"{self.name}.zip")
         try:
-            (folder / archive.parent).mkdir(parents=True, exist_ok=True)
             # NLTK writes in place, so another process, or the next run after a kill, would find half a corpus.
-            with TemporaryDirectory(prefix=".", dir=folder) as draft:
-                _download(self.name, Path(draft))
-                Path(draft, archive).replace(folder / archive)
+            with files.atomic_write(folder / archive) as draft, TemporaryDirectory() as scratch:
+                _download(self.name, Path(scratch))
+                shutil.move(Path(scratch, archive), draft)
         except Exception as error:
             raise ResourceError(
                 f"NLTK's {self.name!r} data is missing and could not be downloaded: {' '.join(str(error).split())}\n"
@@ -103,7 +100,7 @@ class NltkCorpus:
                 member = archive.getinfo(f"{self.name}/{name}")
                 unpacked = cache_folder() / f"{self.name}-{member.CRC:08x}" / name
                 if not unpacked.exists():
-                    with drafting(unpacked) as draft:
+                    with files.atomic_write(unpacked) as draft:
                         draft.write_bytes(archive.read(member))
                 return unpacked
         raise ResourceError(f"NLTK's {self.name!r} data at {place} has no file {name!r}.")
@@ -128,11 +125,14 @@ def _download(name: str, folder: Path) -> None:
             failures.append(error)
 
     # Only the index has a deadline: the corpus itself may take long on a slow line.
+    # A pool's thread would not do, as the process could not exit while it waits.
     asking = threading.Thread(target=ask, daemon=True)
     asking.start()
     asking.join(_ANSWER_SECONDS)
-    if asking.is_alive() or failures:
-        raise failures[0] if failures else TimeoutError(f"no answer within {_ANSWER_SECONDS} seconds")
+    if failures:
+        raise failures[0]
+    if asking.is_alive():
+        raise TimeoutError(f"no answer within {_ANSWER_SECONDS} seconds")
     downloader.download(name, quiet=True, raise_on_error=True, print_error_to=io.StringIO())
 
 

@@ -74,5 +74,5 @@ PRESETS = {
         sets=[f"{subtask}={' '.join(map(str, rows))}" for subtask, rows in TABLE_1.items()],
     ),
     "aueb-selected": _aueb("Those SVMs, with features selected anew from all 128.", select=True),
-    "aueb-improved": _aueb("Those SVMs with the paper's later improvements: 137 features.", True, select=True),
+    "aueb-improved": _aueb("Those SVMs with the paper's later improvements: 137 features.", improved=True, select=True),
 }

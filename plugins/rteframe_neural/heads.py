@@ -26,7 +26,12 @@ def class_places(names: Mapping[int, str], label: str | None) -> list[int]:
     if len(names) == 1:
         return [0]
     meanings = {number: _class_of(name, names) for number, name in names.items()}
-    entailment, *others = ([number for number in names if meanings[number] == each] for each in CLASSES)
+
+    def outputs_for(name: str) -> list[int]:
+        return [number for number, meaning in meanings.items() if meaning == name]
+
+    entailment = outputs_for("entailment")
+    others = [outputs_for("neutral"), outputs_for("contradiction")]
     if label is not None:
         entailment = [number for number, name in names.items() if label.lower() in (name.lower(), str(number))]
     if len(entailment) != 1:
@@ -47,7 +52,7 @@ def require_three_classes(names: Mapping[int, str], label: str | None, model: st
 
 
 def class_values(logits: NDArray[np.float64], problem_type: str | None, places: Sequence[int]) -> NDArray[np.float64]:
-    """A column a class, by the rule of transformers' text-classification pipeline."""
+    """A column for each class, by the rule of transformers' text-classification pipeline."""
     from scipy.special import expit, softmax
 
     if problem_type == "regression":

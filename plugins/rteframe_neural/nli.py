@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rteframe import InputError, Pairs, Untracked
 from rteframe_neural import heads, models, tokens
 from rteframe_neural.deberta import skip_unused_positions
-from rteframe_neural.windows import Encoding, encode, token_limit
+from rteframe_neural.windows import Encoding, encode, regroup, token_limit
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 _PROBE = ("The ferry to Oslo left at noon.", "The ferry left.")
@@ -36,7 +36,8 @@ def load(model: str, version: str, precision: str, device: str) -> tuple[Any, An
         )
     tokens.require_vocabulary(tokenizer, model)
     tokens.read_specials_as_text(tokenizer)
-    if getattr(config := network.config.get_text_config(), "pad_token_id", None) is None:
+    config = network.config.get_text_config()
+    if getattr(config, "pad_token_id", None) is None:
         # A decoder reads its last token that is not padding, and takes no batch unless it is told which that is.
         config.pad_token_id = _NO_TOKEN
     network = network.to(models.choose_device(device)).eval()
@@ -45,7 +46,7 @@ def load(model: str, version: str, precision: str, device: str) -> tuple[Any, An
 
 
 def _padding_is_harmless(tokenizer: Any, network: Any) -> bool:
-    """It must be masked, be what the network takes for padding, and move no token's position."""
+    """Padding must be masked, be what the network takes for padding, and move no token's position."""
     return bool(
         "attention_mask" in tokenizer.model_input_names
         and tokenizer.pad_token_id == network.config.get_text_config().pad_token_id
@@ -54,10 +55,12 @@ def _padding_is_harmless(tokenizer: Any, network: Any) -> bool:
 
 
 def _batches(lengths: Sequence[int], size: int, padded: bool) -> Iterator[list[int]]:
-    """The places of inputs of like length or, where they are not `padded`, of equal length."""
+    """Each batch's places. Its inputs are of similar length or, where they are not `padded`, of equal length."""
     order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    for places in [order] if padded else (list(equal) for _, equal in groupby(order, lengths.__getitem__)):
-        yield from (places[start : start + size] for start in range(0, len(places), size))
+    groups = [order] if padded else [list(equal) for _, equal in groupby(order, lengths.__getitem__)]
+    for places in groups:
+        for start in range(0, len(places), size):
+            yield places[start : start + size]
 
 
 def _logits(tokenizer: Any, network: Any, encodings: Sequence[Encoding], batch_size: int) -> NDArray[np.float64]:
@@ -122,5 +125,8 @@ class Nli(models.Pinned):
             encoded = encode(tokenizer, pairs.texts.raw, pairs.hypotheses.raw, limit, pairs.ids)
             logits = _logits(tokenizer, network, [window for windows in encoded for window in windows], self.batch_size)
         values = heads.class_values(logits, network.config.problem_type, places)
-        by_pair = np.split(values, np.cumsum(list(map(len, encoded)))[:-1])
-        return np.array([(*windows[windows[:, 0].argmax()], len(windows) > 1) for windows in by_pair])
+        rows = []
+        for windows in regroup(values, encoded):
+            most_entailing = windows[windows[:, 0].argmax()]
+            rows.append((*most_entailing, len(windows) > 1))
+        return np.array(rows)

@@ -29,9 +29,9 @@ def read_specials_as_text(tokenizer: Any) -> None:
     backend = getattr(tokenizer, "backend_tokenizer", None)
     # DeBERTa's and XLM-R's vocabularies also hold them as ordinary pieces, which that setting does not stop.
     if backend is not None and isinstance(backend.model, models.Unigram):
-        cut = pre_tokenizers.Split(
-            Regex(special_starts(tokenizer.added_tokens_decoder.values())), "merged_with_previous"
-        )
-        backend.pre_tokenizer = (
-            cut if backend.pre_tokenizer is None else pre_tokenizers.Sequence([backend.pre_tokenizer, cut])
-        )
+        starts = Regex(special_starts(tokenizer.added_tokens_decoder.values()))
+        cut = pre_tokenizers.Split(starts, "merged_with_previous")
+        if backend.pre_tokenizer is None:
+            backend.pre_tokenizer = cut
+        else:
+            backend.pre_tokenizer = pre_tokenizers.Sequence([backend.pre_tokenizer, cut])

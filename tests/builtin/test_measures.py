@@ -98,5 +98,5 @@ def test_cutting_a_long_text_into_pieces_changes_nothing(rows):
     pairs = make_pairs([(" ".join(text * 3) or "a", " ".join(hypothesis) or "b") for text, hypothesis in rows], "words")
     whole = Partial().score(pairs)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(measure, "_WINDOWS_A_PIECE", 1)
+        patch.setattr(measure, "_WINDOWS_PER_STRETCH", 1)
         assert np.array_equal(Partial().score(pairs), whole)

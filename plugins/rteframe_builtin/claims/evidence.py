@@ -28,7 +28,8 @@ class Picker:
         having = [self._having[term] for term in sorted(set(claim)) if term in self._having]
         sizes = np.array(list(map(len, having)), dtype=np.int64)
         sentence = np.array([place for places in having for place in places], dtype=np.int64)
-        term, weights = np.repeat(np.arange(len(having)), sizes), np.log1p(self._count / sizes)
+        term = np.repeat(np.arange(len(having)), sizes)
+        weights = np.log1p(self._count / sizes)
         picks: list[int] = []
         for _ in range(min(k, self._count)):
             held = np.bincount(sentence, weights[term], self._count).round(9)

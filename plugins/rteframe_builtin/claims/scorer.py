@@ -1,8 +1,7 @@
 """An answer is as well supported as its weakest claim."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
-from itertools import chain
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -13,16 +12,53 @@ from rteframe_builtin.arrays import CLASSES, Floats, Ints, ratio
 from rteframe_builtin.claims.evidence import Picker
 from rteframe_builtin.claims.sentences import split_sentences
 
-_SCORE, _NO_CLAIM, _NO_TEXT = "score", "no claim", "no text"
+_SCORE = "score"
+_NO_CLAIM = "no claim"
+_NO_TEXT = "no text"
 
 
 class _Case(NamedTuple):
-    """A claim of the pair at some row; its evidence, best first; and that joined in the text's order."""
+    """One claim to check."""
 
+    # The row of its pair.
     row: int
     claim: str
+    # The sentences that were picked, best first, each with the number of its document.
     evidence: list[tuple[int, str]]
+    # Those sentences joined in the text's order.
     passage: str
+
+
+class _Source:
+    """A text's distinct sentences, from which each claim's evidence is picked."""
+
+    def __init__(self, document_of: Mapping[str, int], terms: Mapping[str, Any]) -> None:
+        self._document_of = document_of
+        self._sentences = list(document_of)
+        self._picker = Picker(terms[sentence] for sentence in self._sentences)
+
+    def case(self, row: int, claim: str, claim_terms: Any, k: int) -> _Case:
+        picks = self._picker.pick(claim_terms, k)
+        picked = [self._sentences[place] for place in picks]
+        evidence = [(self._document_of[sentence], sentence) for sentence in picked]
+        passage = " ".join(self._sentences[place] for place in sorted(picks))
+        return _Case(row, claim, evidence, passage)
+
+
+def _distinct_sentences(documents: tuple[str, ...], split: Callable[[str], list[str]]) -> dict[str, int]:
+    """Each sentence with its first document. Retrieved passages overlap, and a repeat would crowd out something new."""
+    document_of: dict[str, int] = {}
+    for number, document in enumerate(documents):
+        for sentence in split(document):
+            document_of.setdefault(sentence, number)
+    return document_of
+
+
+def _normalised(strings: list[str], pairs: Pairs) -> dict[str, Any]:
+    """The terms of new strings. Pairs that are taken with other strings keep their normaliser."""
+    distinct = list(dict.fromkeys(strings))
+    made = pairs.take(np.zeros(len(distinct), int), distinct, distinct)
+    return dict(zip(distinct, made.texts.terms, strict=True))
 
 
 @define
@@ -64,32 +100,27 @@ class Claims:
     def _cases(self, pairs: Pairs) -> list[_Case]:
         """Every claim of every pair in turn."""
         split = cache(partial(split_sentences, language=self.language))
-        texts, hypotheses = [text.documents for text in pairs.texts], pairs.hypotheses.raw
-        sources: dict[tuple[str, ...], dict[str, int]] = {documents: {} for documents in texts}
-        for documents, source in sources.items():
-            for number, document in enumerate(documents):
-                for sentence in split(document):
-                    # Retrieved passages overlap, and a repeat would take the place of something new.
-                    source.setdefault(sentence, number)
-        strings = list(dict.fromkeys(chain(*sources.values(), *map(split, hypotheses))))
-        terms = dict(zip(strings, pairs.take(np.zeros(len(strings), int), strings, strings).texts.terms, strict=True))
-        pickers = {documents: (list(each), Picker(map(terms.__getitem__, each))) for documents, each in sources.items()}
+        texts = [text.documents for text in pairs.texts]
+        sentences_of_text = {text: _distinct_sentences(text, split) for text in dict.fromkeys(texts)}
+        claims_of_pair = [split(hypothesis) for hypothesis in pairs.hypotheses.raw]
+        strings = [sentence for sentences in sentences_of_text.values() for sentence in sentences]
+        strings += [claim for claims in claims_of_pair for claim in claims]
+        terms = _normalised(strings, pairs)
+        sources = {text: _Source(sentences, terms) for text, sentences in sentences_of_text.items()}
         cases = []
-        for row, (documents, hypothesis) in enumerate(zip(texts, hypotheses, strict=True)):
-            source, (sentences, picker) = sources[documents], pickers[documents]
-            for claim in split(hypothesis):
-                picks = picker.pick(terms[claim], self.k)
-                evidence = [(source[sentences[place]], sentences[place]) for place in picks]
-                cases.append(_Case(row, claim, evidence, " ".join(sentences[place] for place in sorted(picks))))
+        for row, (text, claims) in enumerate(zip(texts, claims_of_pair, strict=True)):
+            for claim in claims:
+                cases.append(sources[text].case(row, claim, terms[claim], self.k))
         return cases
 
     def _scores(self, pairs: Pairs, cases: list[_Case]) -> dict[str, Floats]:
-        """The inner scorer's columns, with a value for each case and last that of a claim with no evidence."""
+        """The inner scorer's columns, with a value for each case. A case with no evidence scores 0, as neutral."""
         places = [place for place, case in enumerate(cases) if case.evidence]
         asked = [cases[place] for place in places]
         rows = np.array([case.row for case in asked], dtype=int)
-        given = self.scorer.features(pairs.take(rows, [c.passage for c in asked], [c.claim for c in asked]))
-        scores = {name or _SCORE: np.zeros(len(cases) + 1) for name in given.columns}
+        passages = [case.passage for case in asked]
+        given = self.scorer.features(pairs.take(rows, passages, [case.claim for case in asked]))
+        scores = {name or _SCORE: np.zeros(len(cases)) for name in given.columns}
         if self.class_columns:
             scores["neutral"] += 1
         for values, name in zip(scores.values(), given.columns, strict=True):
@@ -98,38 +129,46 @@ class Claims:
 
     def score(self, pairs: Pairs) -> dict[str, Any]:
         cases = self._cases(pairs)
+        every_row = np.arange(len(pairs))
+        no_claim = ~np.isin(every_row, [case.row for case in cases])
+        no_text = np.isin(every_row, [case.row for case in cases if not case.evidence])
+        # A pair with no claim gets an empty one, which has no evidence.
+        cases += [_Case(row, "", [], "") for row in np.flatnonzero(no_claim).tolist()]
         rows = np.array([case.row for case in cases], dtype=int)
-        no_claim = np.bincount(rows, minlength=len(pairs)) == 0
-        # A pair with no claim takes the spare last value.
-        places = np.concatenate([np.arange(len(cases)), np.full(no_claim.sum(), len(cases))])
-        rows = np.concatenate([rows, np.flatnonzero(no_claim)])
-        scores = {name: values[places] for name, values in self._scores(pairs, cases).items()}
+        scores = self._scores(pairs, cases)
         combined: dict[str, Any] = {name: values[_lowest(rows, values)] for name, values in scores.items()}
         if self.class_columns:
-            combined |= _three_way(rows, *(scores[name] for name in CLASSES))
+            combined |= _three_way(rows, scores["entailment"], scores["neutral"], scores["contradiction"])
         for name in getattr(self.scorer, "tallies", ()):
             combined[name] = np.bincount(rows, scores[name]) > 0
-        no_text = np.isin(np.arange(len(pairs)), [case.row for case in cases if not case.evidence])
         return combined | {_NO_CLAIM: no_claim, _NO_TEXT: no_text}
 
     def score_claims(self, pairs: Pairs) -> list[list[Claim]]:
         cases = self._cases(pairs)
-        scores, claims = self._scores(pairs, cases), [list[Claim]() for _ in range(len(pairs))]
+        scores = self._scores(pairs, cases)
+        claims: list[list[Claim]] = [[] for _ in range(len(pairs))]
         for place, case in enumerate(cases):
-            claims[case.row].append(Claim(case.claim, {name: v[place] for name, v in scores.items()}, case.evidence))
+            own_scores = {name: values[place] for name, values in scores.items()}
+            claims[case.row].append(Claim(case.claim, own_scores, case.evidence))
         return claims
 
 
 def _lowest(rows: Ints, values: Floats) -> Ints:
-    """For each row, the place of its lowest value; or of a missing one, as a pair fails with any of its claims."""
+    """For each row, the place of its lowest value. A missing value is lowest, as a pair fails with any claim."""
     order = np.lexsort([np.nan_to_num(values, nan=-np.inf), rows])
-    return order[np.unique(rows[order], return_index=True)[1]]
+    _, first_of_each_row = np.unique(rows[order], return_index=True)
+    return order[first_of_each_row]
 
 
 def _three_way(rows: Ints, entailment: Floats, neutral: Floats, contradiction: Floats) -> dict[str, Floats]:
-    """The weakest claim's other two classes; but where a claim is contradicted, they are shared out as its are."""
-    weakest, contradicted = _lowest(rows, entailment), contradiction > np.maximum(entailment, neutral)
-    telling = _lowest(rows, np.where(contradicted, -2 - contradiction, entailment))
-    doubt = neutral + contradiction
-    scale = ratio(doubt[weakest], doubt[telling])
-    return {"neutral": neutral[telling] * scale, "contradiction": contradiction[telling] * scale}
+    """Each pair's probabilities of neutral and contradiction, which add up to those of its weakest claim.
+
+    They are in the proportions of its most contradicted claim, if any is contradicted, and else of its weakest.
+    """
+    weakest = _lowest(rows, entailment)
+    contradicted = contradiction > np.maximum(entailment, neutral)
+    # Subtracting from -2 puts every contradicted claim below all the others.
+    deciding = _lowest(rows, np.where(contradicted, -2 - contradiction, entailment))
+    not_entailed = neutral + contradiction
+    scale = ratio(not_entailed[weakest], not_entailed[deciding])
+    return {"neutral": neutral[deciding] * scale, "contradiction": contradiction[deciding] * scale}

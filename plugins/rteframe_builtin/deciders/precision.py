@@ -41,7 +41,8 @@ def certify(scores: Floats, labels: Bools, pairs: Pairs, target: float) -> Certi
     starts = _starts(sizes, target)
     # Bounds are costly, and a cut whose own precision is too low needs none to fail.
     hopeful = np.union1d(np.flatnonzero(hits >= target * kept), starts[hits[starts] > 0])
-    right, bounds = hits[hopeful] * (sizes[hopeful] / kept[hopeful]), np.zeros(len(kept))
+    right = hits[hopeful] * (sizes[hopeful] / kept[hopeful])
+    bounds = np.zeros(len(kept))
     bounds[hopeful] = betaincinv(right, sizes[hopeful] - right + 1, _RISK_OF_EACH)  # Clopper and Pearson's.
     passes = np.append(bounds >= target, False)
     ends = [int(start + passes[start:].argmin()) - 1 for start in starts if passes[start]]
@@ -71,7 +72,9 @@ def _effective_sizes(texts: Ints, kept: Ints) -> Floats:
 
     That is Kish's (sum of m)^2 / sum of m^2, where m is each text's number of pairs.
     """
-    counts, earlier = np.bincount(texts), np.empty_like(texts)
+    counts = np.bincount(texts)
+    # For each pair, how many earlier pairs have its text.
+    earlier = np.empty_like(texts)
     earlier[np.argsort(texts, kind="stable")] = np.arange(len(texts)) - np.repeat(np.cumsum(counts) - counts, counts)
     sizes: Floats = kept**2 / np.cumsum(2 * earlier + 1)[kept - 1]
     return sizes

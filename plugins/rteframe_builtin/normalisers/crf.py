@@ -32,7 +32,13 @@ def model_version(model: Model) -> str:
 
 def treebank_spelling(words: Sequence[str]) -> list[str]:
     quotes = cycle(["``", "''"])
-    return [next(quotes) if word == '"' else _TREEBANK.get(word) or word.replace("’", "'") for word in words]
+    spelt = []
+    for word in words:
+        if word == '"':
+            spelt.append(next(quotes))
+        else:
+            spelt.append(_TREEBANK.get(word) or word.replace("’", "'"))
+    return spelt
 
 
 class _Word(NamedTuple):
@@ -43,33 +49,58 @@ class _Word(NamedTuple):
     after: bytes
 
 
+def _shape(word: str) -> str:
+    if word.isupper():
+        shape = "upper"
+    elif word[:1].isupper():
+        shape = "title"
+    else:
+        shape = "lower"
+    if any(map(str.isdigit, word)):
+        shape += "-digit"
+    if "-" in word:
+        shape += "-hyphen"
+    return shape
+
+
 @memoised(100_000)
 def _word(word: str) -> _Word:
     lower = word.lower()
-    case = "upper" if word.isupper() else "title" if word[:1].isupper() else "lower"
-    shape = case + ("-digit" if any(map(str.isdigit, word)) else "") + ("-hyphen" if "-" in word else "")
-    own = f"w={lower}", f"shape={shape}", f"s1={lower[-1:]}", f"s2={lower[-2:]}", f"s3={lower[-3:]}", f"p2={word[:2]}"
+    suffixes = [f"s{length}={lower[-length:]}" for length in (1, 2, 3)]
+    own = [f"w={lower}", f"shape={_shape(word)}", *suffixes, f"p2={word[:2]}"]
     return _Word(tuple(map(str.encode, own)), f"w-1={lower}".encode(), f"w+1={lower}".encode())
 
 
+class _TagPair(NamedTuple):
+    """The features of two adjacent tags: the second tag's own, and the pair's at each place around a token."""
+
+    second: bytes
+    before: bytes
+    after: bytes
+    far_before: bytes
+    far_after: bytes
+
+
 @functools.cache
-def _tag_pair(first: str, second: str) -> tuple[bytes, ...]:
-    """The second tag's feature, and the pair's at each of the four places around a token."""
-    return f"t={second}".encode(), *(f"t{place}={first} {second}".encode() for place in ("-1", "+1", "-2", "+2"))
+def _tag_pair(first: str, second: str) -> _TagPair:
+    around = [f"t{place}={first} {second}".encode() for place in ("-1", "+1", "-2", "+2")]
+    return _TagPair(f"t={second}".encode(), *around)
 
 
 def tagger_features(words: Sequence[str]) -> list[list[bytes]]:
     padded = list(map(_word, [_EDGE, *words, _EDGE]))
-    return [
-        [*word.own, left.before, right.after] for left, word, right in zip(padded, padded[1:], padded[2:], strict=False)
-    ]
+    triples = zip(padded, padded[1:], padded[2:], strict=False)
+    return [[*word.own, left.before, right.after] for left, word, right in triples]
 
 
 def chunker_features(words: Sequence[str], tags: Sequence[str]) -> list[list[bytes]]:
     padded = list(map(_word, [_EDGE, *words]))
     pairs = list(starmap(_tag_pair, pairwise([_EDGE, _EDGE, *tags, _EDGE, _EDGE])))
     around = zip(padded, padded[1:], pairs, pairs[1:], pairs[2:], pairs[3:], strict=False)
-    return [[word.own[0], left.before, b[0], b[1], c[2], a[3], d[4]] for left, word, a, b, c, d in around]
+    return [
+        [word.own[0], previous.before, left.second, left.before, right.after, far_left.far_before, far_right.far_after]
+        for previous, word, far_left, left, right, far_right in around
+    ]
 
 
 @functools.cache
@@ -77,14 +108,16 @@ def _open(model: Model) -> tuple[Any, bytes]:
     import pycrfsuite
 
     # The tagger reads these bytes in place, so they must live as long as it does.
-    tagger, data = pycrfsuite.Tagger(), gzip.decompress(model_path(model).read_bytes())
+    data = gzip.decompress(model_path(model).read_bytes())
+    tagger = pycrfsuite.Tagger()
     tagger.open_inmemory(data)
     return tagger, data
 
 
 def _labels(model: Model, features: list[list[bytes]]) -> list[str]:
     with _tagging:
-        return list(_open(model)[0].tag(features))
+        tagger, _ = _open(model)
+        return list(tagger.tag(features))
 
 
 def tag(words: Sequence[str]) -> list[str]:
@@ -93,4 +126,5 @@ def tag(words: Sequence[str]) -> list[str]:
 
 
 def chunk(words: Sequence[str], tags: Sequence[str]) -> list[str]:
+    """The chunk tag of each word."""
     return _labels("chunks", chunker_features(words, tags))

@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 from rteframe import memoised
@@ -45,7 +45,13 @@ def split_terms(text: str) -> list[str]:
     plain = text.encode(errors="surrogatepass").translate(_ASCII_SEPARATORS).decode(errors="surrogatepass")
     if text.isascii():
         return plain.split()
-    return [term for piece in plain.split() for term in ((piece,) if piece.isascii() else _terms_of(piece))]
+    terms = []
+    for piece in plain.split():
+        if piece.isascii():
+            terms.append(piece)
+        else:
+            terms += _terms_of(piece)
+    return terms
 
 
 @memoised(_REMEMBERED)
@@ -55,7 +61,11 @@ def _terms_of(piece: str) -> tuple[str, ...]:
     for word in _pattern("term").findall(piece):
         runs = _pattern("unspaced").split(word) if max(word) >= _FIRST_UNSPACED else [word]
         for place, run in enumerate(runs):
-            terms += _character_pairs(run) if place % 2 else filter(None, [run])
+            # The split puts the runs of a script without spaces at the odd places.
+            if place % 2:
+                terms += _character_pairs(run)
+            elif run:
+                terms.append(run)
     return tuple(terms)
 
 
@@ -63,8 +73,9 @@ def _character_pairs(run: str) -> list[str]:
     characters: list[str] = _pattern("grapheme").findall(run)
     if len(characters) == 1:
         return characters
+    pairs = [first + second for first, second in pairwise(characters)]
     # A Han character is often a word by itself.
-    return [*map(str.__add__, characters, characters[1:]), *_pattern("han").findall(run)]
+    return [*pairs, *_pattern("han").findall(run)]
 
 
 @memoised(_REMEMBERED_SENTENCES)
@@ -75,6 +86,7 @@ def split_words(text: str) -> tuple[str, ...]:
 
 @memoised(_REMEMBERED)
 def _words_of(piece: str) -> tuple[str, ...]:
+    """The two commonest shapes, a plain word with or without one mark after it, skip the slow pattern."""
     if piece.isascii() and piece.isalnum():
         return (piece,)
     if piece.isascii() and piece[:-1].isalnum() and piece[:-1].lower() not in _ABBREVIATIONS:

@@ -1,6 +1,5 @@
 """Malakasiotis and Androutsopoulos's string pairs that come from the tagger and the chunker."""
 
-from itertools import compress
 from typing import NamedTuple
 
 from rteframe import memoised
@@ -26,8 +25,9 @@ class _Analysis(NamedTuple):
 def _analysed(text: str) -> _Analysis:
     words = split_words(text)
     tags = crf.tag(crf.treebank_spelling(words))
-    nouns, verbs = (compress(words, map(kind.__contains__, tags)) for kind in (_NOUNS, _VERBS))
-    return _Analysis(*map(" ".join, (tags, nouns, verbs)))
+    nouns = [word for word, tag in zip(words, tags, strict=True) if tag in _NOUNS]
+    verbs = [word for word, tag in zip(words, tags, strict=True) if tag in _VERBS]
+    return _Analysis(" ".join(tags), " ".join(nouns), " ".join(verbs))
 
 
 class _Tagged(EnglishOnly):

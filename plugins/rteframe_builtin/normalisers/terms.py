@@ -40,8 +40,10 @@ class Lower:
         self._language = language_name(self.language)
         if self.stop and self._language not in STOPWORDS.checksums():
             raise ValueError(f"NLTK has no stop list for {self.language!r}. Give your own with stop_file=PATH.")
-        lists = [STOPWORDS.file(self._language) if self.stop else None, self.stop_file]
-        self._stopped = frozenset(word for path in lists if path for word in self._split(files.read_text(path)))
+        stop_lists = [STOPWORDS.file(self._language)] if self.stop else []
+        if self.stop_file:
+            stop_lists.append(self.stop_file)
+        self._stopped = frozenset(word for path in stop_lists for word in self._split(files.read_text(path)))
 
     def _split(self, text: str) -> list[str]:
         if self._language == "turkish":
@@ -55,9 +57,14 @@ class Lower:
         return [word for word in words if word not in self._stopped] if self._stopped else words
 
     def identity(self) -> str:
-        marks = [f"stop-{zlib.crc32(repr(sorted(self._stopped)).encode()):08x}"] if self.stop else []
-        # Release 0.1.0 gave Turkish casing to the full name only, so what it cached under a code must not be reused.
-        return " ".join(marks + ["turkish-casing"] * (self._language == "turkish" != self.language))
+        marks = []
+        if self.stop:
+            checksum = zlib.crc32(repr(sorted(self._stopped)).encode())
+            marks.append(f"stop-{checksum:08x}")
+        if self._language == "turkish" and self.language != "turkish":
+            # Caches may hold scores that were made without Turkish casing under a code such as "tr".
+            marks.append("turkish-casing")
+        return " ".join(marks)
 
 
 class Stem(Lower):
@@ -67,7 +74,7 @@ class Stem(Lower):
     """
 
     def __attrs_post_init__(self) -> None:
-        stemmer(language_name(self.language))
+        stemmer(language_name(self.language))  # This raises if the language has none.
         super().__attrs_post_init__()
 
     def normalise(self, text: str) -> list[str]:

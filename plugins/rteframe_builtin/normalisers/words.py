@@ -18,6 +18,7 @@ class Porter(EnglishOnly):
 
 
 def letters(text: str) -> str:
+    """The text without anything that is not a letter."""
     return text if text.isalpha() else "".join(filter(str.isalpha, text))
 
 

@@ -26,6 +26,7 @@ class Bm25Retriever:
     def retrieve(self, texts: Sentences, hypotheses: Sentences) -> Iterator[Ints]:
         counts, terms = texts.counts()
         lengths = counts.sum(axis=1)
+        # The last weight is for the terms that no text has.
         weights = np.append(bm25_idf(len(texts), document_frequencies(counts)), 0)
         counts.data = saturated(counts, lengths, lengths.mean(), self.k1, self.b)
         index = InvertedIndex(counts, terms, lengths)

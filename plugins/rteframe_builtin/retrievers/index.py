@@ -6,17 +6,20 @@ into the top k, their long posting lists are only probed for the texts in hand (
 
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from rteframe import Sentences
 from rteframe_builtin.arrays import Floats, Ints
 
+# The most that a term of the query can add to a text's sum, its weight, and its column.
+_Term: TypeAlias = tuple[float, float, int]
+
 # Bounds are compared with sums taken in another order.
 _SLACK = 1e-9
-# Fewer texts than this cost less to probe than to weed.
-_WORTH_WEEDING = 60
+# Fewer texts than this cost less to probe than to prune.
+_WORTH_PRUNING = 60
 
 
 def _kth_largest(values: Floats, k: int) -> float:
@@ -28,13 +31,15 @@ class InvertedIndex:
     def __init__(self, values: Any, terms: Sequence[str], lengths: Floats) -> None:
         """`values` has a row a text and a column a term. Of texts that tie, the shorter wins, then the earlier."""
         postings = values.tocsc()
-        self._bounds: list[int] = postings.indptr.tolist()
-        self._texts, self._values = postings.indices, postings.data
-        # The last is for the terms that no text has.
+        self._starts: list[int] = postings.indptr.tolist()
+        self._texts = postings.indices
+        self._values = postings.data
+        # Each column's highest value. The last is for the terms that no text has.
         self._highest: list[float] = np.maximum.reduceat(np.append(postings.data, 0), postings.indptr).tolist()
         self._column = {term: place for place, term in enumerate(terms)}
         self._by_preference = np.argsort(lengths, kind="stable")
         self._preference = np.argsort(self._by_preference)
+        # Working space for a query, which is all zeros between queries.
         self._sums = np.zeros(values.shape[0])
 
     def queries(self, hypotheses: Sentences) -> Iterator[tuple[Ints, Floats]]:
@@ -48,22 +53,35 @@ class InvertedIndex:
         """The k texts with the highest sum of weight x value, among those whose sum reaches `least`."""
         if k >= len(self._sums) and not least:
             return np.arange(len(self._sums))
-        weighted = zip(columns.tolist(), weights.tolist(), strict=True)
-        terms = sorted(
-            (most, weight, column) for column, weight in weighted if (most := weight * self._highest[column])
-        )
-        # What the first so many terms could add together.
-        bounds = [0, *itertools.accumulate(term[0] for term in terms)]
+        terms = self._weakest_first(columns, weights)
+        # bounds[n] is the most that the n weakest terms could add together.
+        bounds = [0, *itertools.accumulate(most for most, _, _ in terms)]
         texts, sums, floor = self._gather(terms, bounds, k, least)
         while terms:
-            if len(texts) > _WORTH_WEEDING:
+            if len(texts) > _WORTH_PRUNING:
                 floor = floor or max(_kth_largest(sums, k), least)
                 (hopeful,) = (sums >= floor - bounds[len(terms)] - _SLACK).nonzero()
-                texts, sums, floor = texts.take(hopeful), sums.take(hopeful), 0.0
+                texts, sums = texts.take(hopeful), sums.take(hopeful)
+                # The sums are about to change, so the next round works the floor out again.
+                floor = 0.0
             _, weight, column = terms.pop()
             holders, values = self._postings(column)
             places = holders.searchsorted(texts)
-            sums += weight * values.take(places, mode="clip") * (holders.take(places, mode="clip") == texts)
+            has_term = holders.take(places, mode="clip") == texts
+            sums += weight * values.take(places, mode="clip") * has_term
+        return self._best(texts, sums, k, least)
+
+    def _weakest_first(self, columns: Ints, weights: Floats) -> list[_Term]:
+        """The query's terms that can add anything, with the one that can add most last."""
+        terms = []
+        for column, weight in zip(columns.tolist(), weights.tolist(), strict=True):
+            most = weight * self._highest[column]
+            if most:
+                terms.append((most, weight, column))
+        return sorted(terms)
+
+    def _best(self, texts: Ints, sums: Floats, k: int, least: float) -> Ints:
+        """The best k of these texts. Where they are too few, texts that share no term with the query fill up."""
         if len(texts) < k and not least:
             spare = self._by_preference[:k]
             return np.concatenate([texts, spare[~np.isin(spare, texts)]])[:k]
@@ -72,13 +90,14 @@ class InvertedIndex:
         return texts[np.lexsort((self._preference[texts], -sums.round(9)))[:k]]
 
     def _postings(self, column: int) -> tuple[Ints, Floats]:
-        where = slice(self._bounds[column], self._bounds[column + 1])
+        where = slice(self._starts[column], self._starts[column + 1])
         return self._texts[where], self._values[where]
 
-    def _gather(
-        self, terms: list[tuple[float, float, int]], bounds: list[float], k: int, floor: float
-    ) -> tuple[Ints, Floats, float]:
-        """Use up the terms that an unseen text could win by. Gives the texts met, their sums, and the sum to reach."""
+    def _gather(self, terms: list[_Term], bounds: list[float], k: int, floor: float) -> tuple[Ints, Floats, float]:
+        """Pop the terms that could still lift an unseen text into the top k, and add up their postings.
+
+        Returns the texts that were met, their sums, and the floor, which is the sum that a text must reach.
+        """
         met = [self._texts[:0]]
         while terms and bounds[len(terms)] >= floor - _SLACK:
             _, weight, column = terms.pop()

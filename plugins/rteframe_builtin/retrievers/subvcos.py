@@ -26,10 +26,14 @@ class SubvCosRetriever:
 
     def retrieve(self, texts: Sentences, hypotheses: Sentences) -> Iterator[Ints]:
         counts, terms = texts.counts()
-        counted = counts[list({raw: row for row, raw in enumerate(texts.raw)}.values())] if self.distinct else counts
+        counted = counts
+        if self.distinct:
+            row_of_text = {raw: row for row, raw in enumerate(texts.raw)}
+            counted = counts[list(row_of_text.values())]
         weights = idf(counted.shape[0], np.append(document_frequencies(counted), 1))
         index = InvertedIndex(counts.sign(), terms, counts.sum(axis=1))
         for columns, times in index.queries(hypotheses):
             squares = (times * weights[columns]) ** 2
             # A hypothesis without weight scores 0 with every text.
-            yield index.top(columns, squares, self.k, self.min_score**2 * (squares.sum() or 1))
+            least = self.min_score**2 * (squares.sum() or 1)
+            yield index.top(columns, squares, self.k, least)

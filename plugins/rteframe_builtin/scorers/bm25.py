@@ -37,9 +37,11 @@ class Bm25(Counting):
     b: float = field(default=0.75, validator=[validators.ge(0), validators.le(1)])
 
     def score(self, pairs: Pairs) -> Floats:
-        vectors, statistics = Vectors.of(pairs), self.statistics(pairs)
+        vectors = Vectors.of(pairs)
+        statistics = self.statistics(pairs)
         weights = bm25_idf(statistics.documents, statistics.frequencies_of(vectors.terms))
         texts = vectors.texts
         values = saturated(texts, texts.sums(texts.data), statistics.mean_length, self.k1, self.b)
         vectors = vectors._replace(texts=texts._replace(data=values))
-        return vectors.sums(lambda shared: shared.text * shared.hypothesis * weights[shared.term])[0]
+        (scores,) = vectors.sums(lambda shared: shared.text * shared.hypothesis * weights[shared.term])
+        return scores

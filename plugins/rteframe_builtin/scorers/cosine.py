@@ -26,7 +26,8 @@ class Cosine(Counting):
     expand: Literal["both", "text"] = "both"
 
     def score(self, pairs: Pairs) -> Floats:
-        vectors, statistics = Vectors.of(pairs), self.statistics(pairs)
+        vectors = Vectors.of(pairs)
+        statistics = self.statistics(pairs)
         if self.expander:
             vectors = vectors.expanded(self.expander, statistics.frequencies, self.discount, self.expand == "both")
         weights = statistics.idf(vectors.terms) ** 2

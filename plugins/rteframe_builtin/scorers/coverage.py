@@ -22,16 +22,13 @@ class Coverage(Counting):
     def score(self, pairs: Pairs) -> Floats:
         vectors = Vectors.of(pairs)
         weights = self.statistics(pairs).idf(vectors.terms)
-
-        def held(by: Vectors) -> Floats:
-            return by.sums(lambda shared: weights[shared.term])[0]
-
-        covered = held(vectors)
+        (covered,) = vectors.sums(lambda shared: weights[shared.term])
         if self.expander:
-            covered += self.discount * (
-                held(vectors.expanded(self.expander, set(vectors.terms), 1, both=False)) - covered
-            )
-        return ratio(covered, vectors.hypotheses.sums(weights[vectors.hypotheses.indices])[vectors.hypothesis_rows])
+            expanded = vectors.expanded(self.expander, set(vectors.terms), 1, both=False)
+            (reached,) = expanded.sums(lambda shared: weights[shared.term])
+            covered += self.discount * (reached - covered)
+        totals = vectors.hypotheses.sums(weights[vectors.hypotheses.indices])
+        return ratio(covered, totals[vectors.hypothesis_rows])
 
     def explain(self, text: Sentence, hypothesis: Sentence) -> Explanation:
         return expansion_links(text, hypothesis, self.expander, both_ways=False)

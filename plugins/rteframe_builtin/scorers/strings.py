@@ -31,8 +31,11 @@ class Strings:
         return list(self._measures())
 
     def _measures(self) -> dict[str, Measure]:
-        kept = {name: kind for name, kind in MEASURES.items() if name not in self.without}
-        return {name: kind(self.unit) if issubclass(kind, EditMeasure) else kind() for name, kind in kept.items()}
+        measures: dict[str, Measure] = {}
+        for name, kind in MEASURES.items():
+            if name not in self.without:
+                measures[name] = kind(self.unit) if issubclass(kind, EditMeasure) else kind()
+        return measures
 
     def score(self, pairs: Pairs) -> Floats:
         return apply(list(self._measures().values()), pairs, slide=False)

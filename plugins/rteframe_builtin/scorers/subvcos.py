@@ -20,7 +20,9 @@ class SubvCos(Cosine):
 
     def _against_hypothesis(self, vectors: Vectors, weights: Floats) -> list[Floats]:
         if self.hypothesis_counts:
-            return vectors.sums(lambda shared: shared.hypothesis**2 * weights[shared.term]) * 2
+            # The text's vector is then a part of the hypothesis's, so the dot product is its squared length.
+            (square,) = vectors.sums(lambda shared: shared.hypothesis**2 * weights[shared.term])
+            return [square, square]
         return vectors.sums(
             lambda shared: shared.text * shared.hypothesis * weights[shared.term],
             lambda shared: shared.text**2 * weights[shared.term],

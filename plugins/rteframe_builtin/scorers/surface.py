@@ -51,7 +51,10 @@ class TextLength:
     reads_terms = False
 
     def score(self, pairs: Pairs) -> Floats:
-        flags = (flag.strip().lower() for flag in pairs.meta.get("length") or [""] * len(pairs))
-        given = {"long": True, "short": False}
-        texts = zip(flags, pairs.texts.raw, strict=True)
-        return np.array([given.get(flag, len(text) > _LONG_CHARACTERS) for flag, text in texts], dtype=float)
+        flags = pairs.meta.get("length") or [""] * len(pairs)
+        return np.array([_is_long(text, flag) for text, flag in zip(pairs.texts.raw, flags, strict=True)], dtype=float)
+
+
+def _is_long(text: str, flag: str) -> bool:
+    flag = flag.strip().lower()
+    return flag == "long" if flag in ("long", "short") else len(text) > _LONG_CHARACTERS

@@ -9,9 +9,10 @@ from rteframe_builtin.arrays import Floats
 from rteframe_builtin.normalisers.splitting import split_terms
 
 _NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_UNITS = "zero one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = {word: str(n) for n, word in enumerate(f"{_SMALL} seventeen eighteen nineteen".split())}
+_NUMBER_WORDS = {word: str(n) for n, word in enumerate(f"{_UNITS} {_TEENS}".split())}
 _NUMBER_WORDS |= {word: str(10 * n) for n, word in enumerate(_TENS.split(), 2)}
 # Any first word has a capital; these are never names.
 _PRONOUNS = "i it its he she they we his her their there this that these those"
@@ -19,6 +20,8 @@ _OPENERS = frozenset(f"{_PRONOUNS} a an the some all no many most in on at".spli
 
 
 class _Unmatched:
+    """Minus the number of things that the hypothesis wants and the text does not offer."""
+
     reads_terms = False
 
     def _wanted(self, hypothesis: Sentence) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from rteframe import Explanation, Pairs, Sentence
-from rteframe_builtin.arrays import Floats, Ints, chunks, spans
+from rteframe_builtin.arrays import Bools, Floats, Ints, chunks, spans
 
 Expanders: TypeAlias = Sequence[Callable[[str], Iterable[str]]]
 _ENTRIES_AT_ONCE = 200_000
@@ -45,19 +45,24 @@ class Rows(NamedTuple):
     indptr: Ints
 
     @property
+    def height(self) -> int:
+        return len(self.indptr) - 1
+
+    @property
     def sizes(self) -> Ints:
         return self.indptr[1:] - self.indptr[:-1]
 
     @property
     def owners(self) -> Ints:
         """The row of each entry."""
-        return np.repeat(np.arange(len(self.indptr) - 1), self.sizes)
+        return np.repeat(np.arange(self.height), self.sizes)
 
     def sums(self, values: Floats) -> Floats:
         """Each row's sum of some values, one an entry."""
-        return np.bincount(self.owners, values, len(self.indptr) - 1).astype(float, copy=False)
+        return np.bincount(self.owners, values, self.height).astype(float, copy=False)
 
     def squares(self, weights: Floats) -> Floats:
+        """Each row's sum of squares, with a weight for each column."""
         return self.sums(self.data**2 * weights[self.indices])
 
 
@@ -91,11 +96,12 @@ class Vectors(NamedTuple):
         column = {term: place for place, term in enumerate(terms)}
 
         def spread(entries: Sequence[tuple[int, str]], weight: float) -> Any:
+            """A matrix from the old columns to the new ones."""
             places = np.array([(row, column[term]) for row, term in entries], dtype=np.int32).reshape(-1, 2).T
             return csr_array((np.full(len(entries), weight), tuple(places)), shape=(len(self.terms), len(terms)))
 
         def times(rows: Rows, matrix: Any) -> Rows:
-            product = (csr_array(tuple(rows), shape=(len(rows.sizes), len(self.terms))) @ matrix).sorted_indices()
+            product = (csr_array(tuple(rows), shape=(rows.height, len(self.terms))) @ matrix).sorted_indices()
             return Rows(product.data, product.indices, product.indptr)
 
         same = spread(list(enumerate(self.terms)), 1.0)
@@ -111,36 +117,50 @@ class Vectors(NamedTuple):
                 total[rows] = np.bincount(shared.pair, value(shared), minlength=rows.stop - rows.start)
         return totals
 
-    def _text_values(self) -> Callable[[Ints, Ints], Floats]:
-        """Looks terms of hypotheses up in texts. In search those terms are few, and a dense table is faster."""
-        texts, is_hypothesis = self.texts, np.zeros(len(self.hypotheses.indptr) - 1, dtype=bool)
+    def _hypothesis_terms(self) -> Bools:
+        """For each term, whether any pair's hypothesis has it."""
+        is_hypothesis = np.zeros(self.hypotheses.height, dtype=bool)
         is_hypothesis[self.hypothesis_rows] = True
-        asked = np.zeros(len(self.terms), dtype=bool)
-        asked[self.hypotheses.indices[np.repeat(is_hypothesis, self.hypotheses.sizes)]] = True
-        column, width, kept = np.cumsum(asked) - 1, int(asked.sum()), asked[texts.indices]
-        cells, values = (texts.owners * width + column[texts.indices])[kept], texts.data[kept]
-        if (size := len(is_hypothesis) * width) <= _DENSE_CELLS:
-            table = np.zeros(size)
-            table[cells] = values
-            return lambda rows, terms: table.take(rows * width + column.take(terms))
-        # One more cell, past all others, gives every search a place to end.
-        cells, values = np.append(cells, size), np.append(values, 0)
-
-        def search(rows: Ints, terms: Ints) -> Floats:
-            wanted = rows.astype(np.int64) * width + column.take(terms)
-            places = cells.searchsorted(wanted)
-            return np.where(cells[places] == wanted, values[places], 0)
-
-        return search
+        found = np.zeros(len(self.terms), dtype=bool)
+        found[self.hypotheses.indices[np.repeat(is_hypothesis, self.hypotheses.sizes)]] = True
+        return found
 
     def _shared(self) -> Iterator[tuple[slice, Shared]]:
+        """The shared terms of a few pairs at a time, with the rows of those pairs."""
         # Each hypothesis term is looked up in its text, so a long text costs no more than a short one.
-        starts, sizes = self.hypotheses.indptr[self.hypothesis_rows], self.hypotheses.sizes[self.hypothesis_rows]
-        look_up = self._text_values()
+        starts = self.hypotheses.indptr[self.hypothesis_rows]
+        sizes = self.hypotheses.sizes[self.hypothesis_rows]
+        table = _LookupTable(self.texts, self._hypothesis_terms())
         for rows in chunks(sizes, _ENTRIES_AT_ONCE):
             pair, entry = spans(starts[rows], sizes[rows])
             if len(entry):
                 term = self.hypotheses.indices[entry]
-                in_text = look_up(self.text_rows[rows][pair], term)
+                in_text = table.values(self.text_rows[rows][pair], term)
                 found = np.flatnonzero(in_text)
-                yield (rows, Shared(pair[found], term[found], in_text[found], self.hypotheses.data[entry[found]]))
+                yield rows, Shared(pair[found], term[found], in_text[found], self.hypotheses.data[entry[found]])
+
+
+class _LookupTable:
+    """The values that rows have for some wanted terms. In search those terms are few, and a dense table is faster."""
+
+    def __init__(self, rows: Rows, wanted: Bools) -> None:
+        self._column = np.cumsum(wanted) - 1
+        self._width = int(wanted.sum())
+        kept = wanted[rows.indices]
+        cells = (rows.owners * self._width + self._column[rows.indices])[kept]
+        size = rows.height * self._width
+        self._is_dense = size <= _DENSE_CELLS
+        if self._is_dense:
+            self._values = np.zeros(size)
+            self._values[cells] = rows.data[kept]
+        else:
+            # One more cell, past all the others, gives every search a place to end.
+            self._cells = np.append(cells, size)
+            self._values = np.append(rows.data[kept], 0)
+
+    def values(self, rows: Ints, terms: Ints) -> Floats:
+        if self._is_dense:
+            return self._values.take(rows * self._width + self._column.take(terms))
+        cells = rows.astype(np.int64) * self._width + self._column.take(terms)
+        places = self._cells.searchsorted(cells)
+        return np.where(self._cells[places] == cells, self._values[places], 0)

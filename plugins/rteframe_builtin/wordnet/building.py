@@ -1,7 +1,8 @@
-"""Asking NLTK everything that the normaliser and the expanders could ask it."""
+"""The rows of the WordNet index: NLTK's answer to everything that the normaliser and the expanders can ask."""
 
 import shutil
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,7 +37,8 @@ def open_wordnet(place: Path) -> Iterator[Any]:
     # catch_warnings would swap every thread's filters.
     warnings.filterwarnings("ignore", "The multilingual functions are not available")
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
-        _copy(place, folder := Path(name).resolve())
+        folder = Path(name).resolve()
+        _copy(place, folder)
         # NLTK reads only below the folders on its path.
         nltk.data.path.append(str(folder))
         try:
@@ -56,8 +58,11 @@ def lemma_rows(wordnet: Any) -> Iterator[tuple[str, str]]:
         for lemma in filter(str.isalnum, wordnet.all_lemma_names(part)):
             forms |= {lemma.removesuffix(base) + suffix for suffix, base in rules if lemma.endswith(base)}
     for form in sorted(forms):
-        if lemma := next(filter(None, (wordnet.morphy(form, part) for part in _PARTS_OF_SPEECH)), None):
-            yield form, lemma
+        for part in _PARTS_OF_SPEECH:
+            lemma = wordnet.morphy(form, part)
+            if lemma:
+                yield form, lemma
+                break
 
 
 def _names(lemmas: Iterable[Any]) -> set[str]:
@@ -66,17 +71,18 @@ def _names(lemmas: Iterable[Any]) -> set[str]:
 
 def relation_rows(wordnet: Any) -> Iterator[tuple[str, ...]]:
     """Every lemma, with its synonyms, derived forms and hypernyms, each joined by spaces."""
-    related: dict[str, tuple[set[str], set[str], set[str]]] = {}
+    synonyms: dict[str, set[str]] = defaultdict(set)
+    derived: dict[str, set[str]] = defaultdict(set)
+    hypernyms: dict[str, set[str]] = defaultdict(set)
     for synset in wordnet.all_synsets():
-        synonyms = _names(synset.lemmas())
-        hypernyms = _names(
-            lemma for above in synset.hypernyms() + synset.instance_hypernyms() for lemma in above.lemmas()
-        )
+        own_names = _names(synset.lemmas())
+        parents = synset.hypernyms() + synset.instance_hypernyms()
+        parent_names = _names(lemma for parent in parents for lemma in parent.lemmas())
         for lemma in synset.lemmas():
-            known = related.setdefault(lemma.name().lower(), (set(), set(), set()))
-            for names, more in zip(
-                known, (synonyms, _names(lemma.derivationally_related_forms()), hypernyms), strict=True
-            ):
-                names |= more
-    for name in sorted(related):
-        yield name, *(" ".join(sorted(names - {name})) for names in related[name])
+            name = lemma.name().lower()
+            synonyms[name] |= own_names
+            derived[name] |= _names(lemma.derivationally_related_forms())
+            hypernyms[name] |= parent_names
+    for name in sorted(synonyms):
+        related = [" ".join(sorted(relation[name] - {name})) for relation in (synonyms, derived, hypernyms)]
+        yield name, *related

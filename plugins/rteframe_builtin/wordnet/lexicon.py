@@ -1,4 +1,4 @@
-"""Looking words up in the cache."""
+"""Looking words up in an SQLite index of WordNet, which is built in the cache folder when first needed."""
 
 import functools
 import sqlite3
@@ -8,11 +8,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from rteframe import ResourceError, memoised, warn
-from rteframe_builtin.nltk_data import WORDNET, cache_folder, drafting
+from rteframe import ResourceError, files, memoised, warn
+from rteframe_builtin.nltk_data import WORDNET, cache_folder
 from rteframe_builtin.wordnet import building
 
 Relation: TypeAlias = Literal["synonyms", "derived", "hypernyms"]
+# It is in the index's file name, and is raised when the tables change.
 _LAYOUT = 1
 # One thread at a time builds, uses or replaces the connection.
 _using_database = threading.RLock()
@@ -29,7 +30,7 @@ def _build(path: Path) -> None:
     try:
         with (
             building.open_wordnet(WORDNET.locate()) as wordnet,
-            drafting(path) as draft,
+            files.atomic_write(path) as draft,
             closing(sqlite3.connect(draft)) as database,
             database,
         ):
@@ -49,7 +50,8 @@ def _path() -> Path:
 
 @functools.cache
 def _database() -> sqlite3.Connection:
-    if not (path := _path().absolute()).exists():
+    path = _path().absolute()
+    if not path.exists():
         _build(path)
     return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from attrs import define
 
-from rteframe_builtin.arrays import Floats, spans
+from rteframe_builtin.arrays import Floats, run_starts, spans
 from rteframe_builtin.normalisers.words import letters
 from rteframe_builtin.scorers.measures.measure import Measure
 from rteframe_builtin.scorers.measures.sliding import Sliding
@@ -20,6 +20,7 @@ _SOUNDEX_HEAD = 10
 
 
 def _pairwise(metric: str, method: str, first: list[str], second: list[str]) -> Any:
+    """A RapidFuzz metric of each string in `first` and the one at its place in `second`."""
     from rapidfuzz import distance, process
 
     return process.cpdist(first, second, scorer=getattr(getattr(distance, metric), method), dtype=np.float64)
@@ -35,6 +36,8 @@ def _jaro_winkler(first: list[str], second: list[str]) -> Floats:
 
 @define
 class EditMeasure(Measure):
+    """A measure that edits or matches either characters or whole tokens."""
+
     unit: Unit = "character"
 
     def _strings(self, windows: Windows) -> tuple[list[str], list[str]]:
@@ -70,7 +73,8 @@ class Soundex(Measure):
 
     def of(self, windows: Windows) -> Floats:
         own, others = map(_soundex_codes, windows.spell(lambda _, token: letters(token), ""))
-        return np.where(np.fromiter(map(bool, own), bool, len(own)), _jaro_winkler(own, windows.each(others)), 0)
+        has_letters = np.fromiter(map(bool, own), bool, len(own))
+        return np.where(has_letters, _jaro_winkler(own, windows.each(others)), 0)
 
 
 def _soundex_codes(spelt: Spelt) -> list[str]:
@@ -94,27 +98,35 @@ class Ngram(Measure):
 
     def of(self, windows: Windows) -> Floats:
         own, others = windows.characters
-        length, other_length = own.ends - own.starts, (others.ends - others.starts)[windows.pair]
+        length = own.ends - own.starts
+        other_length = (others.ends - others.starts)[windows.pair]
         # Padded 3-grams are shared as far as the strings begin alike and end alike.
-        at_ends = sum(
-            np.minimum(_pairwise(end, "similarity", *windows.strings), _PADDING) for end in ("Prefix", "Postfix")
-        )
+        prefix = _pairwise("Prefix", "similarity", *windows.strings)
+        suffix = _pairwise("Postfix", "similarity", *windows.strings)
+        at_ends = np.minimum(prefix, _PADDING) + np.minimum(suffix, _PADDING)
         # Two equal single characters also share the 3-gram that is padded on both sides.
         at_ends += (length == 1) & (other_length == 1) & (at_ends > 0)
-        similarity: Floats = (
-            2 * (_shared_inner_grams(own, others, windows) + at_ends) / (length + other_length + 2 * _PADDING)
-        )
+        shared = _shared_inner_grams(own, others, windows) + at_ends
+        similarity: Floats = 2 * shared / (length + other_length + 2 * _PADDING)
         return similarity
 
 
-def _shared_inner_grams(own: Spelt, others: Spelt, windows: Windows) -> Any:
-    points = np.frombuffer((own.string + "  ").encode("utf-32-le", "surrogatepass"), dtype="<u4")
+def _numbered_grams(string: str) -> tuple[Any, int]:
+    """A number for the 3-gram that starts at each character, and a bound on those numbers."""
+    points = np.frombuffer((string + "  ").encode("utf-32-le", "surrogatepass"), dtype="<u4")
     codes = np.cumsum(np.bincount(points) > 0)[points]
     base = int(codes.max()) + 1
-    grams = (codes[:-2] * base + codes[1:-1]) * base + codes[2:]
-    first_windows = np.flatnonzero(np.diff(windows.pair, prepend=-1))
-    owner = np.repeat(np.arange(len(first_windows)), np.diff(own.starts[first_windows], append=others.starts[0]))
-    other_owner, places = spans(others.starts, np.maximum(others.ends - others.starts - 2, 0))
-    keys, other_keys = owner * base**3 + grams[: len(owner)], other_owner * base**3 + grams[places]
+    return (codes[:-2] * base + codes[1:-1]) * base + codes[2:], base**3
+
+
+def _shared_inner_grams(own: Spelt, others: Spelt, windows: Windows) -> Any:
+    """How many unpadded 3-grams each window shares with its pair's shorter side."""
+    grams, bound = _numbered_grams(own.string)
+    # The string holds every longer side, and then every shorter side. A key stands for a 3-gram within one pair.
+    longer_starts = own.starts[run_starts(windows.pair)]
+    pair = np.repeat(np.arange(len(longer_starts)), np.diff(longer_starts, append=others.starts[0]))
+    keys = pair * bound + grams[: len(pair)]
+    other_pair, places = spans(others.starts, np.maximum(others.ends - others.starts - 2, 0))
+    other_keys = other_pair * bound + grams[places]
     sliding = Sliding(keys, other_keys, own.starts, np.maximum(own.ends - 2, 0))
     return sliding.clipped(sliding.in_others)

@@ -20,23 +20,31 @@ def _stable_order(keys: Ints) -> Ints:
     return order
 
 
+def _counts_in(others: Ints, distinct: Ints) -> Ints:
+    """How often each of some sorted, distinct keys is in `others`."""
+    other_keys, times = np.unique(others, return_counts=True)
+    places = np.minimum(distinct.searchsorted(other_keys), len(distinct) - 1)
+    shared = distinct[places] == other_keys
+    counts = np.zeros(len(distinct), dtype=np.int64)
+    counts[places[shared]] = times[shared]
+    return counts
+
+
 class Sliding:
     """Windows `keys[start:end]`, whose starts and ends never decrease, against the multiset `others`."""
 
     def __init__(self, keys: Ints, others: Ints, starts: Ints, ends: Ints) -> None:
-        self._starts, self._ends = starts, ends
+        self._starts = starts
+        self._ends = ends
         # From here on the elements are sorted by key, and by place within a key.
         self._places = _stable_order(keys)
         ordered = keys[self._places]
-        new = np.ones(len(keys), dtype=bool)
-        new[1:] = ordered[1:] != ordered[:-1]
-        self._kind = np.cumsum(new) - 1
-        self._repeats_before = np.arange(len(keys)) - np.flatnonzero(new)[self._kind]
-        kinds, (other_kinds, times) = ordered[new], np.unique(others, return_counts=True)
-        at = np.minimum(kinds.searchsorted(other_kinds), len(kinds) - 1)
-        shared, in_others = kinds[at] == other_kinds, np.zeros(len(kinds), dtype=np.int64)
-        in_others[at[shared]] = times[shared]
-        self.in_others: Ints = in_others[self._kind]
+        is_first = np.ones(len(keys), dtype=bool)
+        is_first[1:] = ordered[1:] != ordered[:-1]
+        # For each element: the rank of its key, how many equal ones come before it, and how many `others` has.
+        self._key_rank = np.cumsum(is_first) - 1
+        self._repeats_before = np.arange(len(keys)) - np.flatnonzero(is_first)[self._key_rank]
+        self.in_others: Ints = _counts_in(others, ordered[is_first])[self._key_rank]
 
     @cached_property
     def _reached(self) -> tuple[Ints, Ints]:
@@ -50,9 +58,8 @@ class Sliding:
         counted = np.flatnonzero(caps)
         places, caps = self._places[counted], caps[counted]
         # An element counts in a window unless the one that is `cap` repeats before it is there too.
-        crowded_until = np.where(
-            self._repeats_before[counted] >= caps, started[self._places[np.maximum(counted - caps, 0)]], 0
-        )
+        earlier = self._places[np.maximum(counted - caps, 0)]
+        crowded_until = np.where(self._repeats_before[counted] >= caps, started[earlier], 0)
         end = started[places]
         first = np.minimum(np.maximum(ended[places], crowded_until), end)
         size = len(self._starts) + 1
@@ -71,8 +78,11 @@ class Sliding:
 
     def square(self, widths: Ints) -> Ints:
         """The sum of each window's squared counts. `widths` has, for each place, the width of its windows."""
-        rank, width = np.arange(len(self._places)), widths[self._places]
-        line = self._kind * (2 * len(rank) + 1) + self._places
+        rank = np.arange(len(self._places))
+        width = widths[self._places]
+        # On this line, different keys are too far apart to share a window.
+        line = self._key_rank * (2 * len(rank) + 1) + self._places
+        # How many equal elements are within a window's width of each element, on either side.
         behind = rank - np.searchsorted(line, line - width, "right")
         ahead = np.searchsorted(line, line + width) - rank - 1
         # A pair of equal elements comes in with its later one, and goes out with its earlier one.

@@ -26,9 +26,10 @@ class Spelt(NamedTuple):
 
 
 class Windows:
-    """Without `slide`, a pair has one window: the whole of its longer side. No side is empty.
+    """The windows of many pairs, none of which has an empty side.
 
-    Every array that is not private has an entry a window.
+    Without `slide`, a pair's one window is the whole of its longer side.
+    Each public array has an entry for each window.
     """
 
     def __init__(self, longer: Sequence[Sequence[str]], shorter: Sequence[Sequence[str]], slide: bool) -> None:
@@ -42,20 +43,23 @@ class Windows:
         long_starts, self._short_starts = np.split(np.cumsum(sizes) - sizes, 2)
         self._widths = self._short_sizes if slide else self._long_sizes
         self.pair, self._starts = spans(long_starts, self._long_sizes - self._widths + 1)
-        self.size, self.other_size = self._widths[self.pair], self._short_sizes[self.pair]
+        self.size = self._widths[self.pair]
+        self.other_size = self._short_sizes[self.pair]
 
     def spell(self, spelling: Callable[[int, str], str], separator: str) -> tuple[Spelt, Spelt]:
         """The windows, and each pair's shorter side, with each token spelt from its number and itself."""
-        spelt = np.array([spelling(*each) for each in enumerate(self._vocabulary)], dtype=object)
+        spelt = np.array([spelling(number, token) for number, token in enumerate(self._vocabulary)], dtype=object)
         lengths = np.array(list(map(len, spelt))) + len(separator)
-        at = np.concatenate([[0], np.cumsum(lengths[self._tokens])])
+        offsets = np.concatenate([[0], np.cumsum(lengths[self._tokens])])
         string = separator.join(spelt[self._tokens].tolist())
-        stretches = (self._starts, self.size), (self._short_starts, self._short_sizes)
-        windows, others = (Spelt(string, at[start], at[start + size] - len(separator)) for start, size in stretches)
-        return windows, others
+
+        def stretches(starts: Ints, sizes: Ints) -> Spelt:
+            return Spelt(string, offsets[starts], offsets[starts + sizes] - len(separator))
+
+        return stretches(self._starts, self.size), stretches(self._short_starts, self._short_sizes)
 
     def each(self, of_pairs: list[str]) -> list[str]:
-        """A value a pair, repeated for each of its windows."""
+        """Each pair's value, repeated for each of its windows."""
         return list(map(of_pairs.__getitem__, self.pair.tolist()))
 
     @cached_property
@@ -87,6 +91,7 @@ class Windows:
 
     @cached_property
     def _other_counts(self) -> tuple[Ints, Ints]:
+        """For each distinct token of each shorter side, its pair and its count."""
         keys, counts = np.unique(self._keys[1], return_counts=True)
         return keys // len(self._vocabulary), counts
 
@@ -97,6 +102,7 @@ class Windows:
 
     @cached_property
     def distinct(self) -> Ints:
+        """The size of the window's set of tokens."""
         return self._counts.clipped(np.ones_like(self._counts.in_others))
 
     @cached_property
@@ -111,6 +117,7 @@ class Windows:
 
     @property
     def l2_squared(self) -> Ints:
+        """The squared L2 distance of the two count vectors."""
         pair, counts = self._other_counts
         other_square = np.bincount(pair, counts**2).astype(np.int64)[self.pair]
         square = self._counts.square(np.repeat(self._widths, self._long_sizes))
