@@ -10,7 +10,7 @@ from attrs import evolve, frozen
 
 from rteframe._base.arrays import Floats, Ints, compact, find_sorted
 from rteframe._base.messages import counted
-from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED, name_confusion
+from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED
 from rteframe._data.decisions import Decisions
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
@@ -154,19 +154,3 @@ def _to_counts(answers: Answers) -> Ints:
 def _count_distinct(numbers: Ints) -> int:
     distinct, _ = compact(numbers)
     return len(distinct)
-
-
-# SHIM
-YES, NO = ENTAILMENT, NOT_ENTAILED
-
-
-def labelled_positions(side: Side) -> Ints:
-    return side.labelled_positions()
-
-
-def gold_classes(side: Side, positions: Ints) -> Ints:
-    return side.gold_class_at(positions)
-
-
-def confusion(decisions: Decisions) -> dict[str, dict[str, int]]:
-    return name_confusion(decisions.confusion)

@@ -15,10 +15,8 @@ from rteframe._data.decisions import Decisions
 from rteframe._metrics.binding import binding_for, json_key
 from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.figures import Evaluator, Figures
-from rteframe._metrics.figures import values_by_group as values_by_group  # SHIM
 from rteframe._metrics.standard import STANDARD
 from rteframe._parts.factory import Factory
-from rteframe._parts.options import options_of
 from rteframe._parts.part import Part
 
 
@@ -27,9 +25,6 @@ def bind(part: Part) -> BoundMetric:
     key = json_key(part.name) + part.label.removeprefix(part.name)
     binding = binding_for(part.instance, part.tags)
     return binding(key, part.instance, part.tags, part.guard)
-
-
-measure_of = bind  # SHIM
 
 
 @contextmanager
@@ -106,7 +101,7 @@ class Metrics:
         found = {}
         for entry in factory.registry.entries("metric"):
             key = json_key(entry.name)
-            if key in STANDARD or any(option.required for option in options_of(entry.target).values()):
+            if key in STANDARD or any(option.required for option in entry.options.values()):
                 continue
             with left_out_if_broken():
                 found[key] = bind(factory.part("metric", entry.name))

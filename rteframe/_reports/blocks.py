@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from collections.abc import Collection, Sequence
+from typing import Literal, TypeAlias
 
 from attrs import evolve, field, frozen
 
 from rteframe._base.messages import printable
-
-_PUBLIC_DIGITS = 4
 
 Role: TypeAlias = Literal["plain", "matched", "expanded", "name"]
 BRACKETS: dict[Role, tuple[str, str]] = {
@@ -114,15 +112,6 @@ def on_one_line(cell: Cell) -> str:
 def fraction(value: float | None) -> str:
     # On 800 pairs many figures end in an exact half, which float noise would round either way.
     return "-" if value is None else f"{value + 1e-12:.3f}"
-
-
-def rounded(value: Any) -> Any:
-    """Figures, however nested, as a public board gives them. A long fraction could encode many labels."""
-    if isinstance(value, Mapping):
-        return {key: rounded(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(rounded, value))
-    return float(f"{value:.{_PUBLIC_DIGITS}g}") if isinstance(value, float) else value
 
 
 def figure_column(

@@ -114,15 +114,9 @@ def with_inputs(report: R, paths: Iterable[str | Path]) -> R:
 class Overview(Report):
     """A result that is only ever shown."""
 
-    def __init__(
-        self,
-        blocks: Sequence[Block],
-        value: Mapping[str, Any] | Sequence[Mapping[str, Any]],
-        inputs: Sequence[Any] = (),
-    ) -> None:
+    def __init__(self, blocks: Sequence[Block], value: Mapping[str, Any] | Sequence[Mapping[str, Any]]) -> None:
         self._shown = blocks
         self._value = value
-        self._inputs = inputs  # SHIM
 
     def _blocks(self) -> Sequence[Block]:
         return self._shown

@@ -13,7 +13,12 @@ class RocAuc:
 
     def value(self, gold: Any, confidence: Any, sample_weight: Any) -> Any:
         order = np.argsort(confidence, kind="stable")
-        confidence, gold, weight = confidence[order], gold[order], sample_weight[order].astype(float)
-        steps = np.flatnonzero(np.append(True, confidence[1:] != confidence[:-1]))
-        positive, negative = (np.add.reduceat(weight * kind, steps) for kind in (gold, ~gold))
-        return (positive * (np.cumsum(negative) - negative / 2)).sum() / (positive.sum() * negative.sum())
+        confidence = confidence[order]
+        gold = gold[order]
+        weight = sample_weight[order].astype(float)
+        # The positives and the negatives at each distinct confidence, from the lowest up.
+        starts = np.flatnonzero(np.append(True, confidence[1:] != confidence[:-1]))
+        positives = np.add.reduceat(weight * gold, starts)
+        negatives = np.add.reduceat(weight * ~gold, starts)
+        negatives_beaten = np.cumsum(negatives) - negatives / 2
+        return (positives * negatives_beaten).sum() / (positives.sum() * negatives.sum())

@@ -34,8 +34,11 @@ class CalibrationError:
     lower_is_better = True
 
     def statistics(self, gold: Any, probability: Any) -> list[Any]:
-        bins, gaps = np.minimum((probability * _BINS).astype(int), _BINS - 1), probability - gold
-        return [*(gaps * (bins == each) for each in range(_BINS)), np.ones(len(gold))]
+        bins = np.minimum((probability * _BINS).astype(int), _BINS - 1)
+        gaps = probability - gold
+        gaps_by_bin = [gaps * (bins == each) for each in range(_BINS)]
+        return [*gaps_by_bin, np.ones(len(gold))]
 
     def value(self, sums: Any) -> Any:
-        return np.abs(sums[:-1]).sum(axis=0) / sums[-1]
+        gaps_by_bin, pairs = sums[:-1], sums[-1]
+        return np.abs(gaps_by_bin).sum(axis=0) / pairs

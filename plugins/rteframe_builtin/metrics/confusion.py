@@ -8,22 +8,26 @@ _CLASSES = range(3)
 
 
 class _OfClassCounts:
+    """A metric of three counts for each class: its right answers, its gold pairs, and the answers that name it."""
+
     bounds = (0, 1)
 
     def statistics(self, gold_class: Any, predicted_class: Any) -> list[Any]:
-        gold, said = ([classes == each for each in _CLASSES] for classes in (gold_class, predicted_class))
-        return [*map(np.logical_and, gold, said), *gold, *said]
+        gold = [gold_class == each for each in _CLASSES]
+        said = [predicted_class == each for each in _CLASSES]
+        right = [gold[each] & said[each] for each in _CLASSES]
+        return [*right, *gold, *said]
 
     def value(self, sums: Any) -> Any:
         return self.of_counts(*np.split(sums, 3))
 
     def of_counts(self, right: Any, gold: Any, said: Any) -> Any:
-        """Each has a row a class."""
+        """Each argument has a row for each class."""
         raise NotImplementedError
 
 
-def _mean_where_defined(above: Any, below: Any) -> Any:
-    return (above / np.maximum(below, 1)).sum(axis=0) / (below > 0).sum(axis=0)
+def _mean_where_defined(numerators: Any, denominators: Any) -> Any:
+    return (numerators / np.maximum(denominators, 1)).sum(axis=0) / (denominators > 0).sum(axis=0)
 
 
 class BalancedAccuracy(_OfClassCounts):
@@ -53,5 +57,7 @@ class Matthews(_OfClassCounts):
     def of_counts(self, right: Any, gold: Any, said: Any) -> Any:
         pairs = gold.sum(axis=0)
         covariance = right.sum(axis=0) * pairs - (gold * said).sum(axis=0)
-        variances = [(counts * (pairs - counts)).sum(axis=0) for counts in (gold, said)]
-        return np.where(variances[0] * variances[1] > 0, covariance / np.sqrt(variances[0] * variances[1]), 0.0)
+        gold_variance = (gold * (pairs - gold)).sum(axis=0)
+        said_variance = (said * (pairs - said)).sum(axis=0)
+        scale = np.sqrt(gold_variance * said_variance)
+        return np.where(scale > 0, covariance / scale, 0.0)

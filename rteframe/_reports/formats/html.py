@@ -1,4 +1,4 @@
-"""Pages from the templates beside this file. Everything that goes in is escaped."""
+"""Pages from the templates in `_reports/templates`. Everything that goes in is escaped."""
 
 import functools
 from typing import Any
@@ -19,10 +19,12 @@ def _environment() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    # So that a template can ask, as in `cell is figure`.
     for kind in (Bar, Figure, Marked, Sheet):
         environment.tests[kind.__name__.lower()] = lambda value, kind=kind: isinstance(value, kind)
     environment.filters["percent"] = "{:.1%}".format
-    environment.policies |= {"json.dumps_function": json_text, "json.dumps_kwargs": {}}
+    environment.policies["json.dumps_function"] = json_text
+    environment.policies["json.dumps_kwargs"] = {}
     return environment
 
 

@@ -32,7 +32,7 @@ class Found(NamedTuple):
 class Matches(Report):
     """Iterating gives a dict a match, each query's best first."""
 
-    def __init__(self, layout: Layout, found: Found, marker: Marker | None, inputs: Sequence[Any] = ()) -> None:
+    def __init__(self, layout: Layout, found: Found, marker: Marker | None) -> None:
         """There is no `marker` where no part read terms, as shared words were then no reason for a match."""
         self._layout = layout
         self._found = found

@@ -33,7 +33,7 @@ class Predictions(Report):
 
     _formats = tuple(WRITERS)
 
-    def __init__(self, decisions: Decisions, name: str, inputs: Sequence[Any] = (), scored_only: bool = False) -> None:
+    def __init__(self, decisions: Decisions, name: str, scored_only: bool = False) -> None:
         self._decisions = decisions
         self._side = decisions.side
         self._name = name

@@ -14,7 +14,7 @@ _COLUMNS_ACROSS = 5
 class Scores(Report):
     """`values` has a row for each of `ids`, and a column for each of `columns`."""
 
-    def __init__(self, ids: Sequence[str], features: Features, inputs: Sequence[Any] = ()) -> None:
+    def __init__(self, ids: Sequence[str], features: Features) -> None:
         self.ids = ids
         self.columns: Sequence[str] = features.columns
         self.values = features[:]
