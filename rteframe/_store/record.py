@@ -207,13 +207,16 @@ class Record:
         if stored["recipe"] is not None:
             values["recipe"] = _recipe(stored["recipe"])
         values["own_code"] = tuple(stored["own_code"])
-        sizes = stored["group_sizes"]
-        values["group_sizes"] = {name: GroupSize(**_known_fields(GroupSize, sizes[name])) for name in stored["groups"]}
+        values["group_sizes"] = {name: _group_size(stored["group_sizes"][name]) for name in stored["groups"]}
         return cls(**values)
 
 
 def _known_fields(kind: type[Any], stored: Mapping[str, Any]) -> dict[str, Any]:
     return {each.name: stored[each.name] for each in fields(kind) if each.name in stored}
+
+
+def _group_size(stored: Mapping[str, Any]) -> GroupSize:
+    return GroupSize(stored["pairs"], stored["positive"], stored["baseline"])
 
 
 def _side_summary(stored: Mapping[str, Any]) -> SideSummary:
