@@ -20,10 +20,6 @@ from rteframe._systems.values import as_numbers, check_finite, rounded
 _PAIRS_PER_CALL = 1024
 
 
-def gives_claims(instance: Any) -> bool:
-    return callable(getattr(instance, "score_claims", None))
-
-
 def claims_of(scorer: FittedScorer, pairs: Pairs, runtime: Runtime) -> list[list[Claim]]:
     """Each pair's claims. This stays in the process that has the cache, so no inner scorer is paid twice."""
     size = scorer.tags.pairs_per_call or _PAIRS_PER_CALL
@@ -68,9 +64,6 @@ def every_claim(by_pair: Sequence[Sequence[Claim]]) -> list[Claim]:
 def pair_rows(by_pair: Sequence[Sequence[Claim]]) -> Ints:
     """For each claim of `every_claim`, the row of its pair."""
     return np.repeat(np.arange(len(by_pair)), [len(claims) for claims in by_pair])
-
-
-owners = pair_rows
 
 
 def claim_scores(scorer: FittedScorer, claims: Sequence[Claim], like: Features, pairs: Pairs) -> Features:

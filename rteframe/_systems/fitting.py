@@ -15,11 +15,7 @@ from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.decider_calls import fit_decider
-from rteframe._systems.decider_calls import summary_of as summary_of
-from rteframe._systems.fitted_system import FittedSystem as FittedSystem
-from rteframe._systems.fitted_system import notes_of as notes_of
-from rteframe._systems.fitted_system import scored_rows
-from rteframe._systems.fitted_system import tally_notes as tally_notes
+from rteframe._systems.fitted_system import FittedSystem, scored_rows
 from rteframe._systems.learning import fit_scorer, inner_folds, training_scores
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.score_matrix import take_rows

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from attrs import frozen
 
@@ -20,7 +19,7 @@ class Origin:
 
     # These four describe its training side, and are None where it had none.
     task: Task | None = None
-    train: SideSummary | Any = None
+    train: SideSummary | None = None
     reader: str | None = None
     hashes: SideHashes | None = None
     # The folder that it was loaded from, and the warnings that loading gave.
@@ -31,7 +30,7 @@ class Origin:
 
     def overlap_warning(self, test: Side) -> str | None:
         """What to say where it is tested on pairs that it was trained on."""
-        if self.train and (self.train["hash"] if isinstance(self.train, dict) else self.train.hash) == test.digest:
+        if self.train and self.train.hash == test.digest:
             return "the system was trained on these very pairs, which flatters the figures."
         if self.hashes is not None:
             return overlap_warning(self.hashes, test)

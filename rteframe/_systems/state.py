@@ -18,8 +18,7 @@ from rteframe._data.selection import Selection
 from rteframe._parts.part import Part
 from rteframe._systems.inner_scorers import InnerScorerProxy
 from rteframe._systems.scoring import FittedScorer
-from rteframe._systems.state_codec import NotPlainError, decode, encode
-from rteframe._systems.state_codec import State as State
+from rteframe._systems.state_codec import NotPlainError, State, decode, encode
 
 # A state maps attributes to their values. No attribute can have this name, under which `get_state()`'s result goes.
 _OWN_STATE = "get_state()"

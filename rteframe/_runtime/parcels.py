@@ -1,3 +1,0 @@
-"""Old name."""
-
-from rteframe._runtime.tasks import pack as pack
