@@ -31,6 +31,11 @@ class LearningCurves:
     dataset: DatasetColumn
     curves: Sequence[LearningCurve]
 
+    @property
+    def sizes(self) -> list[int]:
+        """The numbers of training pairs at which some curve has a point."""
+        return sorted({size for curve in self.curves for size in curve.points})
+
 
 class _CurveKey(NamedTuple):
     system: str

@@ -161,10 +161,10 @@ def _majority_rows(runs: Sequence[Result], tested: BoundMetric, ranked_by: Bound
     metrics = [each for each in distinct_metrics([*STANDARD.values(), ranked_by, tested]) if not each.reads_confidences]
     rows = []
     for majority in majorities:
-        estimates = {metric.key: metric.estimate(answers.always(majority)) for metric in metrics}
-        figures = {key: Mean(estimate.value) for key, estimate in estimates.items()}
+        always = answers.always(majority)
+        figures = {metric.key: Mean(metric.value(always)) for metric in metrics}
         # Where all its draws agree, as for MCC, the figure is so by construction and leaves no doubt.
-        estimate = estimates[tested.key]
+        estimate = tested.estimate(always)
         interval = estimate.interval if estimate.value is not None and estimate.varies else None
         rows.append(Row(name=_majority_name(decisions.side, majority), figures=figures, interval=interval))
     return rows

@@ -88,11 +88,13 @@ def _measure(
         if obstacle:
             obstacles[metric.name] = obstacle
             figures[metric.key] = None
-        elif metric is tested or metric.key not in figures:
+        elif metric is tested:
             found = metric.estimate(metric.answers(decisions))
             figures.setdefault(metric.key, found.value)
-            if metric is tested and figures[metric.key] is not None:
+            if figures[metric.key] is not None:
                 estimate = found.settled()
+        elif metric.key not in figures:
+            figures[metric.key] = metric.value(metric.answers(decisions))
     interval = estimate.interval if estimate else None
     return Standing(run=run, training=training, figures=figures, obstacles=obstacles, interval=interval), estimate
 

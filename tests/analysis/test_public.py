@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import rteframe
-from rteframe._reports.report import FORMATS
+from rteframe._reports.formats.writers import FORMATS
 from tests.reports.made import imported, rows
 from tests.support import plugin, write
 

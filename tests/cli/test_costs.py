@@ -137,7 +137,7 @@ def test_the_plot_fills_the_unbeaten_and_says_who_is_left_out(cli, runs, monkeyp
     assert len(dots) == 6
     assert dots["3. cheap (3 failed)"] == (0.004, 0.9, True)
     assert (dots["3. wasteful"], dots["5. free"]) == ((3, 0.9, False), (0, 0.7, True))
-    assert "1 not shown" in axes.get_xlabel()
+    assert "1 not shown" in " ".join(axes.texts[-1].get_text().split())
 
 
 @pytest.mark.parametrize("name", ["free", "unpriced"])

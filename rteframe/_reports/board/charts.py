@@ -29,6 +29,8 @@ class Axis:
     log: bool = False
     # Without one, the axis fits the points.
     range: tuple[float, float] | None = None
+    # The values to label, in place of round ones. The page labels round ones anyway, as it may be narrow.
+    ticks: Sequence[float] = ()
 
 
 @frozen(kw_only=True)
@@ -149,7 +151,7 @@ def learning_chart(learning: LearningCurves) -> Chart:
     return Chart(
         title="Learning curves",
         subject=dataset.title,
-        x=Axis("training pairs", log=True),
+        x=Axis("training pairs", log=True, ticks=learning.sizes),
         y=Axis(dataset.metric.name),
         series=series,
         caption=caption,

@@ -30,7 +30,7 @@ _LEGEND_LINE = 0.2
 _LEGEND_MARGIN = 1.2
 # In characters.
 _LONGEST_LABEL = 48
-_CAPTION_WIDTH = 70
+_CAPTION_WIDTH = 90
 
 
 def plot_format(path: Path) -> str:
@@ -65,13 +65,18 @@ def _draw_chart(axes: Axes, chart: Chart) -> None:
         _draw_series(axes, series, place)
     if chart.x.log:
         _use_log_scale(axes, [x for series in chart.series for x, _ in series.dots])
+    if chart.x.ticks:
+        axes.set_xticks(chart.x.ticks)
+        axes.minorticks_off()
     # A little beyond the range, so that a line at its end is seen whole.
     if chart.x.range:
         axes.set_xlim(chart.x.range[0], chart.x.range[1] * 1.01)
     if chart.y.range:
         axes.set_ylim(chart.y.range[0], chart.y.range[1] * 1.02)
+    axes.set(title=_label(chart.subject), xlabel=chart.x.title, ylabel=_label(chart.y.title))
     caption = textwrap.fill(_as_text(chart.caption), _CAPTION_WIDTH)
-    axes.set(title=_label(chart.subject), xlabel=f"{chart.x.title}\n\n{caption}", ylabel=_label(chart.y.title))
+    # The empty line keeps it apart from the next chart.
+    axes.annotate(f"{caption}\n", (0.5, -0.5), xycoords=axes.xaxis.label, ha="center", va="top", fontsize="small")
     if any(series.name for series in chart.series):
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
     axes.spines[["top", "right"]].set_visible(False)

@@ -84,10 +84,9 @@ def _headings(suite: Suite) -> list[str]:
 
 
 def _learning_sheet(learning: LearningCurves) -> Sheet:
-    sizes = sorted({size for curve in learning.curves for size in curve.points})
-    columns = [Column("training pairs", [number(size) for size in sizes])]
+    columns = [Column("training pairs", [number(size) for size in learning.sizes])]
     for curve in learning.curves:
-        means = [curve.points.get(size, Mean(None)) for size in sizes]
+        means = [curve.points.get(size, Mean(None)) for size in learning.sizes]
         # A system's figures at several sizes are no rivals, so none is the best.
         columns.append(Column(with_failures(curve.name, curve.failed), figure_column(means, sign=0)))
     notes = []

@@ -1,7 +1,10 @@
 // Users' text reaches the page only as text nodes and attribute values, never as markup.
 const PAIRS_AT_ONCE = 25;
 const FOLDED_CHARACTERS = 500;
+// The index of the class.
+const ENTAILMENT = 0;
 const PAPER_WIDTH = 700;
+const PIXELS_PER_TICK = 55;
 const COLOURS = 6;
 const DASHES = ["none", "7 4", "2 3", "9 3 2 3"];
 
@@ -18,19 +21,26 @@ const dataOf = (element) => (element.parsed ??= JSON.parse(element.querySelector
 
 // Tables
 
+function numberIn(text) {
+  // The least p-value starts with "<", and a time in minutes ends in "m".
+  const number = parseFloat(text.replace(/[,<]/g, ""));
+  return text.endsWith("m") ? number * 60 : number;
+}
+
 function sortBy(header) {
   const body = header.closest("table").tBodies[0];
   const numeric = !header.classList.contains("prose");
+  // Figures start with the highest, and names and ranks with the lowest. Another click turns the order round.
   const before = header.getAttribute("aria-sort");
   const descending = before ? before === "ascending" : numeric && header.cellIndex > 0;
   for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
   header.setAttribute("aria-sort", descending ? "descending" : "ascending");
   const rows = [...body.rows].map((row) => {
     const text = row.cells[header.cellIndex].textContent;
-    // A time in minutes ends in "m", and the least p-value starts with "<".
-    return { row, text, value: numeric ? parseFloat(text.replace(/[,<]/g, "")) * (text.endsWith("m") ? 60 : 1) : NaN };
+    return { row, text, value: numeric ? numberIn(text) : NaN };
   });
   const order = (a, b) => a.value - b.value || a.text.localeCompare(b.text, undefined, { numeric: true });
+  // Rows without a number come last either way.
   rows.sort((a, b) => isNaN(a.value) - isNaN(b.value) || (descending ? order(b, a) : order(a, b)));
   body.append(...rows.map(({ row }) => row));
 }
@@ -50,25 +60,39 @@ for (const input of document.querySelectorAll(".filter")) {
 
 // Charts, as `board/charts.py` describes them. A field that has its default is left out.
 
-function scale({ log, range }, values, start, end) {
-  // On a logarithmic axis, nothing lies one step below the least amount.
-  const nothing = Math.floor(Math.log10(Math.min(...values.filter(Boolean), 1e9))) - 1;
-  const bend = log ? (value) => (value ? Math.log10(value) : nothing) : (value) => value;
-  const ends = (range ?? values).map(bend);
-  const [least, most] = [Math.min(...ends), Math.max(...ends)];
-  const rough = (most - least || 1) / Math.max(2, Math.min(6, Math.abs(end - start) / 55));
+// The distance between ticks: 1, 2 or 5 times a power of ten, so that there are two to six of them.
+function tickStep(span, pixels, log) {
+  const rough = (span || 1) / Math.max(2, Math.min(6, pixels / PIXELS_PER_TICK));
   const unit = log ? 1 : 10 ** Math.floor(Math.log10(rough));
-  const step = unit * [1, 2, 5, 10].find((times) => times * unit >= rough);
+  return unit * [1, 2, 5, 10].find((times) => times * unit >= rough);
+}
+
+// An axis from pixel `start` to pixel `end`. `at` gives a value's pixel, and `ticks` has pixels with their labels.
+function scale({ log, range }, values, start, end) {
+  const hasZero = values.includes(0);
+  // On a logarithmic axis, zero lies one step below the least amount.
+  const logOfZero = Math.floor(Math.log10(Math.min(...values.filter(Boolean), 1e9))) - 1;
+  const transform = (value) => {
+    if (!log) return value;
+    return value ? Math.log10(value) : logOfZero;
+  };
+  const invert = (mark) => {
+    if (!log) return mark;
+    return hasZero && mark <= logOfZero ? 0 : 10 ** mark;
+  };
+
+  const ends = (range ?? values).map(transform);
+  const least = Math.min(...ends);
+  const most = Math.max(...ends);
+  const step = tickStep(most - least, Math.abs(end - start), log);
   const first = Math.floor(least / step + 1e-9);
   const steps = Math.max(1, Math.ceil(most / step - 1e-9) - first);
-  const place = (bent) => +(start + ((bent / step - first) / steps) * (end - start)).toFixed(1);
+  const pixel = (mark) => +(start + ((mark / step - first) / steps) * (end - start)).toFixed(1);
+
   const marks = Array.from({ length: steps + 1 }, (_, number) => (first + number) * step);
-  if (log && steps === 1 && !values.includes(0)) marks.push(marks[0] + Math.log10(2), marks[0] + Math.log10(5));
-  const ticks = marks.map((bent) => {
-    const value = !log ? bent : bent <= nothing && values.includes(0) ? 0 : 10 ** bent;
-    return [place(bent), value.toLocaleString("en", { maximumSignificantDigits: 6 })];
-  });
-  return { ticks, at: (value) => place(bend(value)) };
+  if (log && steps === 1 && !hasZero) marks.push(marks[0] + Math.log10(2), marks[0] + Math.log10(5));
+  const label = (mark) => invert(mark).toLocaleString("en", { maximumSignificantDigits: 6 });
+  return { ticks: marks.map((mark) => [pixel(mark), label(mark)]), at: (value) => pixel(transform(value)) };
 }
 
 function pen(series, place) {
@@ -83,30 +107,42 @@ function segment(x, y, place, steps) {
   return `L${x} ${y}`;
 }
 
+function marksOf({ name = "", line, area, steps, dots = [], whiskers = [], hollow, tag }, x, y) {
+  const path = (points) => points.map(([a, b], place) => segment(x.at(a), y.at(b), place, steps)).join("");
+  const marks = [svg("title", {}, name)];
+  if (line) marks.push(svg("path", { d: path(line) }));
+  if (area) marks.push(svg("path", { class: "area", d: `${path(area)}V${y.at(0)}` }));
+  for (const [a, low, high] of whiskers) {
+    marks.push(svg("path", { class: "whisker", d: `M${x.at(a)} ${y.at(low)}V${y.at(high)}` }));
+  }
+  for (const [a, b] of dots) {
+    marks.push(svg("circle", { class: hollow ? "hollow" : "", cx: x.at(a), cy: y.at(b), r: 4 }));
+    if (tag) marks.push(svg("text", { x: x.at(a) + 7, y: y.at(b) - 4 }, tag));
+  }
+  return marks;
+}
+
 function plot(chart, width) {
   const height = Math.min(360, width * 0.8);
   const [left, right, top, bottom] = [52, width - 20, 14, height - 40];
-  const points = chart.series.flatMap(({ line = [], area = [], dots = [], whiskers = [] }) => [...line, ...area, ...dots, ...whiskers]);
-  const x = scale(chart.x, chart.x.range ?? points.map(([first]) => first), left, right);
-  const y = scale(chart.y, chart.y.range ?? points.flatMap(([, ...rest]) => rest), bottom, top);
-  const path = (through, steps) => through.map(([a, b], place) => segment(x.at(a), y.at(b), place, steps)).join("");
-  const marks = ({ name = "", line, area, steps, dots = [], whiskers = [], hollow, tag }) => [
-    svg("title", {}, name),
-    ...(line ? [svg("path", { d: path(line, steps) })] : []),
-    ...(area ? [svg("path", { class: "area", d: `${path(area, steps)}V${y.at(0)}` })] : []),
-    ...whiskers.map(([a, low, high]) => svg("path", { class: "whisker", d: `M${x.at(a)} ${y.at(low)}V${y.at(high)}` })),
-    ...dots.map(([a, b]) => svg("circle", { class: hollow ? "hollow" : "", cx: x.at(a), cy: y.at(b), r: 4 })),
-    ...(tag ? dots.map(([a, b]) => svg("text", { x: x.at(a) + 7, y: y.at(b) - 4 }, tag)) : []),
-  ];
+  const points = chart.series.flatMap((series) => ["line", "area", "dots", "whiskers"].flatMap((kind) => series[kind] ?? []));
+  const x = scale(chart.x, chart.x.range ?? points.map((point) => point[0]), left, right);
+  const y = scale(chart.y, chart.y.range ?? points.flatMap((point) => point.slice(1)), bottom, top);
+  const grid = [...x.ticks.map(([at]) => `M${at} ${top}V${bottom}`), ...y.ticks.map(([at]) => `M${left} ${at}H${right}`)];
+  const drawn = [];
+  for (const [place, series] of chart.series.entries()) {
+    // The first series is drawn last, and so lies on top.
+    if (!series.hidden) drawn.unshift(svg("g", pen(series, place), ...marksOf(series, x, y)));
+  }
   return svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${chart.y.title} against ${chart.x.title}` },
-    svg("path", { class: "grid", d: [...x.ticks.map(([at]) => `M${at} ${top}V${bottom}`), ...y.ticks.map(([at]) => `M${left} ${at}H${right}`)].join("") }),
+    svg("path", { class: "grid", d: grid.join("") }),
     ...x.ticks.map(([at, label]) => svg("text", { x: at, y: bottom + 17 }, label)),
     ...y.ticks.map(([at, label]) => svg("text", { class: "level", x: left - 6, y: at + 4 }, label)),
     svg("text", { x: (left + right) / 2, y: height - 4 }, chart.x.title),
     svg("text", { transform: `translate(11 ${(top + bottom) / 2}) rotate(-90)` }, chart.y.title),
-    ...chart.series.flatMap((series, place) => (series.hidden ? [] : [svg("g", pen(series, place), ...marks(series))])).reverse(),
+    ...drawn,
   );
 }
 
@@ -174,50 +210,76 @@ function pairCard(data, { run, place, row, rival }, pattern) {
   return html("li", {}, html("div", { class: "facts" }, ...facts), html("dl", {}, ...lines));
 }
 
+// Matches the words in either Unicode form, in any case and with any spacing. Null where there are none.
+function searchPattern(words) {
+  if (!words) return null;
+  const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+");
+  return new RegExp(`(${escaped(words.normalize("NFC"))}|${escaped(words.normalize("NFD"))})`, "iu");
+}
+
+// The errors that the panel's controls let through.
+function narrowed(errors, { pairs, strings, slices }, chosen, pattern) {
+  let found = errors;
+  const kind = chosen("kind");
+  if (kind) found = found.filter((error) => error.kind === kind);
+  const group = chosen("group");
+  if (group) found = found.filter((error) => pairs.group[error.row] === +group);
+  if (chosen("slice")) {
+    const [slicing, slice] = chosen("slice").split(" ");
+    const rows = new Set(slices[slicing][slice]);
+    found = found.filter((error) => rows.has(error.row));
+  }
+  if (pattern) {
+    const matches = strings.map((text) => pattern.test(text));
+    found = found.filter((error) => ["id", "text", "hypothesis"].some((role) => matches[pairs[role][error.row]]));
+  }
+  return found;
+}
+
+// Says which of the runs have more errors than the page holds.
+function noteMissingErrors(notice, data, runs) {
+  const cut = runs.filter((run) => data.errors[run].rows.length < data.errors[run].total);
+  notice.hidden = !cut.length;
+  notice.lastElementChild.replaceChildren(
+    ...cut.flatMap((run) => [
+      `It has ${whole(data.errors[run].rows.length)} of the ${counted(data.errors[run].total, "error")} of `,
+      html("bdi", {}, data.runs[run].name),
+      "; for all, run ",
+      html("code", {}, `rteframe export ${data.runs[run].id} --output pairs.csv`),
+      ". ",
+    ]),
+  );
+}
+
+// Lists the first errors, and more on each click.
+function listErrors(panel, errors, card) {
+  const list = panel.querySelector(".pairs");
+  const more = panel.querySelector(".more");
+  const extend = () => {
+    list.append(...errors.slice(list.children.length, list.children.length + PAIRS_AT_ONCE).map(card));
+    more.hidden = list.children.length === errors.length;
+    more.textContent = `Show more (${whole(errors.length - list.children.length)} left)`;
+  };
+  list.replaceChildren();
+  extend();
+  more.onclick = () => {
+    const next = list.children.length;
+    extend();
+    build(list.children[next], { tabindex: -1 }).focus();
+  };
+}
+
 // `gather` gives the runs in question, their errors, each with its kind, and words for a number of those.
 function browsePairs(panel, data, gather) {
-  const { pairs, strings } = data;
-  const [list, more, status, partial] = [".pairs", ".more", "[role=status]", ".partial"].map((each) => panel.querySelector(each));
-  const chosen = (name) => panel.querySelector(`[name=${name}]`)?.value ?? "";
+  const chosen = (name) => panel.querySelector(`[name=${name}]`)?.value.trim() ?? "";
   const update = () => {
     const { runs, errors, describe } = gather(chosen);
-    const [kind, group, slice, wanted] = ["kind", "group", "slice", "search"].map((name) => chosen(name).trim());
-    const spellings = [wanted.normalize("NFC"), wanted.normalize("NFD")].map((each) => each.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"));
-    const pattern = wanted && new RegExp(`(${spellings.join("|")})`, "iu");
-    const matches = pattern && strings.map((each) => pattern.test(each));
-    const sliced = slice && new Set(slice.split(" ").reduce((within, place) => within[place], data.slices));
-    const found = errors.filter(
-      (error) =>
-        (!kind || error.kind === kind) &&
-        (!group || pairs.group[error.row] === +group) &&
-        (!slice || sliced.has(error.row)) &&
-        (!pattern || ["id", "text", "hypothesis"].some((role) => matches[pairs[role][error.row]])),
-    );
-    status.replaceChildren(found.length < errors.length ? `${whole(found.length)} of ` : "", ...describe(found));
-    const cut = runs.filter((run) => data.errors[run].rows.length < data.errors[run].total);
-    partial.hidden = !cut.length;
-    partial.lastElementChild.replaceChildren(
-      ...cut.flatMap((run) => [
-        `It has ${whole(data.errors[run].rows.length)} of the ${counted(data.errors[run].total, "error")} of `,
-        html("bdi", {}, data.runs[run].name),
-        "; for all, run ",
-        html("code", {}, `rteframe export ${data.runs[run].id} --output pairs.csv`),
-        ". ",
-      ]),
-    );
-    const extend = () => {
-      const next = found.slice(list.children.length, list.children.length + PAIRS_AT_ONCE);
-      list.append(...next.map((error) => pairCard(data, error, pattern)));
-      more.hidden = list.children.length === found.length;
-      more.textContent = `Show more (${whole(found.length - list.children.length)} left)`;
-    };
-    list.replaceChildren();
-    extend();
-    more.onclick = () => {
-      const next = list.children.length;
-      extend();
-      build(list.children[next], { tabindex: -1 }).focus();
-    };
+    const pattern = searchPattern(chosen("search"));
+    const found = narrowed(errors, data, chosen, pattern);
+    const share = found.length < errors.length ? `${whole(found.length)} of ` : "";
+    panel.querySelector("[role=status]").replaceChildren(share, ...describe(found));
+    noteMissingErrors(panel.querySelector(".partial"), data, runs);
+    listErrors(panel, found, (error) => pairCard(data, error, pattern));
   };
   panel.addEventListener("input", update);
   update();
@@ -246,7 +308,10 @@ const views = {
 
   errors(panel, section) {
     const data = dataOf(section);
-    const kindOf = ({ run, place, row }) => (data.errors[run].said[place] === 0 ? "yes" : data.pairs.gold[row] === 0 ? "no" : "class");
+    const kindOf = ({ run, place, row }) => {
+      if (data.errors[run].said[place] === ENTAILMENT) return "yes";
+      return data.pairs.gold[row] === ENTAILMENT ? "no" : "class";
+    };
     browsePairs(panel, data, (chosen) => {
       const errors = errorsOf(data, chosen("run")).map((error) => ({ ...error, kind: kindOf(error) }));
       return { runs: [chosen("run")], errors, describe: () => [counted(errors.length, "error")] };

@@ -49,7 +49,7 @@ def test_an_area_is_filled_in_steps_and_a_caption_stays_text():
     (axes,) = plots.draw([chart_of(Series(name="share", area=[(0, 0), (1, 2), (2, 1)], steps="pre"))]).axes
     (filled,) = axes.collections
     assert [filled.get_paths()[0].contains_point(point) for point in [(0.1, 1.9), (1.1, 1.5)]] == [True, False]
-    assert r"Costs \$1 or \$2." in axes.get_xlabel()
+    assert r"Costs \$1 or \$2." in axes.texts[-1].get_text()
 
 
 def test_the_json_of_a_chart_leaves_out_defaults_but_no_zero():
