@@ -85,3 +85,13 @@ def test_the_system_with_the_best_mean_is_the_one_that_others_are_tested_against
     board = rteframe.leaderboard()
     assert ["*" in line(board, start) for start in ("1  steady", "2  erratic")] == [False, True]
     assert "*" not in line(rteframe.leaderboard(history=True), "1  erratic")
+
+
+def test_a_run_whose_figure_is_undefined_ranks_last_and_is_not_tested():
+    imported("a-never-yes", rows(40), range(0, 40, 2))
+    assert "No system has a figure for precision." in rteframe.leaderboard(metric="precision").render("html")
+    imported("always-wrong", rows(40), range(40))
+    imported("good", rows(40), [1])
+    *_, wrong, never = rteframe.leaderboard(metric="precision").to_json()
+    assert (wrong["name"], wrong["rank"], wrong["significant"]) == ("always-wrong", 2, True)
+    assert (never["rank"], never["interval"], never["p_value"]) == (3, None, None)
