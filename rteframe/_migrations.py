@@ -322,10 +322,6 @@ def upgrade_state(system: Mapping[str, Any], part: Part, learned: dict[str, Any]
 
     Format 1 held the private attributes that `fit` had changed, or else a `get_state()` of unnamed tuples.
     """
-    import importlib.util  # SHIM
-
-    if importlib.util.find_spec("rteframe_builtin.deciders.machine") is None:  # SHIM
-        return None
     step = _STATE_STEPS.get((part.entry.kind, part.name))
     if step is None or not part.entry.built_in or not system.get("has_private_states"):
         return None
