@@ -10,7 +10,7 @@ from attrs import evolve
 
 from rteframe._base.errors import InputError, PluginError
 from rteframe._base.messages import NAME_THE_LABELS, logger
-from rteframe._data.classes import CLASSES, ENTAILMENT
+from rteframe._data.classes import ENTAILMENT, class_names
 from rteframe._data.pairs import Features
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
@@ -99,7 +99,6 @@ def check_classes(training: Selection, name: str) -> None:
     if positive in (0, len(training)):
         kind = "positive" if positive else "negative"
         raise InputError(f"{name} has only {kind} pairs. Training needs both classes, not one class only.")
-    if training.side.classes == 3:
-        for index, class_name in enumerate(CLASSES):
-            if index not in training.gold_class:
-                raise InputError(f"{name} has no {class_name} pair. Three-way training needs all three classes.")
+    for index, class_name in enumerate(class_names(training.side.classes)):
+        if index not in training.gold_class:
+            raise InputError(f"{name} has no {class_name} pair. Three-way training needs all three classes.")

@@ -10,8 +10,9 @@ from attrs import define
 from rteframe._base.arrays import Floats
 from rteframe._base.errors import RteframeError
 from rteframe._contracts import Claim
-from rteframe._data.building import Pair, lay_out_pairs
+from rteframe._data.building import lay_out_pairs
 from rteframe._data.pairs import Features, Pairs, rows_among
+from rteframe._data.records import Pair
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._runtime.runtime import Runtime, current_runtime
