@@ -8,10 +8,12 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from attrs import asdict, frozen
 
+from rteframe._analysis.board import Board
 from rteframe._analysis.curves import Histograms, precision_recall_curves
 from rteframe._analysis.learning_curves import LearningCurves
 from rteframe._analysis.ranking import Ranking
 from rteframe._base.arrays import Floats
+from rteframe._base.errors import InputError
 from rteframe._reports.blocks import with_failures
 
 # Each point is an x and a y.
@@ -20,6 +22,8 @@ Points: TypeAlias = Sequence[Sequence[float]]
 # On the page, any more are hidden until a reader ticks them.
 _CURVES_AT_FIRST = 6
 _DOTS_AT_FIRST = 12
+# The most points of a precision-recall curve in a saved plot.
+_PLOTTED_POINTS = 400
 
 
 @frozen
@@ -66,6 +70,22 @@ class Chart:
     def to_json(self) -> dict[str, Any]:
         """Without the fields that have their defaults, which are all empty or false."""
         return asdict(self, filter=lambda _, value: bool(value))
+
+
+def charts_to_plot(board: Board) -> list[Chart]:
+    """What `--plot` saves."""
+    if board.options.against:
+        return [trade_off_chart(ranking, board.options.against) for ranking in board.rankings]
+    charts = [learning_chart(learning) for learning in board.learning_curves]
+    if board.options.public:
+        if not charts:
+            raise InputError(
+                "a precision-recall curve gives test labels away, so a public board has none. "
+                "It can plot --against time or cost."
+            )
+        return charts
+    drawn = {ranking for learning in board.learning_curves for ranking in learning.dataset.rankings}
+    return charts + [precision_recall_chart(each, _PLOTTED_POINTS) for each in board.rankings if each not in drawn]
 
 
 def precision_recall_chart(ranking: Ranking, most_points: int) -> Chart:

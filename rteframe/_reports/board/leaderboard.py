@@ -1,4 +1,7 @@
-"""A leaderboard as users hold it. It chooses the view for each format."""
+"""A leaderboard as users hold it. It chooses the view for each format.
+
+The page and the plots are imported when first used, so that a plain table starts sooner.
+"""
 
 from __future__ import annotations
 
@@ -13,17 +16,12 @@ from rteframe._base.inputs import refuse_overwrite
 from rteframe._files.writing import check_output
 from rteframe._metrics.metrics import Metrics
 from rteframe._reports.blocks import Block, Sheet
-from rteframe._reports.board import plots
 from rteframe._reports.board.breakdown_tables import groups_sheet, slices_sheet
-from rteframe._reports.board.charts import Chart, learning_chart, precision_recall_chart, trade_off_chart
 from rteframe._reports.board.entries import flat_records, json_entries
-from rteframe._reports.board.page.sections import leaderboard_page
 from rteframe._reports.board.ranking_table import ranking_sheet
 from rteframe._reports.board.suite_tables import spanning_sheets
 from rteframe._reports.report import Report
 from rteframe._reports.runs.run import Run
-
-_PLOTTED_POINTS = 400
 
 
 class Leaderboard(Report):
@@ -45,11 +43,13 @@ class Leaderboard(Report):
 
         On a board that is set `against` time or cost, the plot is of that.
         """
+        from rteframe._reports.board import charts, plots
+
         if not self._board.rankings:
             raise InputError("there are no runs to plot.")
         check_output(Path(path))
         refuse_overwrite(Path(path), self._inputs)
-        plots.save_figure(plots.draw(_charts_to_plot(self._board)), Path(path))
+        plots.save_figure(plots.draw(charts.charts_to_plot(self._board)), Path(path))
 
     def _blocks(self) -> Sequence[Block]:
         if not self._board.rankings:
@@ -58,6 +58,8 @@ class Leaderboard(Report):
         return sheets + spanning_sheets(self._board)
 
     def _page(self) -> str:
+        from rteframe._reports.board.page.sections import leaderboard_page
+
         return leaderboard_page(self._board) if self._board.rankings else super()._page()
 
     def _json(self) -> Iterator[dict[str, Any]]:
@@ -77,18 +79,3 @@ def _sheets_of(ranking: Ranking) -> list[Sheet]:
     if breakdown:
         sheets.append(breakdown)
     return sheets
-
-
-def _charts_to_plot(board: Board) -> list[Chart]:
-    if board.options.against:
-        return [trade_off_chart(ranking, board.options.against) for ranking in board.rankings]
-    charts = [learning_chart(learning) for learning in board.learning_curves]
-    if board.options.public:
-        if not charts:
-            raise InputError(
-                "a precision-recall curve gives test labels away, so a public board has none. "
-                "It can plot --against time or cost."
-            )
-        return charts
-    drawn = {ranking for learning in board.learning_curves for ranking in learning.dataset.rankings}
-    return charts + [precision_recall_chart(each, _PLOTTED_POINTS) for each in board.rankings if each not in drawn]
