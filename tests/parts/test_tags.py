@@ -1,4 +1,6 @@
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -111,3 +113,18 @@ def test_a_deciders_own_attributes_may_have_the_names_of_a_scorers_tags():
 
     expected = rteframe.run(rteframe.System("coverage", "threshold:value=0.5000001"), save=False).metrics
     assert rteframe.run(rteframe.System("coverage", Cut), save=False).metrics == expected
+
+
+def test_no_other_module_of_the_core_probes_for_a_member_of_the_contract():
+    members = {name for record in (ClassTags, Tags) for name in vars(record) if not name.startswith("_")}
+    members |= {"identity", "score"}
+    members -= {"columns", "description", "version"}  # Tables, resources and plugins have these too.
+    probe = re.compile(r'(?:hasattr|getattr)\([^,]+, "(\w+)"')
+    core = Path(rteframe.__file__).parent
+    found = {
+        (file.name, name)
+        for file in core.rglob("*.py")
+        for name in probe.findall(file.read_text(encoding="utf-8"))
+        if name in members
+    }
+    assert found == set()
