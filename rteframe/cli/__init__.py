@@ -2,7 +2,9 @@
 
 import atexit
 import gc
+import os
 import sys
+import threading
 from importlib import import_module
 from typing import Annotated
 
@@ -66,6 +68,14 @@ def build_app(arguments: list[str]) -> typer.Typer:
     return app
 
 
+def _abandon_threads() -> None:
+    """Python waits for its threads at exit. After a second Ctrl-C, some may be in requests that nobody wants."""
+    others = [thread for thread in threading.enumerate() if thread is not threading.main_thread()]
+    if any(thread.name.startswith("ThreadPoolExecutor") for thread in others):
+        sys.stderr.flush()
+        os._exit(Exit.INTERRUPTED)
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Without `arguments` this is the main program, and the process is its own to set up."""
     if arguments is not None:
@@ -77,6 +87,10 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         with streams.taken_over():
             main(sys.argv[1:])
+    except SystemExit as stop:
+        if stop.code == Exit.INTERRUPTED:
+            _abandon_threads()
+        raise
     finally:
         failure = streams.stdout_failure()
         if failure:
