@@ -50,18 +50,14 @@ class Slow:
 
 
 @pytest.fixture
-def no_corpora(monkeypatch):
-    monkeypatch.setattr(nltk_data, "_search_path", lambda: [Path("nltk_data").absolute()])
-    monkeypatch.setenv("RTEFRAME_CACHE", "cache")
-
-
-@pytest.fixture
 def index_builds(no_corpora, monkeypatch):
     write("nltk_data/corpora/wordnet/data.noun", "tiny")
     monkeypatch.setattr(building, "open_wordnet", nullcontext)
-    monkeypatch.setattr(building, "lemma_rows", builds := Slow(lambda _: [("geese", "goose")]))
+    builds = Slow(lambda _: [("geese", "goose")])
+    monkeypatch.setattr(building, "lemma_rows", builds)
     monkeypatch.setattr(building, "relation_rows", lambda _: [])
-    for remembered in (caches := [lexicon.version, lexicon._database]):
+    caches = [lexicon.version, lexicon._database]
+    for remembered in caches:
         remembered.cache_clear()
     yield builds
     for remembered in caches:
@@ -97,7 +93,8 @@ def test_a_corpus_is_downloaded_once_and_never_seen_half_written(no_corpora, mon
         time.sleep(0.02 * number)
         return nltk_data.RTE.file("file").read_text()
 
-    monkeypatch.setattr(nltk_data, "_download", downloads := Slow(download))
+    downloads = Slow(download)
+    monkeypatch.setattr(nltk_data, "_download", downloads)
     assert together(read) == ["whole"] * THREADS
     assert downloads.calls == 1
 
@@ -114,7 +111,8 @@ def test_threads_unpack_the_same_file(no_corpora, monkeypatch):
 def test_the_tagger_is_opened_once(monkeypatch):
     # A second opening would free the bytes that the first tagger is reading.
     crf._open.cache_clear()
-    monkeypatch.setattr(gzip, "decompress", openings := Slow(gzip.decompress))
+    openings = Slow(gzip.decompress)
+    monkeypatch.setattr(gzip, "decompress", openings)
     assert together(lambda _: crf.tag(["The", "bridges"])) == [["DT", "NNS"]] * THREADS
     assert openings.calls == 1
 

@@ -15,7 +15,8 @@ class Judge:
 
     def __call__(self, request):
         self.requests.append(request)
-        if response := self.fault(request):
+        response = self.fault(request)
+        if response:
             return response
         yes = self.number(request) or 0.9
         return completion("Yes" if yes > 0.5 else "No", {"Yes": yes / 2, "No": (1 - yes) / 2})
@@ -23,7 +24,8 @@ class Judge:
     @staticmethod
     def number(request):
         """None for the probe."""
-        return (found := re.search(r"0\.\d+", request.prompt)) and float(found[0])
+        found = re.search(r"0\.\d+", request.prompt)
+        return float(found[0]) if found else None
 
     def spec(self, **options):
         return rteframe.spec("llm", **{"model": "tiny", "base_url": self.url, "retries": 0, **options})

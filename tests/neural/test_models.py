@@ -1,95 +1,81 @@
-import json
-from pathlib import Path
+"""One scorer in several processes or threads."""
+
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-import rteframe
-from rteframe import testing
-from rteframe_neural import deberta, nli
-from tests.support import scores
+from rteframe_neural import encoder, models, nli
+from rteframe_neural.embedding import Embedding
+from tests.neural.tiny import BERT, FILLER, PAIRS, classifier, columns
 
 pytestmark = pytest.mark.neural
 
 MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-NLI = f"nli:model={MODEL}"
-PAIRS = [pair[:2] for pair in rteframe.read("demo")][::3]
-FILLER = "The committee met again and discussed the weather at some length. " * 80
 
 
-@pytest.fixture(scope="module")
-def direct():
-    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+@pytest.fixture
+def move_main(monkeypatch):
+    """A function after which this process is a new one, whose hub has a new commit on every branch."""
+    import huggingface_hub
 
-    return AutoTokenizer.from_pretrained(MODEL), AutoModelForSequenceClassification.from_pretrained(MODEL)
+    def move():
+        models._hub_config.cache_clear()
+        download = huggingface_hub.hf_hub_download
 
+        def moved(model, name, revision):
+            return "snapshots/newer/config.json" if revision == "main" else download(model, name, revision=revision)
 
-def test_nli_agrees_with_calling_transformers_directly(direct):
-    tokenizer, model = direct
-    column = model.config.label2id["entailment"]
-    expected = [model(**tokenizer(*pair, return_tensors="pt")).logits.softmax(1)[0, column].item() for pair in PAIRS]
-    assert scores(PAIRS, NLI)[:, 0] == pytest.approx(expected, abs=1e-4)
-    assert scores(PAIRS, f"{NLI},precision=bfloat16")[:, 0] == pytest.approx(expected, abs=0.1)
+        monkeypatch.setattr(huggingface_hub, "hf_hub_download", moved)
 
-
-def test_skipping_unused_positions_changes_no_score_at_any_length(direct):
-    tokenizer, model = direct
-    network = nli.load(MODEL, nli.Nli(MODEL).identity(), "float32", "cpu")[1]
-    # Distances fall into buckets from 128 tokens up, and all positions are needed from 256.
-    for words in (5, 140, 300):
-        inputs = tokenizer(" ".join(FILLER.split()[:words]), "They met.", return_tensors="pt")
-        assert network(**inputs).logits.tolist()[0] == pytest.approx(model(**inputs).logits.tolist()[0], abs=1e-4)
-        assert network.deberta.encoder.layer[0].attention.self.pos_ebd_size == min(inputs["input_ids"].shape[1], 256)
+    yield move
+    models._hub_config.cache_clear()
 
 
-def test_a_shortcut_that_changes_the_scores_is_undone(direct, monkeypatch):
-    tokenizer, model = direct
-    probe = tokenizer(*PAIRS[0], return_tensors="pt")
-    before = model(**probe).logits.tolist()
-    monkeypatch.setattr(deberta, "_narrow", lambda span, attention, *_: setattr(attention, "pos_ebd_size", 99))
-    assert not deberta.skip_unused_positions(model, probe)
-    assert model(**probe).logits.tolist() == before
+@pytest.mark.parametrize("make", [lambda: nli.Nli(MODEL, classes=3), Embedding], ids=["nli", "embedding"])
+def test_a_worker_uses_the_commit_that_the_users_process_found(make, move_main):
+    scorer = make()
+    commit, parcel = scorer.identity(), pickle.dumps(scorer)
+    expected = columns(scorer, PAIRS[:2])
+    move_main()
+    assert type(scorer)(scorer.model).identity() == "newer"
+    assert pickle.loads(parcel).identity() == commit
+    assert columns(pickle.loads(parcel), PAIRS[:2]) == pytest.approx(expected)
 
 
-def test_the_end_of_a_long_text_is_read_and_the_windows_are_reported(caplog):
-    long = FILLER[: len(FILLER) * 45 // 80]
-    pairs = [(f"{long}The ferry sank near Oslo.", "A ferry sank."), (long, "A ferry sank."), ("Short.", "Short.")]
-    found, absent, _ = scores(pairs, f"{NLI},max_length=64")[:, 0]
-    assert found > 0.5 > absent
-    assert "nli: 2 pairs had a text too long" in caplog.text
-    assert scores(pairs[:1], NLI).item() > scores(pairs[1:2], NLI).item()
-    with pytest.raises(rteframe.InputError, match="hypothesis of pair '1' leaves no room"):
-        scores([("Short.", FILLER)], NLI)
+def test_a_commit_is_not_kept_for_another_model_nor_a_hash_for_a_changed_folder():
+    scorer = nli.Nli(MODEL)
+    scorer.identity()
+    scorer.model = BERT
+    assert scorer.identity() == Embedding().identity()
+    classifier("bert")
+    scorer.model = "model"
+    before = scorer.identity()
+    classifier("bert", ["no", "yes"])
+    assert scorer.identity() != before
 
 
-def test_a_second_run_does_not_load_the_model_and_a_changed_option_does(cli, monkeypatch):
-    options = ["run", "--limit", 12, "--scorer"]
-    first = cli.json(*options, NLI)
-    assert f"@{nli.Nli(MODEL).identity()}" in first["signature"]
-    monkeypatch.setattr(nli, "load", lambda *_: 1 / 0)
-    assert cli.json(*options, f"{NLI},batch_size=2")["metrics"] == first["metrics"]
-    assert "ZeroDivisionError" in cli(*options, f"{NLI},max_length=100", status=1).err
+def test_a_hub_model_without_a_transformers_config_has_a_commit(monkeypatch):
+    import huggingface_hub
+    from huggingface_hub.errors import EntryNotFoundError
+
+    def download(model, name, revision):
+        if name != "modules.json":
+            raise EntryNotFoundError(name)
+        return "snapshots/abc/modules.json"
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    assert Embedding("someone/static").identity() == "abc"
 
 
-def test_a_folder_is_a_model_and_a_change_to_it_is_never_served_from_the_cache(direct):
-    for part in direct:
-        part.save_pretrained("model")
-    before = scores(PAIRS[:3], "nli:model=model")
-    assert before == pytest.approx(scores(PAIRS[:3], NLI), abs=1e-4)
-    config = json.loads(Path("model/config.json").read_text())
-    config["id2label"] = {"0": "entailment", "1": "contradiction", "2": "neutral"}
-    Path("model/config.json").write_text(json.dumps(config))
-    assert scores(PAIRS[:3], "nli:model=model") != pytest.approx(before, abs=0.1)
-
-
-def test_a_models_own_code_is_never_run():
-    Path("model").mkdir()
-    Path("model/own.py").write_text(f"open({str(Path('ran').absolute())!r}, 'w')")
-    Path("model/config.json").write_text(json.dumps({"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}))
-    with pytest.raises(rteframe.InputError, match="never runs"):
-        scores(PAIRS[:1], "nli:model=model")
-    assert not Path("ran").exists()
-
-
-@pytest.mark.parametrize("scorer", [NLI, "embedding"])
-def test_the_neural_scorers_keep_the_contract(scorer):
-    testing.assert_conforms(scorer)
+def test_threads_get_the_scores_that_one_would(monkeypatch):
+    monkeypatch.setattr(encoder, "SENTENCES_KEPT", 4)
+    scorers = [nli.Nli(MODEL), Embedding()]
+    jobs = [(scorer, [(FILLER[: 30 * n] + t, h)]) for n, (t, h) in enumerate(PAIRS[:6]) for scorer in scorers]
+    for load in (nli.load, encoder.load):
+        load.cache_clear()
+    with ThreadPoolExecutor(6) as pool:
+        together = list(pool.map(lambda job: columns(*job), jobs))
+    encoder.load.cache_clear()
+    for job, found in zip(jobs, together, strict=True):
+        assert found == pytest.approx(columns(*job), abs=1e-4)

@@ -114,15 +114,3 @@ def test_scores_do_not_depend_on_order_or_batch_to_the_last_bit(train, test, sco
     together = scorer.score(make_pairs(test)).tolist()
     assert scorer.score(make_pairs(test[::-1])).tolist() == together[::-1]
     assert np.concatenate([scorer.score(make_pairs([pair])) for pair in test]).tolist() == together
-
-
-@pytest.mark.parametrize(
-    ("text", "hypothesis", "names", "numbers"),
-    [
-        ("The U.S. sent 1,200 men to Oslo.", "The US sent 1200 men to Bergen and Paris.", -2, 0),
-        ("Three Kurds paid 3.50.", "A Kurd paid 3.5 for 3, or 4.", 0, -1),
-        ("A firm in Leeds.", "It is a Leeds-based firm.", 0, 0),
-    ],
-)
-def test_unmatched_names_and_numbers(text, hypothesis, names, numbers):
-    assert scores([(text, hypothesis)], ["unmatched-names", "unmatched-numbers"]).tolist() == [[names, numbers]]

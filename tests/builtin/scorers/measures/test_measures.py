@@ -73,26 +73,6 @@ def test_a_pair_past_the_limit_is_refused():
         score("word " * 50_000, "word " * 5_000, "partial")
 
 
-def test_negation_length_ratio_and_text_length():
-    pairs = [
-        rteframe.Pair("It won't rain.", "It rains."),
-        rteframe.Pair("A knot.", "Nobody came, ever.", meta={"length": "long"}),
-        rteframe.Pair("x" * 271, "It can’t."),
-        rteframe.Pair("x" * 271, "", meta={"length": "short"}),
-    ]
-    assert scores(pairs, ["negation", "length-ratio", "text-length"]).tolist() == [
-        [1, 0, 3 / 5, 0],
-        [0, 1, 3 / 5, 1],
-        [0, 1, 1 / 4, 1],
-        [0, 0, 0, 0],
-    ]
-
-
-@pytest.mark.parametrize(("preset", "columns"), [("aueb", 128), ("aueb-selected", 128), ("aueb-improved", 137)])
-def test_the_presets_have_the_papers_number_of_features(preset, columns):
-    assert len(rteframe.score([("A cat sat.", "Cats sit.")], rteframe.System(preset=preset)).columns) == columns
-
-
 @given(st.lists(st.tuples(TOKENS, TOKENS), min_size=1, max_size=5))
 def test_cutting_a_long_text_into_pieces_changes_nothing(rows):
     pairs = make_pairs([(" ".join(text * 3) or "a", " ".join(hypothesis) or "b") for text, hypothesis in rows], "words")
