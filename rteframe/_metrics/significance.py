@@ -10,15 +10,8 @@ from rteframe._metrics import resampling
 from rteframe._metrics.resampling import TOLERANCE, Statistic
 
 LEVEL = 0.05
-Interval = tuple[float, float]  # SHIM
 # With up to this many units on which the systems differ, the permutation test tries every swap.
 _ENUMERATED_UNITS = 13
-
-
-def exact_interval(successes: float, trials: float) -> Interval:  # SHIM
-    from rteframe._metrics import intervals
-
-    return intervals.exact_interval(successes, trials)
 
 
 def exact_sign_flip(gains: Ints) -> float:

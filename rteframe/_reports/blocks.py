@@ -92,10 +92,6 @@ class Sheet:
         return 1 if 0 in self.prose else 2
 
     @property
-    def naming(self) -> int:  # SHIM
-        return self.name_columns
-
-    @property
     def order_is_free(self) -> bool:
         """Whether sorting helps. A row without a first cell continues the one above; three may be a matrix."""
         return len(self.rows) > 3 and any(self.header) and all(row[0] for row in self.rows[: self.rule_above])

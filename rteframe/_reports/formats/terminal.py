@@ -54,7 +54,7 @@ class _Folded:
         self._text = text
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return self._text.__rich_measure__(console, options)
+        return Measurement(1, self._text.cell_len)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         breaks = list(self._breaks(options.max_width))

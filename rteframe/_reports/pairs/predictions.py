@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._analysis.pair_rows import class_columns as class_columns  # SHIM
 from rteframe._analysis.pair_rows import pair_rows
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._analysis.titles import table_title as table_title
+from rteframe._analysis.titles import table_title
 from rteframe._base.messages import counted
 from rteframe._data.classes import name_confusion
 from rteframe._data.decisions import Decisions

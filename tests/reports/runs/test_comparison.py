@@ -81,3 +81,5 @@ def test_an_undefined_figure_is_null_and_is_not_tested(cli):
     report = rteframe.compare("good", "never", metric="precision")
     assert report.render("csv").splitlines()[-1] == "all,1.0,,,0,20"
     assert "precision is undefined for B" in " ".join(str(report).split())
+    gated = cli("compare", "good", "never", "--metric", "precision", "--fail-if-worse", status=2)
+    assert "undefined" in gated.err
