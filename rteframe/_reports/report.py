@@ -10,9 +10,7 @@ from rteframe._base.inputs import refuse_overwrite
 from rteframe._files.writing import check_output, write_text
 from rteframe._reports.blocks import Block
 from rteframe._reports.formats.html import render_template
-from rteframe._reports.formats.writers import FORMATS as FORMATS
-from rteframe._reports.formats.writers import WRITERS, Content
-from rteframe._reports.formats.writers import choose_format as choose_format
+from rteframe._reports.formats.writers import FORMATS, WRITERS, Content, choose_format
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions, RenderResult

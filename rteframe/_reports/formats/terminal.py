@@ -84,7 +84,7 @@ def _sheet(sheet: Sheet, console: Console) -> Iterator[RenderableType]:
     if tables is None:
         parts = [_down_the_page(header, row) for row in rows]
     else:
-        parts = [_table(sheet, header, rows, places) for places in tables]
+        parts = [_table(sheet, header, rows, columns, places) for places in tables]
     if sheet.title:
         yield _Folded(Text(_one_line(sheet.title), style="bold"))
     for number, part in enumerate(parts):
@@ -96,19 +96,34 @@ def _sheet(sheet: Sheet, console: Console) -> Iterator[RenderableType]:
 
 
 def _least_width(columns: list[Measurement]) -> int:
-    """Rich narrows the widest columns first, all to one level. That level must suit the most demanding column."""
-    # The level includes a column's padding.
-    level = max(column.minimum for column in columns) + 1
-    return sum(min(column.maximum, level) for column in columns) + GAP * (len(columns) - 1)
+    """Rich narrows the columns that may be folded, all to one level. That level must suit the most demanding one."""
+    level = max((column.minimum for column in columns if _may_fold(column)), default=0)
+    total = GAP * (len(columns) - 1)
+    for place, column in enumerate(columns):
+        # Rich's level counts a column's padding. The first column has none, and so keeps one more character.
+        narrowed = level + 1 if place == 0 else level
+        total += min(column.maximum, narrowed) if _may_fold(column) else column.maximum
+    return total
 
 
-def _table(sheet: Sheet, header: list[Text], rows: list[list[Text]], places: list[int]) -> Table:
+def _may_fold(column: Measurement) -> bool:
+    return column.minimum < column.maximum
+
+
+def _table(
+    sheet: Sheet, header: list[Text], rows: list[list[Text]], columns: list[Measurement], places: list[int]
+) -> Table:
     table = Table(
         box=box.HORIZONTALS, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False, show_header=any(sheet.header)
     )
     for place in places:
         is_prose = place in sheet.prose
-        table.add_column(_cell(header[place], is_prose), justify="left" if is_prose else "right", overflow="fold")
+        table.add_column(
+            _cell(header[place], is_prose),
+            justify="left" if is_prose else "right",
+            overflow="fold",
+            no_wrap=not _may_fold(columns[place]),
+        )
     for number, row in enumerate(rows, 1):
         cells = [_cell(row[place], place in sheet.prose) for place in places]
         table.add_row(*cells, end_section=number == sheet.rule_above)
