@@ -11,7 +11,7 @@ from rteframe._analysis.titles import table_title
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._base.messages import logger
-from rteframe._data.aligning import moved_to
+from rteframe._data.aligning import align_decisions
 from rteframe._data.decisions import Decisions
 from rteframe._reports.runs.run import Run
 from rteframe._store.naming import answers_to
@@ -59,8 +59,8 @@ def on_one_side(first: Result, second: Result) -> tuple[Decisions, Decisions] | 
     side = max(first.decisions.side, second.decisions.side, key=lambda each: len(each.groups))
     # Folds follow the order of the pairs, so only a held-out side may come in another order.
     reordered = first.record.cv is None
-    before = moved_to(side, first.decisions, reordered=reordered)
-    after = moved_to(side, second.decisions, reordered=reordered)
+    before = align_decisions(side, first.decisions, reordered=reordered)
+    after = align_decisions(side, second.decisions, reordered=reordered)
     return (before, after) if before and after else None
 
 

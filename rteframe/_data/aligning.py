@@ -8,7 +8,7 @@ from rteframe._data.decisions import Decisions
 from rteframe._data.side import Side
 
 
-def moved_to(side: Side, decisions: Decisions, reordered: bool) -> Decisions | None:
+def align_decisions(side: Side, decisions: Decisions, reordered: bool) -> Decisions | None:
     """Decisions on another side, as they would be on this one; None unless it has the same pairs, labels and units.
 
     Without `reordered`, the pairs must also be in the same order.
