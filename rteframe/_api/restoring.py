@@ -68,7 +68,7 @@ def check_refittable(pipeline: Pipeline, stamps: Stamps) -> None:
 def check_versions(pipeline: Pipeline, stamps: Stamps) -> None:
     """A plugin's state loads only into the version that saved it. A built-in part takes every earlier one's."""
     for part, stamp in zip(pipeline.members, stamps, strict=False):
-        saved, now = stamp.get("version"), part.identity.version
+        saved, now = stamp.get("version"), part.entry.version
         if saved not in (None, now) and not part.entry.built_in:
             installed = f"version {now}" if now else "none"
             raise InputError(
