@@ -1,10 +1,11 @@
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 import rteframe
-from rteframe_neural import encoder
+from rteframe_neural import encoder, models
 from rteframe_neural.heads import class_places
 from rteframe_neural.windows import window_starts
 
@@ -49,3 +50,12 @@ def test_nameless_labels_are_asked_about():
 def test_windows_overlap_by_half_and_reach_the_end():
     assert window_starts(25, 10) == [0, 5, 10, 15]
     assert window_starts(11, 10) == [0, 1]
+
+
+def test_loading_a_saved_system_takes_the_pinned_commit_and_never_asks_the_hub(monkeypatch):
+    monkeypatch.setattr(models, "require", lambda *libraries: None)
+    monkeypatch.setattr(models, "_hub_config", lambda model, revision: Path("the-commit/config.json"))
+    rteframe.fit(rteframe.System("embedding", "threshold:value=0.5")).save("saved")
+    monkeypatch.setattr(models, "_hub_config", lambda model, revision: pytest.fail("the hub was asked"))
+    rteframe.load("saved").save("again")
+    assert "the-commit" in Path("again/system.json").read_text()
