@@ -12,7 +12,7 @@ from rteframe._base.arrays import Ints
 from rteframe._base.errors import InputError
 from rteframe._data.classes import NOT_ENTAILED, UNLABELLED
 from rteframe._data.decisions import Decisions
-from rteframe._metrics.answers import Answers, units_of
+from rteframe._metrics.answers import Answers, describe_clusters
 from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.figures import values_by_group
 from rteframe._metrics.intervals import Interval
@@ -77,7 +77,7 @@ class PairedRuns:
     @cached_property
     def units(self) -> str:
         """What the test resamples, as in `80 texts`."""
-        return units_of(self._first)
+        return describe_clusters(self._first)
 
     @cached_property
     def by_group(self) -> dict[str, Change]:

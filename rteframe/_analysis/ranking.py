@@ -25,7 +25,7 @@ from rteframe._data.classes import answer_words
 from rteframe._data.layout import Task
 from rteframe._data.side import Side
 from rteframe._data.sources import Published
-from rteframe._metrics.answers import Answers, units_of
+from rteframe._metrics.answers import Answers, describe_clusters
 from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.slices import Slicing
 from rteframe._metrics.standard import MAIN_METRIC, STANDARD
@@ -122,7 +122,7 @@ def rank(
         rows=with_unbeaten(_ranked_rows(standings, ranked_by, options), tested),
         majorities=_majority_rows(runs, tested, ranked_by),
         published=[published_row(each) for each in published],
-        units=units_of(runs[0].decisions),
+        units=describe_clusters(runs[0].decisions),
         groups=groups if len(groups) > 1 else [],
     )
 

@@ -100,7 +100,7 @@ def by_system(items: Iterable[_Item], record: Callable[[_Item], Record]) -> list
     """Each system's seeds on one training set. Where a seed has several runs, the newest ones go together."""
     return across_seeds(
         sorted(items, key=lambda each: record(each).created, reverse=True),
-        lambda each: (naming.system_of(record(each)), training_of(record(each))),
+        lambda each: (naming.seed_group_key(record(each)), training_of(record(each))),
         lambda each: {record(each).seed},
     )
 
@@ -115,7 +115,7 @@ def current(records: Sequence[Record]) -> set[str]:
     standing: dict[Hashable, dict[Hashable, Record]] = defaultdict(dict)
     newest_ids: dict[Hashable, str] = {}
     for record in records:
-        system = naming.system_of(record)
+        system = naming.seed_group_key(record)
         namesakes = standing[_place(record), record.name]
         if system not in namesakes:
             if any(naming.replaces(newer, record) for newer in namesakes.values()):

@@ -4,19 +4,19 @@ import time
 from typing import Any, NamedTuple
 
 from rteframe._api.plans import Plan
-from rteframe._api.recording import SystemFacts, Work, record_of_system
+from rteframe._api.recording import RunCost, SystemFacts, record_of_system
 from rteframe._base.errors import PluginError
 from rteframe._base.messages import warn
 from rteframe._data.decisions import Decisions
 from rteframe._data.options import Data
 from rteframe._data.splits import assign_folds
-from rteframe._data.training import names_training
+from rteframe._data.training import has_training_or_default
 from rteframe._data.trial import Trial, load_trial
 from rteframe._parts.factory import Factory
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
 from rteframe._systems.fitted_system import FittedSystem, tally_notes
-from rteframe._systems.fitting import Saving
+from rteframe._systems.fitting import KeepState
 from rteframe._systems.retrieval import check_pair_count, select
 
 
@@ -28,17 +28,17 @@ class Evaluation(NamedTuple):
 
 def trial_for(data: Data, factory: Factory, learns: bool) -> Trial:
     """A system that learns nothing needs no training side, though it takes its baseline from one that is there."""
-    return load_trial(data, factory, trains=learns or names_training(data), learns=learns)
+    return load_trial(data, factory, load_train=learns or has_training_or_default(data), learns=learns)
 
 
-def evaluate(plan: Plan, trial: Trial, runtime: Runtime, saving: Saving = Saving.NEVER) -> Evaluation:
+def evaluate(plan: Plan, trial: Trial, runtime: Runtime, keep_state: KeepState = KeepState.NEVER) -> Evaluation:
     """Train and test, or cross-validate; or only test a system that is fitted already."""
     pipeline = plan.pipeline
     system = SystemFacts.of(pipeline, trial, plan.fitted)
     check_pair_count(trial.test, pipeline.retriever)
     with runtime.new_run() as run:
         _warn_of_overlap(plan, trial)
-        fitted, decisions, work = _fit_and_decide(plan, trial, run, saving)
+        fitted, decisions, cost = _fit_and_decide(plan, trial, run, keep_state)
     if decisions.failed and not len(decisions.positions):
         raise PluginError(f"no pair of {trial.test.name} could be scored, so there is nothing to measure.")
 
@@ -50,7 +50,7 @@ def evaluate(plan: Plan, trial: Trial, runtime: Runtime, saving: Saving = Saving
         system,
         trial,
         decisions,
-        work,
+        cost,
         decider=fitted.summary(),
         retrieved=pipeline.retriever is not None and is_search,
         notes=notes,
@@ -67,12 +67,14 @@ def _warn_of_overlap(plan: Plan, trial: Trial) -> None:
         warn(warning)
 
 
-def _fit_and_decide(plan: Plan, trial: Trial, runtime: Runtime, saving: Saving) -> tuple[FittedSystem, Decisions, Work]:
+def _fit_and_decide(
+    plan: Plan, trial: Trial, runtime: Runtime, keep_state: KeepState
+) -> tuple[FittedSystem, Decisions, RunCost]:
     """Under cross-validation, the fitted system is the one that learned from all rows."""
     started = time.perf_counter()
     account = runtime.account
     folds = assign_folds(trial.test, trial.data.cv, trial.factory.seed) if trial.data.cv else None
-    fitted = plan.fit(runtime, saving, folds=0 if folds is None else int(folds.max()) + 1)
+    fitted = plan.fit(runtime, keep_state, folds=0 if folds is None else int(folds.max()) + 1)
     cached_in_training = account.cached_scores
     failed_in_training = len(account.failed_pairs)
 
@@ -87,7 +89,7 @@ def _fit_and_decide(plan: Plan, trial: Trial, runtime: Runtime, saving: Saving) 
         failed_in_training = 0  # Every pair is tested too, and is counted there.
 
     cached_in_testing = account.cached_scores - cached_in_training
-    work = Work(
+    cost = RunCost(
         seconds=time.perf_counter() - started + account.reused_seconds,
         usage=account.usage_totals(),
         from_cache=cached_in_testing or cached_in_training,
@@ -95,4 +97,4 @@ def _fit_and_decide(plan: Plan, trial: Trial, runtime: Runtime, saving: Saving) 
         failed_in_training=failed_in_training,
         fold_deciders=fold_deciders,
     )
-    return fitted, decisions, work
+    return fitted, decisions, cost

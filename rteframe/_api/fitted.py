@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from attrs import field, frozen
 
 from rteframe._api.plans import Plan, plan_for
-from rteframe._api.tuning import check_tuned
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.inputs import collecting_inputs, note_inputs
 from rteframe._base.memos import count_check
@@ -24,7 +23,7 @@ from rteframe._data.side import Side
 from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.fitted_system import FittedSystem
-from rteframe._systems.fitting import Saving
+from rteframe._systems.fitting import KeepState
 from rteframe._systems.system import several
 
 if TYPE_CHECKING:
@@ -100,7 +99,7 @@ class Fitted:
         return f"<Fitted {self.name} on {trained.name}>" if trained else f"<Fitted {self.name}>"
 
 
-def system_of(fitted: Fitted) -> tuple[FittedSystem, AbstractContextManager[Any]]:
+def unwrap_fitted(fitted: Fitted) -> tuple[FittedSystem, AbstractContextManager[Any]]:
     """What it wraps, and the lock to hold while using that. Its inputs become the job's too."""
     note_inputs(*fitted._inputs)  # noqa: SLF001
     return fitted._system, fitted._lock  # noqa: SLF001
@@ -119,9 +118,8 @@ def fit(
     context = context_of(workspace)
     with collecting_inputs() as inputs:
         plan = plan_for(system, context, as_data(data), seed=seed, metric=metric)
-        check_tuned(plan.pipeline, metric, context)
         with context.runtime(skip_failed) as runtime:
-            fitted = plan.fit_and_warn(runtime, Saving.POSSIBLE)
+            fitted = plan.fit_and_warn(runtime, KeepState.POSSIBLE)
     return Fitted(fitted, context, inputs)
 
 

@@ -66,7 +66,7 @@ def import_run(
     given_columns = {role: column for role, column in column_options.items() if column}
     with collecting_warnings() as warnings:
         factory = context.factory(seed, data)
-        trial = load_trial(data, factory, trains=False)
+        trial = load_trial(data, factory, load_train=False)
         test = trial.test
         parser = LabelParser(test.classes, [several(positive), several(neutral), several(contradiction)])
         submission = read_predictions(path, test.layout, given_columns, corpus_column_names(factory, "label"), parser)

@@ -1,7 +1,8 @@
 """The one way to a fitted system, whether it starts as a system, a stored run or a saved folder.
 
-There are two steps, so that a command can check its other inputs before it pays for training: `plan_for` finds the
-parts and the training side, and `Plan.fit` gives the `FittedSystem`.
+There are two steps, so that a command can check its other inputs before it pays for training. First it makes a `Plan`:
+with `plan_for`, or with `Plan.of_side` where it has read the training side along with a test side. Then `Plan.fit`
+gives the `FittedSystem`.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import Any
 from attrs import evolve, frozen
 
 from rteframe._api.restoring import check_refittable, restore_pipeline
+from rteframe._api.tuning import check_tuned
 from rteframe._api.workspace import Context
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, warn
@@ -20,20 +22,20 @@ from rteframe._data.overlap import SideHashes
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._data.side_summary import SideSummary
-from rteframe._data.training import load_training, training_name, training_reader
+from rteframe._data.training import has_explicit_training, load_training, training_name, training_reader
 from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
 from rteframe._store.record import Record
 from rteframe._systems.deciders import DEFAULT_DECIDER
 from rteframe._systems.failures import training_notes
 from rteframe._systems.fitted_system import FittedSystem
-from rteframe._systems.fitting import Saving, announce_fits, fit, fit_scorers
+from rteframe._systems.fitting import KeepState, announce_fits, fit, fit_scorers
 from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.retrieval import select
 from rteframe._systems.system import as_system
 
-_PROBABILITY_CUT = f"{DEFAULT_DECIDER}:value=0.5"
+_PROBABILITY_THRESHOLD = f"{DEFAULT_DECIDER}:value=0.5"
 
 
 @frozen(eq=False)
@@ -65,16 +67,16 @@ class Plan:
         name = self.training_name or self.train.name
         return selection, f"{name}, as retrieved," if len(selection) < len(self.train) else name
 
-    def fit(self, runtime: Runtime, saving: Saving = Saving.NEVER, folds: int = 0) -> FittedSystem:
-        """`folds` is the number of further fits that the caller will make."""
+    def fit(self, runtime: Runtime, keep_state: KeepState = KeepState.NEVER, folds: int = 0) -> FittedSystem:
+        """Fit the scorers and the decider, unless that is done. `folds` is how many more fits the caller will make."""
         if self.fitted:
             return self.fitted
         training, name = self.training(runtime) if self.train and self.pipeline.learns else (None, "")
         announce_fits(self.pipeline, 1 + folds)
-        fitted = fit(self.pipeline, training, runtime, name, saving)
+        fitted = fit(self.pipeline, training, runtime, name, keep_state)
         if self.train is None:
             return fitted
-        hashes = SideHashes.of(self.train) if saving is not Saving.NEVER else None
+        hashes = SideHashes.of(self.train) if keep_state is not KeepState.NEVER else None
         origin = Origin(task=self.train.task, train=SideSummary.of(self.train), reader=self.reader, hashes=hashes)
         return evolve(fitted, origin=origin)
 
@@ -82,7 +84,7 @@ class Plan:
         """A system that only scores. With no training side, its scorers learn from the pairs that they will score."""
         return fit_scorers(self.pipeline, self.training(runtime)[0] if self.train else own_pairs, runtime)
 
-    def fit_and_warn(self, runtime: Runtime, saving: Saving = Saving.NEVER) -> FittedSystem:
+    def fit_and_warn(self, runtime: Runtime, keep_state: KeepState = KeepState.NEVER) -> FittedSystem:
         """For a command that stores no run, and so has nowhere else to put the notes on its training."""
         if self.train:
             for note in dict.fromkeys(self.train.notes):
@@ -90,23 +92,28 @@ class Plan:
             if self.train.unlabelled:
                 pairs = counted(self.train.unlabelled, "unlabelled pair")
                 warn(f"{pairs} of {self.train.name} take no part in training.")
-        fitted = self.fit(runtime, saving)
+        fitted = self.fit(runtime, keep_state)
         for note in training_notes(len(runtime.account.failed_pairs)):
             warn(note)
         return fitted
 
 
-def gives_training(data: Data) -> bool:
-    return data.name is not None or data.train is not None
-
-
-def without_training(system: Any, pipeline: Pipeline) -> Pipeline:
-    """The pipeline of a system that was given no training data. A probability needs none: it is cut at 0.5."""
+def with_probability_threshold(system: Any, pipeline: Pipeline) -> Pipeline:
+    """For a system that has no training data: a lone probability gets the threshold 0.5. Any other is unchanged."""
     scorer, *others = pipeline.scorers
     has_plain_threshold = pipeline.decider.label == DEFAULT_DECIDER and pipeline.factory.metric is None
     if others or scorer.learns or not (pipeline.learns and has_plain_threshold and scorer.tags.gives_probabilities):
         return pipeline
-    return assemble(evolve(as_system(system), decider=_PROBABILITY_CUT), pipeline.factory)
+    return assemble(evolve(as_system(system), decider=_PROBABILITY_THRESHOLD), pipeline.factory)
+
+
+def new_pipeline(
+    system: Any, context: Context, data: Data, seed: int, metric: str | None, has_training: bool
+) -> Pipeline:
+    """Find the parts of a system that has not been fitted yet."""
+    pipeline = assemble(system, context.factory(seed, data, metric=metric))
+    check_tuned(pipeline, metric, context)
+    return pipeline if has_training else with_probability_threshold(system, pipeline)
 
 
 def plan_for(
@@ -129,19 +136,17 @@ def plan_for(
     if isinstance(source, Record):
         return _plan_of_run(source, context, overrides)
     data = data or Data()
-    pipeline = assemble(source, context.factory(seed, data, metric=metric))
-    if not gives_training(data):
-        pipeline = without_training(source, pipeline)
+    pipeline = new_pipeline(source, context, data, seed, metric, has_explicit_training(data))
     if not pipeline.learns:
         return Plan(pipeline)
-    if not gives_training(data):
+    if not has_explicit_training(data):
         raise _no_training_data(pipeline)
     return Plan.of_side(pipeline, data, load_training(data, pipeline.factory))
 
 
 def plan_scorers(pipeline: Pipeline, data: Data) -> Plan:
     """For a command that wants only scores, and so needs training data only where a scorer learns from labels."""
-    if gives_training(data) and any(part.learns for part in pipeline.scorers):
+    if has_explicit_training(data) and any(part.learns for part in pipeline.scorers):
         return Plan(pipeline, load_training(data, pipeline.factory))
     for part in pipeline.scorers:
         if part.wants_labels:
@@ -157,7 +162,7 @@ def _no_training_data(pipeline: Pipeline) -> InputError:
         "(--fitted FOLDER), a stored run (--run NAME), or training data (--train PATH or --data NAME)."
     )
     if not learners:
-        message += " A lone scorer can also be given a fixed cut, as in --decider threshold:value=0.5."
+        message += " A lone scorer can also be given a fixed threshold, as in --decider threshold:value=0.5."
     return InputError(message)
 
 

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-from rteframe._api.fitted import Fitted, system_of
+from rteframe._api.fitted import Fitted, unwrap_fitted
 from rteframe._api.jobs import job
 from rteframe._api.labelling import label
 from rteframe._api.new_data import check_settings
-from rteframe._api.plans import gives_training, plan_for
+from rteframe._api.plans import plan_for
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._data.options import Data, as_data
+from rteframe._data.training import has_explicit_training
 from rteframe._parts.overrides import Overrides
 from rteframe._reports.pairs.predictions import Predictions
 from rteframe._reports.runs.run import Run
@@ -19,13 +20,13 @@ from rteframe._systems.system import several
 
 
 def _check_arguments(system: Any, data: Data, has_run: bool, options: Sequence[str]) -> None:
-    if has_run and (system is not None or gives_training(data)):
+    if has_run and (system is not None or has_explicit_training(data)):
         raise InputError("--run names the system and its training data, so give neither of those beside it.")
-    if isinstance(system, Fitted) and gives_training(data):
+    if isinstance(system, Fitted) and has_explicit_training(data):
         raise InputError("a fitted system has learned already, so give neither --train nor --data beside it.")
     if options and not has_run:
         raise InputError("options= is for the parts of a stored run. Give them in the system's specs, or to load().")
-    if data.limit is not None and not gives_training(data):
+    if data.limit is not None and not has_explicit_training(data):
         raise InputError("--limit samples the training side, and none is named. predict labels every pair of its file.")
 
 
@@ -53,7 +54,7 @@ def predict(
     if stored:
         system = stored.record
     elif isinstance(system, Fitted):
-        system, lock = system_of(system)
+        system, lock = unwrap_fitted(system)
     plan = plan_for(system, context, data, seed=seed, overrides=Overrides(several(options)))
     if stored or plan.fitted:
         check_settings(data, seed, plan.pipeline)

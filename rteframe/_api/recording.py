@@ -58,7 +58,7 @@ class SystemFacts:
 
     @classmethod
     def of(cls, pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None = None) -> SystemFacts:
-        """Take them before the work, which can change an object that was passed in.
+        """Describe the system. Call this before fitting, which can change an object that was passed in.
 
         `fitted` is given where the run only tests a system that was fitted before.
         """
@@ -81,7 +81,7 @@ class SystemFacts:
 
 
 @frozen(kw_only=True)
-class Work:
+class RunCost:
     """What a run took. `Record` describes the fields."""
 
     seconds: float
@@ -154,26 +154,29 @@ def record_of_system(
     system: SystemFacts,
     trial: Trial,
     decisions: Decisions,
-    work: Work,
+    cost: RunCost,
     *,
     decider: dict[str, Any],
     retrieved: bool,
     notes: Sequence[str],
     warnings: Sequence[str],
 ) -> Record:
-    """`decider` is the decider's summary, and `retrieved` says whether a retriever chose the pairs."""
+    """Measure a system's decisions, and make the run's record.
+
+    `decider` is the decider's summary, and `retrieved` says whether a retriever chose the pairs.
+    """
     return evolve(
         _record(system, trial, decisions, notes, warnings),
         retriever=_retrieved_shares(decisions) if retrieved else None,
         features=list(decisions.columns),
         decider=decider,
-        fold_deciders=work.fold_deciders,
+        fold_deciders=cost.fold_deciders,
         precision_interval=precision_interval(decisions) if "target_precision" in decider else None,
-        seconds=work.seconds,
-        from_cache=work.from_cache,
-        untimed_scores=work.untimed_scores,
-        usage=work.usage,
-        failed_in_training=work.failed_in_training,
+        seconds=cost.seconds,
+        from_cache=cost.from_cache,
+        untimed_scores=cost.untimed_scores,
+        usage=cost.usage,
+        failed_in_training=cost.failed_in_training,
     )
 
 
@@ -290,7 +293,7 @@ def precision_interval(decisions: Decisions) -> list[float] | None:
         return None
     low, high = exact_interval(hits, hits + false_alarms)
     answers = Answers.of(decisions, confidences=False)
-    if answers.units < answers.pairs:
+    if answers.cluster_count < answers.pairs:
         over_clusters = STANDARD["precision"].estimate(answers).interval
         if over_clusters:
             return [min(low, over_clusters[0]), max(high, over_clusters[1])]

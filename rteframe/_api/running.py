@@ -7,22 +7,21 @@ from typing import Any
 from attrs import evolve
 
 from rteframe._api.evaluation import evaluate, trial_for
-from rteframe._api.fitted import Fitted, system_of
+from rteframe._api.fitted import Fitted, unwrap_fitted
 from rteframe._api.jobs import job
 from rteframe._api.new_data import check_settings, choose_reader, rereadable
-from rteframe._api.plans import Plan, without_training
-from rteframe._api.tuning import check_tuned
-from rteframe._api.workspace import Context, Workspace, context_of
+from rteframe._api.plans import Plan, new_pipeline
+from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import collecting_warnings
 from rteframe._data.options import Data, as_data
-from rteframe._data.training import names_training
+from rteframe._data.training import has_training_or_default
 from rteframe._data.trial import Trial, load_trial
 from rteframe._reports.runs.run import Run
 from rteframe._store.result import NewRun
 from rteframe._systems.fitted_system import FittedSystem
-from rteframe._systems.fitting import Saving
-from rteframe._systems.pipeline import Pipeline, assemble
+from rteframe._systems.fitting import KeepState
+from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.system import as_system
 
 
@@ -35,18 +34,12 @@ def _trial_of_fitted(fitted: FittedSystem, data: Data, seed: int) -> Trial:
     with collecting_warnings() as warnings:
         reader = choose_reader(data.test, data, Plan.of_fitted(fitted), needs_labels=True)
         data = evolve(data, classes=pipeline.factory.classes, language=pipeline.factory.language, test_reader=reader)
-        trial = load_trial(data, pipeline.factory, trains=False)
+        trial = load_trial(data, pipeline.factory, load_train=False)
     if origin.task not in (None, trial.test.task):
         raise InputError(
             f"{pipeline.name} was fitted on {origin.task} data, and {trial.test.name} is {trial.test.task} data."
         )
     return evolve(trial, trained_on=origin.train, warnings=warnings)
-
-
-def _new_pipeline(system: Any, data: Data, context: Context, seed: int, metric: str | None) -> Pipeline:
-    pipeline = assemble(system, context.factory(seed, data, metric=metric))
-    check_tuned(pipeline, metric, context)
-    return pipeline if names_training(data) else without_training(system, pipeline)
 
 
 def _check_saveable(pipeline: Pipeline, folder: Path | None) -> None:
@@ -83,19 +76,19 @@ def run(
     if isinstance(system, Fitted):
         if metric is not None:
             raise InputError("a fitted system tunes nothing. Give --metric to leaderboard or compare instead.")
-        fitted, lock = system_of(system)
+        fitted, lock = unwrap_fitted(system)
         pipeline = evolve(fitted.pipeline, name=name or fitted.pipeline.name)
         _check_saveable(pipeline, folder)
         trial = _trial_of_fitted(fitted, data, seed)
         plan = evolve(Plan.of_fitted(fitted), pipeline=pipeline)
     else:
         system = evolve(as_system(system), name=name) if name else system
-        pipeline = _new_pipeline(system, data, context, seed, metric)
+        pipeline = new_pipeline(system, context, data, seed, metric, has_training_or_default(data))
         _check_saveable(pipeline, folder)
         trial = trial_for(data, pipeline.factory, pipeline.learns)
         plan = Plan.of_side(pipeline, data, trial.train)
     with context.runtime(skip_failed) as runtime, lock:
-        evaluation = evaluate(plan, trial, runtime, Saving.REQUIRED if folder else Saving.NEVER)
+        evaluation = evaluate(plan, trial, runtime, KeepState.REQUIRED if folder else KeepState.NEVER)
 
     result = NewRun(evaluation.record, evaluation.decisions)
     if save:

@@ -18,9 +18,9 @@ from rteframe._parts.overrides import Overrides
 from rteframe._parts.part import Part
 from rteframe._store.saved import check_destination, current_states, read_saved, write_saved
 from rteframe._systems.fitted_system import FittedSystem
-from rteframe._systems.learning import assembled
 from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline
+from rteframe._systems.scorer_fitting import with_inner_scorers
 from rteframe._systems.scoring import FittedScorer
 from rteframe._systems.state import every_scorer, restore, saveable
 from rteframe._systems.state_codec import State
@@ -90,7 +90,7 @@ def save(fitted: FittedSystem, folder: Path) -> None:
         "stamps": [member.identity.stamp for member in pipeline.members],
         "origin": _origin_as_json(origin),
         "state_hash": fitted.state_hash,
-        "learned": [scorer.learned for scorer in scorers],
+        "learned": [scorer.training_key for scorer in scorers],
         "states": [state.value for state in states],
     }
     arrays = _owned(_HASHES, origin.hashes._asdict()) if origin.hashes else {}
@@ -101,9 +101,9 @@ def save(fitted: FittedSystem, folder: Path) -> None:
 
 def _restored_scorer(part: Part, saved: Iterator[tuple[str | None, State]]) -> FittedScorer:
     """`saved` gives each scorer's turn before those of the scorers that it holds."""
-    learned, state = next(saved)
-    held = {name: _restored_scorer(inner, saved) for name, inner in part.inner_scorers.items()}
-    scorer = assembled(part, held, learned)
+    training_key, state = next(saved)
+    inner_scorers = {name: _restored_scorer(inner, saved) for name, inner in part.inner_scorers.items()}
+    scorer = with_inner_scorers(part, inner_scorers, training_key)
     restore(part, scorer.instance, state)
     return evolve(scorer, state=state)
 

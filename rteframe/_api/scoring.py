@@ -3,7 +3,7 @@
 from typing import Any
 
 from rteframe._api.jobs import job
-from rteframe._api.plans import gives_training, plan_scorers
+from rteframe._api.plans import plan_scorers
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, warn
@@ -13,6 +13,7 @@ from rteframe._data.reading import read_source
 from rteframe._data.selection import Selection
 from rteframe._data.sources import reader_of
 from rteframe._data.splits import sample
+from rteframe._data.training import has_explicit_training
 from rteframe._reports.pairs.scores import Scores
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.failures import failed_rows
@@ -46,7 +47,7 @@ def score(
     context, data = context_of(workspace), as_data(data)
     pipeline = assemble(system, context.factory(seed, data))
     side = read_source(source, reader_of(data, "test"), pipeline.factory, needs_labels=False)
-    if not gives_training(data):  # With a training side, the limit is for that.
+    if not has_explicit_training(data):  # With a training side, the limit is for that.
         side = sample(side, data.limit, seed)
     plan = plan_scorers(pipeline, data)
     with context.runtime(skip_failed) as runtime:

@@ -8,7 +8,7 @@ import numpy as np
 from attrs import evolve
 
 from rteframe._api.jobs import job
-from rteframe._api.plans import gives_training, plan_scorers
+from rteframe._api.plans import plan_scorers
 from rteframe._api.scoring import features_of
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.arrays import Bools, Floats, Ints
@@ -21,6 +21,7 @@ from rteframe._data.options import Data, as_data
 from rteframe._data.records import Topic
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
+from rteframe._data.training import has_explicit_training
 from rteframe._parts.factory import Factory
 from rteframe._parts.spec import spec
 from rteframe._reports.pairs.marking import Marker
@@ -120,7 +121,7 @@ def search(
     side = side_of(Dataset.from_topics([Topic("collection", texts, asked)]))
     layout, itself = side.layout, queries is None
     # Weights from a training side give scores that the index does not know.
-    least = min(min_score, 1) if min_score and min_score > 0 and not gives_training(data) else 0
+    least = min(min_score, 1) if min_score and min_score > 0 and not has_explicit_training(data) else 0
     depth = top * _MUTUAL_DEPTH if mutual else top
     if itself:  # Each text's best match is itself, which is dropped.
         depth += 1

@@ -16,7 +16,7 @@ from rteframe._api.comparing import board_of
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.experiment import Experiment, read_experiment
 from rteframe._api.jobs import job
-from rteframe._api.plans import Plan, without_training
+from rteframe._api.plans import Plan, with_probability_threshold
 from rteframe._api.recording import system_key
 from rteframe._api.reuse import ReusableRuns, planned_id
 from rteframe._api.slicing import Breakdown
@@ -30,7 +30,7 @@ from rteframe._data.decisions import Decisions
 from rteframe._data.options import Data, as_data
 from rteframe._data.reading import is_path
 from rteframe._data.sources import benchmark_name
-from rteframe._data.training import names_training
+from rteframe._data.training import has_training_or_default
 from rteframe._data.trial import Trial
 from rteframe._parts.factory import Factory
 from rteframe._reports.board.leaderboard import Leaderboard
@@ -112,8 +112,8 @@ class _Sweep:
         for number, system in enumerate(systems, 1):
             try:
                 pipeline = assemble(system, factory)
-                if not names_training(data):
-                    pipeline = without_training(system, pipeline)
+                if not has_training_or_default(data):
+                    pipeline = with_probability_threshold(system, pipeline)
                 pipeline.signature  # noqa: B018 - A missing model shows here.
                 yield pipeline
             except RteframeError as error:

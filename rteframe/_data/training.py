@@ -17,7 +17,13 @@ from rteframe._data.units import has_units, with_units
 from rteframe._parts.factory import Factory
 
 
-def names_training(data: Data) -> bool:
+def has_explicit_training(data: Data) -> bool:
+    """Whether the user named a training side."""
+    return data.name is not None or data.train is not None
+
+
+def has_training_or_default(data: Data) -> bool:
+    """The same; but where no data at all is named, the demonstration's training side counts."""
     return data.train is not None or benchmark_name(data) is not None
 
 

@@ -85,14 +85,17 @@ class Trial:
         return overlap_warning(SideHashes.of(self.train), self.test)
 
 
-def load_trial(data: Data, factory: Factory, trains: bool = True, learns: bool = True) -> Trial:
-    """Without `trains`, no training side is read. Without `learns`, it only gives the baseline."""
+def load_trial(data: Data, factory: Factory, load_train: bool = True, learns: bool = True) -> Trial:
+    """Read both sides, or without `load_train` only the test side.
+
+    `learns` says whether some system will learn from the data. Only then can leaving a topic out leak.
+    """
     with collecting_warnings() as warnings:
         train: Side | None = None
         if data.cv:
             train = test = _load_for_folds(data, factory, learns)
         else:
-            if trains:
+            if load_train:
                 train = load_training(data, factory, needs_units=False)
             test = _load_test(data, factory)
     if train is not None and train.task != test.task:

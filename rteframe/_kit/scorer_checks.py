@@ -16,8 +16,8 @@ from rteframe._kit.suite import CheckFailedError, CheckWarningError, Suite
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.evidence import claim_scores, claims_of, every_claim, pair_rows
-from rteframe._systems.learning import assembled, fit_scorer
 from rteframe._systems.scorer_calls import call_scorer, shape_batch
+from rteframe._systems.scorer_fitting import fit_scorer, with_inner_scorers
 from rteframe._systems.scoring import FittedScorer
 
 _RELATIVE_TOLERANCE = 1e-9
@@ -44,7 +44,7 @@ class ScorerChecks(Suite):
     def _new(self) -> Any:
         """An instance that has learned nothing, though its inner scorers have."""
         inner = {name: fit_scorer(part, self._ordinary, Runtime()) for name, part in self.part.inner_scorers.items()}
-        return assembled(self.part, inner).instance if inner else self.part.create()
+        return with_inner_scorers(self.part, inner).instance if inner else self.part.create()
 
     def _fit(self, instance: Any, selection: Selection) -> Any:
         if self.part.has_fit:

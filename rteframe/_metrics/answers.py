@@ -32,7 +32,7 @@ class Answers:
 
     task: Task
     hypothesis: Ints
-    # For each of the side's hypotheses, its cluster: the independent unit that is resampled.
+    # For each of the side's hypotheses, its cluster. Clusters are independent, and are what is resampled.
     clusters: Ints
     # Class indexes.
     gold: Ints
@@ -83,42 +83,42 @@ class Answers:
         return evolve(self, predicted=np.full_like(self.predicted, answer))
 
     @cached_property
-    def unit(self) -> Ints:
+    def cluster(self) -> Ints:
         """Each row's cluster."""
         return self.clusters[self.hypothesis]
 
     @property
-    def own_unit(self) -> Ints:
+    def unit(self) -> Ints:
         """Each row's unit as the user gave it; without any, its cluster."""
-        return self.unit if self.given_units is None else self.given_units[self.hypothesis]
+        return self.cluster if self.given_units is None else self.given_units[self.hypothesis]
 
     @property
     def pairs(self) -> int:
         return int(self.weight.sum())
 
     @property
-    def units(self) -> int:
-        return _count_distinct(self.unit)
+    def cluster_count(self) -> int:
+        return _count_distinct(self.cluster)
 
     @property
-    def units_of_rarest_class(self) -> int:
-        """Where no unit is wrong, it is the rarest class that leaves most doubt."""
+    def clusters_of_rarest_class(self) -> int:
+        """Where no cluster is wrong, it is the rarest class that leaves most doubt."""
         classes, _ = compact(self.gold)
-        return min((_count_distinct(self.unit[self.gold == each]) for each in classes), default=0)
+        return min((_count_distinct(self.cluster[self.gold == each]) for each in classes), default=0)
 
 
-def units_of(decisions: Decisions) -> str:
+def describe_clusters(decisions: Decisions) -> str:
     """What is resampled, in words, as in `80 texts`."""
     side = decisions.side
     answers = Answers.of(decisions, confidences=False)
     if joins_texts(side):
-        are_given = side.units is not None and answers.units == _count_distinct(answers.own_unit)
-        return counted(answers.units, "unit" if are_given else "cluster")
+        are_given = side.units is not None and answers.cluster_count == _count_distinct(answers.unit)
+        return counted(answers.cluster_count, "unit" if are_given else "cluster")
     if side.task == "pairs":
-        return counted(answers.units, "pair" if answers.units == answers.pairs else "text")
+        return counted(answers.cluster_count, "pair" if answers.cluster_count == answers.pairs else "text")
     if len(side.groups) > 1:
-        return counted(answers.units, "topic")
-    return counted(answers.units, "hypothesis", "hypotheses")
+        return counted(answers.cluster_count, "topic")
+    return counted(answers.cluster_count, "hypothesis", "hypotheses")
 
 
 def _on(

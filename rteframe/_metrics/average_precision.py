@@ -128,9 +128,9 @@ class AveragePrecisionMetric(FunctionMetric):
         sums = _sums_over_hypotheses(answers, answers.clusters)
         return FromSums(
             value=none_if_undefined(float(_mean(sums.sum(axis=0)))),
-            units=len(sums),
+            clusters=len(sums),
             pairs=answers.pairs,
-            trials=answers.units_of_rarest_class,
+            trials=answers.clusters_of_rarest_class,
             bounds=self.bounds,
             sums=sums,
             statistic=_mean,

@@ -15,7 +15,7 @@ from rteframe._metrics.intervals import Interval
 from rteframe._metrics.resampling import TOLERANCE, Statistic
 
 # Beyond this many, the jackknife gives a variance as well as the bootstrap does, and far sooner.
-_MANY_UNITS = 200
+_MANY_CLUSTERS = 200
 
 
 @frozen(slots=False, eq=False, kw_only=True)
@@ -24,14 +24,14 @@ class Estimate:
 
     # None where the metric is undefined. It then has no interval, and differs significantly from nothing.
     value: float | None
-    units: int
+    clusters: int
     pairs: int
-    # How many units an exact interval can rest on.
+    # How many clusters an exact interval can rest on.
     trials: int
     bounds: Interval | None
     # What stands in for bounds that are not declared, as long as the draws keep within it.
     extremes: Interval | None = None
-    # Whether the value is the share of successes among the trials, with no unit holding more than one.
+    # Whether the value is the share of successes among the trials, with no cluster holding more than one.
     is_binomial: bool = False
 
     def p_value(self, other: Any) -> float:
@@ -39,15 +39,15 @@ class Estimate:
         raise NotImplementedError
 
     def _draws(self) -> Floats:
-        """The value in each bootstrap draw of the units."""
+        """The value in each bootstrap draw of the clusters."""
         raise NotImplementedError
 
     def _paired_draws(self, other: Any) -> Floats:
         """This value less the other, in each bootstrap draw."""
         raise NotImplementedError
 
-    def _differing_units(self, other: Any) -> int:
-        return self.units
+    def _differing_clusters(self, other: Any) -> int:
+        return self.clusters
 
     def settled(self) -> Estimate:
         """The same, holding nothing of the pairs, so that many runs' estimates fit in memory."""
@@ -55,24 +55,24 @@ class Estimate:
 
     @property
     def varies(self) -> bool:
-        """Whether other draws of the units give other values."""
+        """Whether other draws of the clusters give other values."""
         return self._variance > 0
 
     @cached_property
     def interval(self) -> Interval | None:
-        """At 95%. None where there is only one unit, or the units all agree and the metric has no bounds."""
-        if self.value is None or self.units < 2:
+        """At 95%. None where there is only one cluster, or the clusters all agree and the metric has no bounds."""
+        if self.value is None or self.clusters < 2:
             return None
         if self.is_binomial:
             return intervals.exact_interval(round(self.value * self.trials), self.trials)
         if self._range is None:
-            return intervals.percentile_interval(self.value, self._draws(), self.units)
-        sample = intervals.Sample(self.units, self.pairs, self.trials)
+            return intervals.percentile_interval(self.value, self._draws(), self.clusters)
+        sample = intervals.Sample(self.clusters, self.pairs, self.trials)
         return intervals.bounded_interval(self.value, self._variance, self._range, sample)
 
     def difference_interval(self, other: Estimate) -> Interval | None:
         """For this value less the other. It leaves out 0 exactly where `p_value` is significant."""
-        if self.value is None or other.value is None or self.units < 2:
+        if self.value is None or other.value is None or self.clusters < 2:
             return None
         difference = self.value - other.value
         interval = self._difference_interval(other, difference)
@@ -83,13 +83,13 @@ class Estimate:
     def _difference_interval(self, other: Estimate, difference: float) -> Interval | None:
         draws = self._paired_draws(other)
         if self._range is None:
-            return intervals.percentile_interval(difference, draws, self.units)
+            return intervals.percentile_interval(difference, draws, self.clusters)
         width = self._range[1] - self._range[0]
         variance = _variance_of(draws)
-        sample = intervals.Sample(self.units, self.pairs, min(self.trials, other.trials))
+        sample = intervals.Sample(self.clusters, self.pairs, min(self.trials, other.trials))
         if variance == 0:
             return intervals.unanimous_interval(difference, (-width, width), sample.trials)
-        return intervals.difference_interval(difference, variance, width, sample, self._differing_units(other))
+        return intervals.difference_interval(difference, variance, width, sample, self._differing_clusters(other))
 
     @cached_property
     def _variance(self) -> float:
@@ -110,10 +110,10 @@ class Estimate:
 class FromSums(Estimate):
     """An estimate of a function of sums, which is resampled without going back to the pairs."""
 
-    # A row for each unit.
+    # A row for each cluster.
     sums: Any
     statistic: Statistic
-    # For accuracy, each unit's number of right answers, which allows an exact test.
+    # For accuracy, each cluster's number of right answers, which allows an exact test.
     right_answers: Ints | None = None
 
     def p_value(self, other: FromSums) -> float:
@@ -131,12 +131,12 @@ class FromSums(Estimate):
 
         return resampling.bootstrap(np.hstack([self.sums, other.sums]), difference)
 
-    def _differing_units(self, other: FromSums) -> int:
+    def _differing_clusters(self, other: FromSums) -> int:
         return int((self.sums != other.sums).any(axis=1).sum())
 
     @cached_property
     def _variance(self) -> float:
-        if self.units > _MANY_UNITS:
+        if self.clusters > _MANY_CLUSTERS:
             return resampling.jackknife_variance(self.sums, self.statistic)
         return _variance_of(self._draws())
 
@@ -145,7 +145,7 @@ class FromSums(Estimate):
 class FromDraws(Estimate):
     """An estimate of a plain function, which is called on each draw when an interval or a test first needs that."""
 
-    # Gives the value in each of some seeded draws of the units, which are the same for every system.
+    # Gives the value in each of some seeded draws of the clusters, which are the same for every system.
     resample: Callable[[], Floats]
 
     @cached_property
@@ -155,7 +155,7 @@ class FromDraws(Estimate):
     def p_value(self, other: FromDraws) -> float:
         if self.value is None or other.value is None:
             return 1.0
-        return significance.bootstrap_p_value(self.value - other.value, self._paired_draws(other), self.units)
+        return significance.bootstrap_p_value(self.value - other.value, self._paired_draws(other), self.clusters)
 
     def settled(self) -> FromDraws:
         draws = self.draws

@@ -39,9 +39,9 @@ class FunctionMetric(BoundMetric):
     def estimate(self, answers: Answers) -> Estimate:
         return FromDraws(
             value=self.value(answers),
-            units=answers.units,
+            clusters=answers.cluster_count,
             pairs=answers.pairs,
-            trials=answers.units_of_rarest_class,
+            trials=answers.clusters_of_rarest_class,
             bounds=self.bounds,
             extremes=self._extremes(answers),
             resample=partial(self._bootstrap, answers),
@@ -87,18 +87,18 @@ class FunctionMetric(BoundMetric):
         return math.nan
 
     def _bootstrap(self, answers: Answers) -> Floats:
-        """The value in each draw of the units. The draws are seeded, and so are the same for every system."""
+        """The value in each draw of the clusters. The draws are seeded, and so are the same for every system."""
         if self.reads_confidences:
             # Sorted once here, the pairs cost a ranking metric little to sort in each draw.
             answers = answers[np.argsort(answers.confidence, kind="stable")]
         value_given = self._function_of_weights(answers)
-        units, unit_of_row = compact(answers.unit)
+        clusters, cluster_of_row = compact(answers.cluster)
         draws = min(max(_PAIRS_DRAWN // answers.pairs, _FEWEST_DRAWS), _MOST_DRAWS)
         random = np.random.default_rng(SEED)
         values = np.empty(draws)
         for draw in range(draws):
-            times_drawn = np.bincount(random.integers(len(units), size=len(units)), minlength=len(units))
-            values[draw] = value_given(times_drawn[unit_of_row] * answers.weight)
+            times_drawn = np.bincount(random.integers(len(clusters), size=len(clusters)), minlength=len(clusters))
+            values[draw] = value_given(times_drawn[cluster_of_row] * answers.weight)
         return values
 
 

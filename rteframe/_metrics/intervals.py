@@ -36,21 +36,21 @@ def exact_interval(successes: float, trials: float) -> Interval:
     return float(low), float(high)
 
 
-def unanimous_interval(value: float, bounds: Interval, units: int) -> Interval:
-    """Where all units give one value, as large a share as the exact interval allows could lie at either bound."""
-    _, unseen = exact_interval(0, units)
+def unanimous_interval(value: float, bounds: Interval, clusters: int) -> Interval:
+    """Where all clusters give one value, as large a share as the exact interval allows could lie at either bound."""
+    _, unseen = exact_interval(0, clusters)
     return value + unseen * (bounds[0] - value), value + unseen * (bounds[1] - value)
 
 
-def percentile_interval(value: float, draws: Floats, units: int) -> Interval | None:
+def percentile_interval(value: float, draws: Floats, clusters: int) -> Interval | None:
     """For a metric without bounds: the middle 95% of the draws that are defined. None where that has no width."""
     from scipy.special import ndtr, stdtrit
 
     defined = draws[~np.isnan(draws)]
     if len(defined) == 0:
         return None
-    # Plain percentiles are too narrow on few units; this widens them as Student's t would.
-    tail = ndtr(stdtrit(units - 1, LEVEL / 2) * (units / (units - 1)) ** 0.5)
+    # Plain percentiles are too narrow on few clusters; this widens them as Student's t would.
+    tail = ndtr(stdtrit(clusters - 1, LEVEL / 2) * (clusters / (clusters - 1)) ** 0.5)
     low, high = np.quantile(defined, [tail, 1 - tail]).tolist()
     if high - low <= TOLERANCE:
         return None

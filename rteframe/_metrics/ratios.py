@@ -87,12 +87,12 @@ class RatioMetric(SummedMetric):
         return values
 
     def estimate(self, answers: Answers) -> FromSums:
-        sums = self._sums(answers, answers.unit)
+        sums = self._sums(answers, answers.cluster)
         numerators, denominators = self.metric.terms(*sums.T)
         trials = int(np.count_nonzero(denominators))
         return FromSums(
             value=self._value_of_total(sums),
-            units=len(sums),
+            clusters=len(sums),
             pairs=answers.pairs,
             trials=trials,
             bounds=self.bounds,

@@ -1,6 +1,6 @@
-"""Seeded draws from sums that have a row for each independent unit: a cluster of related pairs.
+"""Seeded draws from sums that have a row for each independent cluster: a cluster of related pairs.
 
-Units with equal sums are of one kind, and are drawn together. So the cost does not grow with the number of pairs.
+Clusters with equal sums are of one kind, and are drawn together. So the cost does not grow with the number of pairs.
 """
 
 import functools
@@ -21,8 +21,8 @@ TOLERANCE = 1e-12
 
 _CELLS_AT_ONCE = 2_000_000
 _POOLS = 500
-# The draws of up to this many units are kept for the next run, a byte each.
-_FEW_UNITS = 200
+# The draws of up to this many clusters are kept for the next run, a byte each.
+_FEW_CLUSTERS = 200
 # Kept draws are cut into this many pieces, so that each fits the processor's cache.
 _PIECES = 50
 # NumPy draws a binomial of up to this many coins from one uniform number.
@@ -30,16 +30,16 @@ _COINS_FROM_ONE_UNIFORM = 60
 
 
 def bootstrap(sums: Any, statistic: Statistic) -> Floats:
-    """The statistic in each draw of the units, with replacement."""
+    """The statistic in each draw of the clusters, with replacement."""
     kinds, sizes = _kinds(sums)
-    if sizes.sum() <= _FEW_UNITS:
+    if sizes.sum() <= _FEW_CLUSTERS:
         pieces = _kept_resamplings(tuple(sizes.tolist()), DRAWS)
         return statistic(np.concatenate([piece @ kinds for piece in pieces]))
     return np.concatenate([statistic(block @ kinds) for block in _resamplings(sizes.tolist())])
 
 
 def jackknife_variance(sums: Any, statistic: Statistic) -> float:
-    """The statistic's variance, from its values with each unit left out. On many units it is the bootstrap's."""
+    """The statistic's variance, from its values with each cluster left out. On many clusters it is the bootstrap's."""
     kinds, sizes = _kinds(sums)
     values = statistic(sizes @ kinds - kinds)
     defined = ~np.isnan(values)
@@ -49,9 +49,9 @@ def jackknife_variance(sums: Any, statistic: Statistic) -> float:
 
 
 def random_half_sums(sums: Any) -> Iterator[Floats]:
-    """In each draw, the sum of the units that a fair coin chooses. The draws come in blocks."""
+    """In each draw, the sum of the clusters that a fair coin chooses. The draws come in blocks."""
     kinds, sizes = _kinds(sums)
-    if sizes.max() <= _COINS_FROM_ONE_UNIFORM and sizes.sum() <= _FEW_UNITS:
+    if sizes.max() <= _COINS_FROM_ONE_UNIFORM and sizes.sum() <= _FEW_CLUSTERS:
         yield _half_sums_from_kept_uniforms(kinds, sizes)
         return
     random = np.random.default_rng(SEED)
@@ -75,10 +75,10 @@ def _block_sizes(kinds: int) -> Iterator[int]:
 
 
 def _resamplings(sizes: Sequence[int]) -> Iterator[Ints]:
-    """How often each kind of unit is drawn, with a row for each draw."""
+    """How often each kind of cluster is drawn, with a row for each draw."""
     random = np.random.default_rng(SEED)
-    units = sum(sizes)
-    return (random.multinomial(units, np.divide(sizes, units), draws) for draws in _block_sizes(len(sizes)))
+    clusters = sum(sizes)
+    return (random.multinomial(clusters, np.divide(sizes, clusters), draws) for draws in _block_sizes(len(sizes)))
 
 
 @functools.lru_cache(32)
@@ -89,18 +89,18 @@ def _kept_resamplings(sizes: tuple[int, ...], draws: int) -> Any:
 
 @functools.lru_cache(1)
 def _kept_uniforms(draws: int) -> Floats:
-    return np.random.default_rng(SEED).random(_FEW_UNITS * draws)
+    return np.random.default_rng(SEED).random(_FEW_CLUSTERS * draws)
 
 
 def _half_sums_from_kept_uniforms(kinds: Floats, sizes: Ints) -> Floats:
     """The same draws as NumPy's binomial gives, made from uniform numbers that all of a board's tests share.
 
-    A kind's nth unit is chosen where the uniform number lies above the nth step of the binomial's distribution.
+    A kind's nth cluster is chosen where the uniform number lies above the nth step of the binomial's distribution.
     """
     from scipy.special import bdtr
 
-    kind_of_unit = np.repeat(np.arange(len(kinds)), sizes)
-    steps = bdtr(ranges(np.zeros_like(sizes), sizes), sizes[kind_of_unit], 0.5)
+    kind_of_cluster = np.repeat(np.arange(len(kinds)), sizes)
+    steps = bdtr(ranges(np.zeros_like(sizes), sizes), sizes[kind_of_cluster], 0.5)
     uniforms = _kept_uniforms(DRAWS)[: DRAWS * len(kinds)].reshape(_PIECES, -1, len(kinds))
-    units = kinds[kind_of_unit]
-    return np.concatenate([(piece.take(kind_of_unit, axis=1) > steps) @ units for piece in uniforms])
+    clusters = kinds[kind_of_cluster]
+    return np.concatenate([(piece.take(kind_of_cluster, axis=1) > steps) @ clusters for piece in uniforms])

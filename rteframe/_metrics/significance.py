@@ -1,4 +1,4 @@
-"""Paired tests of two systems on the same units, and Holm's correction for making several."""
+"""Paired tests of two systems on the same clusters, and Holm's correction for making several."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,8 +10,8 @@ from rteframe._metrics import resampling
 from rteframe._metrics.resampling import TOLERANCE, Statistic
 
 LEVEL = 0.05
-# With up to this many units on which the systems differ, the permutation test tries every swap.
-_ENUMERATED_UNITS = 13
+# With up to this many clusters on which the systems differ, the permutation test tries every swap.
+_ENUMERATED_CLUSTERS = 13
 
 
 def exact_sign_flip(gains: Ints) -> float:
@@ -44,7 +44,7 @@ def _chances_of_totals(sizes: Ints) -> Floats:
 
 
 def permutation_p_value(first: Any, second: Any, statistic: Statistic) -> float:
-    """Two-sided: how often swapping the systems' answers, unit by unit, gives a difference this large."""
+    """Two-sided: how often swapping the systems' answers, cluster by cluster, gives a difference this large."""
     gaps = (second - first)[(first != second).any(axis=1)]
     if len(gaps) == 0:
         return 1.0
@@ -60,7 +60,7 @@ def permutation_p_value(first: Any, second: Any, statistic: Statistic) -> float:
         # An undefined difference counts against significance.
         return int((~(drawn < observed)).sum())
 
-    if len(gaps) <= _ENUMERATED_UNITS:
+    if len(gaps) <= _ENUMERATED_CLUSTERS:
         swaps = (np.arange(2 ** len(gaps))[:, None] >> np.arange(len(gaps))) & 1
         return count_as_large(differences(swaps @ gaps)) / len(swaps)
     drawn = np.concatenate([differences(moved) for moved in resampling.random_half_sums(gaps)])
@@ -72,7 +72,7 @@ def permutation_p_value(first: Any, second: Any, statistic: Statistic) -> float:
     return float(min(1 / (1 + len(drawn)), max(tail, 2 * 0.5 ** len(gaps))))
 
 
-def bootstrap_p_value(difference: float, draws: Floats, units: int) -> float:
+def bootstrap_p_value(difference: float, draws: Floats, clusters: int) -> float:
     """Student's t for a difference, with the standard error of its paired draws.
 
     Two systems' confidences have different scales, so they cannot be swapped as decisions can.
@@ -80,11 +80,11 @@ def bootstrap_p_value(difference: float, draws: Floats, units: int) -> float:
     from scipy.special import stdtr
 
     draws = draws[~np.isnan(draws)]
-    if abs(difference) <= TOLERANCE or units < 2 or len(draws) < 2:
+    if abs(difference) <= TOLERANCE or clusters < 2 or len(draws) < 2:
         return 1.0
-    error = max(draws.std(ddof=1) * (units / (units - 1)) ** 0.5, TOLERANCE)
-    # Units cannot say more than by all agreeing.
-    return max(2 * float(stdtr(units - 1, -abs(difference) / error)), 2 * 0.5**units)
+    error = max(draws.std(ddof=1) * (clusters / (clusters - 1)) ** 0.5, TOLERANCE)
+    # Clusters cannot say more than by all agreeing.
+    return max(2 * float(stdtr(clusters - 1, -abs(difference) / error)), 2 * 0.5**clusters)
 
 
 def holm(p_values: Sequence[float], family_size: int | None = None) -> list[float]:

@@ -1,7 +1,7 @@
 """Metrics that are a function of sums, such as accuracy or the Brier score.
 
 The plugin's `statistics` gives some numbers for each pair, and its `value` turns their sums into the figure. So
-resampling needs only each unit's sums. A metric of whole units, such as consistency, also has `unit_statistics`,
+resampling needs only each cluster's sums. A metric of whole units, such as consistency, also has `unit_statistics`,
 which turns each unit's sums into the statistics that are then added up.
 """
 
@@ -31,12 +31,12 @@ class SummedMetric(BoundMetric):
         return self.values(self._sums(answers, segments[answers.hypothesis]))
 
     def estimate(self, answers: Answers) -> FromSums:
-        sums = self._sums(answers, answers.unit)
+        sums = self._sums(answers, answers.cluster)
         return FromSums(
             value=self._value_of_total(sums),
-            units=len(sums),
+            clusters=len(sums),
             pairs=answers.pairs,
-            trials=answers.units_of_rarest_class,
+            trials=answers.clusters_of_rarest_class,
             bounds=self.bounds,
             extremes=self._extremes(answers),
             sums=sums,
@@ -121,7 +121,7 @@ class SummedMetric(BoundMetric):
 
     def _sums_over_units(self, answers: Answers, row_segments: Ints) -> Any:
         """A unit that reaches into several segments counts in each, with the pairs that it has there."""
-        unit = answers.own_unit
+        unit = answers.unit
         unit_count = int(unit.max()) + 1
         pieces, piece_of_row = np.unique(row_segments.astype(np.int64) * unit_count + unit, return_inverse=True)
         piece_sums = self._sums_over_pairs(answers, piece_of_row)

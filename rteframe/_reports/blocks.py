@@ -34,7 +34,7 @@ class Marked:
 
 
 @frozen
-class Figure:
+class NumberCell:
     """A result, with the room that it needs to stay in line with those around it."""
 
     value: str
@@ -64,7 +64,7 @@ class Bar:
         return self.text
 
 
-Cell: TypeAlias = str | Marked | Figure | Bar
+Cell: TypeAlias = str | Marked | NumberCell | Bar
 
 
 @frozen
@@ -86,7 +86,7 @@ class Sheet:
         """How many columns name a row: the first, with any words that follow a rank or a name."""
         if 1 not in self.prose:
             return 1
-        is_ranking = any(isinstance(cell, Figure) for row in self.rows[:1] for cell in row)
+        is_ranking = any(isinstance(cell, NumberCell) for row in self.rows[:1] for cell in row)
         if is_ranking:
             return next(place for place in range(1, len(self.header)) if place not in self.prose)
         return 1 if 0 in self.prose else 2
@@ -116,7 +116,7 @@ def figure_column(
     others: Sequence[float | None] = (),
     marks: Sequence[bool] | None = None,
     align: bool = True,
-) -> list[Figure]:
+) -> list[NumberCell]:
     """Rival figures, each with its deviation over seeds, and then `others` that do not compete.
 
     The highest, times `sign`, is the best. `marks` has those that get an asterisk.
@@ -126,7 +126,7 @@ def figure_column(
     spreads = ["" if deviation is None else fraction(deviation).removeprefix("0") for _, deviation in means]
     # A figure without a spread or a mark leaves room for one, so that the digits stay in line.
     blank_spread = max(spreads, default="") if align else ""
-    blank = Figure("", mark="" if marks is None else " ", spread=blank_spread, spread_is_blank=bool(blank_spread))
+    blank = NumberCell("", mark="" if marks is None else " ", spread=blank_spread, spread_is_blank=bool(blank_spread))
     marked = {place for place, is_marked in enumerate(marks or ()) if is_marked}
     figures = []
     for place, (value, _) in enumerate(means):

@@ -25,7 +25,7 @@ def system_name(record: Record) -> str:
     return record.name.removesuffix(f"/seed={record.seed}")
 
 
-def system_of(record: Record) -> tuple[str, str]:
+def seed_group_key(record: Record) -> tuple[str, str]:
     """The same for all of a system's seeds. Imported predictions are known by their name alone."""
     return system_name(record), record.system_key
 

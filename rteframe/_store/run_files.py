@@ -156,7 +156,7 @@ def _documents(joined: str, lengths: list[int]) -> Documents:
     return Documents.of(documents)
 
 
-def read_answers(folder: Path, side: Side, ranked: bool) -> Decisions:
+def read_bare_decisions(folder: Path, side: Side, ranked: bool) -> Decisions:
     """Only the decisions, with their confidences if they are to be `ranked`."""
     with np.load(folder / _ARRAYS, allow_pickle=False) as arrays:
         says_yes = arrays["decisions"]
@@ -172,7 +172,7 @@ def read_answers(folder: Path, side: Side, ranked: bool) -> Decisions:
 def read_decisions(folder: Path, side: Side, ranked: bool) -> Decisions:
     """The decisions, with all that is stored of them."""
     return evolve(
-        read_answers(folder, side, ranked=True),
+        read_bare_decisions(folder, side, ranked=True),
         ranked=ranked,
         failed_positions=_optional_array(folder / _FAILED),
         folds=_optional_array(folder / _FOLDS),

@@ -54,7 +54,7 @@ class StoredRun(Result):
         if "decisions" in vars(self):  # They are unpacked already.
             return self.decisions
         with self._reading():
-            return run_files.read_answers(self.folder, side, ranked and self.record.ranked)
+            return run_files.read_bare_decisions(self.folder, side, ranked and self.record.ranked)
 
     def columns(self) -> Columns:
         with self._reading():
@@ -110,7 +110,7 @@ def _read_record(folder: Path) -> Record:
 
 def _read_answers(folder: Path, stored: dict[str, Any]) -> Decisions:
     side = run_files.read_side(folder, stored["task"], stored["test"]["name"])
-    return run_files.read_answers(folder, side, ranked=False)
+    return run_files.read_bare_decisions(folder, side, ranked=False)
 
 
 def _check_files(folder: Path, checksums: dict[str, int]) -> None:

@@ -9,9 +9,9 @@ from rteframe._parts.part import Part
 from rteframe._runtime.cache import cache_key
 
 
-def score_keys(part: Part, learned: str | None, pairs: Pairs) -> list[bytes]:
+def score_keys(part: Part, training_key: str | None, pairs: Pairs) -> list[bytes]:
     """A key for each pair. `learned` stands for what the scorer learned from."""
-    scorer = f"{part.identity.key} {learned}"
+    scorer = f"{part.identity.key} {training_key}"
     rows = zip(pairs.texts.raw, pairs.hypotheses.raw, _contexts(part, pairs), strict=True)
     return [cache_key(scorer, text, hypothesis, context) for text, hypothesis, context in rows]
 

@@ -45,11 +45,11 @@ def _look_up(cache: ScoreCache, part: Part, pairs: Mapping[bytes, tuple[str, str
 class CachedScores:
     """One scorer's scores for some pairs: those that were paid for already, and each new one, stored as it comes."""
 
-    def __init__(self, part: Part, learned: str | None, pairs: Pairs, runtime: Runtime) -> None:
+    def __init__(self, part: Part, training_key: str | None, pairs: Pairs, runtime: Runtime) -> None:
         self._part = part
         self._runtime = runtime
         self._strings = list(zip(pairs.texts.raw, pairs.hypotheses.raw, strict=True))
-        self._keys = score_keys(part, learned, pairs)
+        self._keys = score_keys(part, training_key, pairs)
         self._known = self._read()
         self._charge_for_known()
         self._last_stored = time.perf_counter()

@@ -17,8 +17,8 @@ from rteframe._runtime.account import Account
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.failures import failed_positions
 from rteframe._systems.fitting import fit
-from rteframe._systems.learning import fit_scorer
 from rteframe._systems.pipeline import Pipeline
+from rteframe._systems.scorer_fitting import fit_scorer
 
 
 class _FoldResult(NamedTuple):

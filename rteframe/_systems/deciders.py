@@ -15,7 +15,10 @@ _METRIC_IN_STAMP = "option metric"
 
 
 def choose_decider(given: Any, scorers: Sequence[Part], factory: Factory, stamps: Stamps | None = None) -> Part:
-    """`stamps` are those of a stored run or a saved system, which gets the decider that it was made with."""
+    """The decider that was asked for, or the default, with the run's metric only if it can tune that.
+
+    `stamps` are those of a stored run or a saved system, which gets the decider that it was made with.
+    """
     if given is None:
         given = DEFAULT_DECIDER
     decider = factory.part("decider", given)

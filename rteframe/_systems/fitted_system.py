@@ -132,7 +132,7 @@ class FittedSystem:
             return None
         scorer = self.scorers[place]
         pairs = selection.pairs(scorer.part.view)
-        key = ("claims", scorer.part.identity.key, scorer.learned)
+        key = ("claims", scorer.part.identity.key, scorer.training_key)
         by_pair = remember(selection, runtime, key, partial(claims_of, scorer, pairs, runtime))
 
         findings: dict[int, list[Finding]] = {position: [] for position in selection.positions.tolist()}

@@ -16,13 +16,13 @@ from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.decider_calls import fit_decider
 from rteframe._systems.fitted_system import FittedSystem, scored_rows
-from rteframe._systems.learning import fit_scorer, inner_folds, training_scores
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.score_matrix import take_rows
+from rteframe._systems.scorer_fitting import fit_scorer, inner_folds, training_scores
 from rteframe._systems.state import capture, check_saveable
 
 
-class Saving(Enum):
+class KeepState(Enum):
     """Whether the system that is being fitted may be saved afterwards."""
 
     # What the parts learn is not captured.
@@ -34,17 +34,17 @@ class Saving(Enum):
 
 
 def fit(
-    pipeline: Pipeline, training: Selection | None, runtime: Runtime, name: str = "", saving: Saving = Saving.NEVER
+    pipeline: Pipeline, training: Selection | None, runtime: Runtime, name: str = "", keep: KeepState = KeepState.NEVER
 ) -> FittedSystem:
     """Learn from some pairs, which messages call `name`. There need be none where there is nothing to learn."""
     if training is not None and pipeline.learns:
         name = name or training.side.name
         training = training.labelled()
         check_classes(training, name)
-    keep_state = saving is not Saving.NEVER
+    keep_state = keep is not KeepState.NEVER
     scorers = tuple(fit_scorer(part, training, runtime, keep_state) for part in pipeline.scorers)
     fitted = FittedSystem(pipeline, scorers, pipeline.decider.create())
-    if saving is Saving.REQUIRED:
+    if keep is KeepState.REQUIRED:
         check_saveable(scorers, pipeline.decider, training)
     if training is None or not pipeline.decider.tags.needs_training:
         return fitted

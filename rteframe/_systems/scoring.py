@@ -49,7 +49,7 @@ class FittedScorer:
     part: Part
     instance: Any
     # Stands for what it learned from; None for a scorer that does not learn.
-    learned: str | None = None
+    training_key: str | None = None
     inner_scorers: Mapping[str, FittedScorer] = field(factory=dict)
     # What it learned, where that was captured for saving.
     state: State | None = None
@@ -61,7 +61,7 @@ class FittedScorer:
 
     def scores(self, selection: Selection, runtime: Runtime) -> Features:
         """Every column for the pairs of a selection. They are worked out once in a job."""
-        if self.learned is None and selection.whole is not None and selection.rows is not None:
+        if self.training_key is None and selection.whole is not None and selection.rows is not None:
             # A scorer that does not learn gives every fold the same scores.
             return take_rows(self.scores(selection.whole, runtime), selection.rows)
 
@@ -69,7 +69,7 @@ class FittedScorer:
             pairs = selection.pairs(self.part.view)
             return self.score_pairs(pairs, runtime, tiled_order(selection), whole_side=True)
 
-        return remember(selection, runtime, ("scores", self.part.identity.key, self.learned), compute)
+        return remember(selection, runtime, ("scores", self.part.identity.key, self.training_key), compute)
 
     def score_pairs(
         self, pairs: Pairs, runtime: Runtime, order: Ints | None = None, whole_side: bool = False
@@ -77,7 +77,7 @@ class FittedScorer:
         """Every column for some pairs. `order` is the best one in which to score the rows."""
         batcher = Batcher(self.part, self.instance, self.tags, runtime)
         if self.part.tags.cache:
-            cached = CachedScores(self.part, self.learned, pairs, runtime)
+            cached = CachedScores(self.part, self.training_key, pairs, runtime)
             # A cached score shows that the scorer can work.
             batcher.run(pairs, cached.missing_rows(), cached.add, try_sample=whole_side and cached.is_empty)
             scores = cached.scores()

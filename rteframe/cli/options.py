@@ -97,21 +97,21 @@ class Setup(NamedTuple):
     ] = None
     no_autoload: Annotated[bool, _option("--no-autoload", "Load no installed third-party plugin.", "Setup")] = False
 
-    def workspace(self, work: "Work | None" = None) -> "rteframe.Workspace":
-        work = work or Work()
+    def workspace(self, execution: "Execution | None" = None) -> "rteframe.Workspace":
+        execution = execution or Execution()
         return rteframe.Workspace(
             self.store,
             plugins=self.plugin,
             disabled=self.disable_plugin,
             autoload=not self.no_autoload,
-            jobs=work.jobs,
-            scheduler=work.scheduler,
-            cache=not work.no_cache,
+            jobs=execution.jobs,
+            scheduler=execution.scheduler,
+            cache=not execution.no_cache,
             progress=sys.stderr.isatty(),
         )
 
 
-class Work(NamedTuple):
+class Execution(NamedTuple):
     jobs: Annotated[int, _option("--jobs", "Processes to use; -1 for every core.", "Setup", "N")] = 1
     scheduler: Annotated[str | None, _option("--scheduler", "Work on this Dask cluster.", "Setup", "ADDRESS")] = None
     no_cache: Annotated[bool, _option("--no-cache", "Neither read nor write the score cache.", "Setup")] = False

@@ -8,7 +8,7 @@ import typer
 import rteframe
 from rteframe.cli import options
 from rteframe.cli.data_options import TrainingData
-from rteframe.cli.options import Setup, SystemOptions, Work
+from rteframe.cli.options import Execution, Setup, SystemOptions
 from rteframe.cli.output import Output
 
 
@@ -20,7 +20,7 @@ def command(
     seed: options.Seed = 0,
     out: Output,
     setup: Setup,
-    work: Work,
+    execution: Execution,
     run: Annotated[
         str | None, typer.Option("--run", help="Use this run's system and training data.", metavar="RUN")
     ] = None,
@@ -32,7 +32,7 @@ def command(
 
     A table comes back with its own columns, a decision and a confidence.
     """
-    workspace = setup.workspace(work)
+    workspace = setup.workspace(execution)
     only_a_run = run is not None and fitted is None
     out.show(
         lambda: rteframe.predict(

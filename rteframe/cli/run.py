@@ -8,7 +8,7 @@ import typer
 import rteframe
 from rteframe.cli import options
 from rteframe.cli.data_options import AllData
-from rteframe.cli.options import Setup, SystemOptions, Work
+from rteframe.cli.options import Execution, Setup, SystemOptions
 from rteframe.cli.output import Output
 
 
@@ -19,7 +19,7 @@ def command(
     seed: options.Seed = 0,
     out: Output,
     setup: Setup,
-    work: Work,
+    execution: Execution,
     name: Annotated[str | None, typer.Option("--name", help="The run's name.", metavar="NAME")] = None,
     metric: options.Tuned = None,
     fitted: options.FittedFolder = None,
@@ -30,7 +30,7 @@ def command(
     plot: options.Plot = None,
 ) -> None:
     """Train one system, test it and store the run."""
-    workspace = setup.workspace(work)
+    workspace = setup.workspace(execution)
     run = out.show(
         lambda: rteframe.run(
             system.or_saved(fitted, workspace),

@@ -9,7 +9,7 @@ import rteframe
 from rteframe._base.errors import InputError
 from rteframe.cli import options
 from rteframe.cli.data_options import TrainingData
-from rteframe.cli.options import Setup, SkipFailed, SystemOptions, Work
+from rteframe.cli.options import Execution, Setup, SkipFailed, SystemOptions
 from rteframe.cli.output import Output
 
 
@@ -20,7 +20,7 @@ def command(
     seed: options.Seed = 0,
     out: Output,
     setup: Setup,
-    work: Work,
+    execution: Execution,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The pairs to score.")] = None,
     text: Annotated[str | None, typer.Option("--text", help="One text, in place of a file.")] = None,
     hypothesis: Annotated[str | None, typer.Option("--hypothesis", help="Its hypothesis.")] = None,
@@ -39,6 +39,6 @@ def command(
             rteframe.Data(**data),
             seed=seed,
             skip_failed=skip_failed,
-            workspace=setup.workspace(work),
+            workspace=setup.workspace(execution),
         ),
     )

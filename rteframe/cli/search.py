@@ -9,7 +9,7 @@ import rteframe
 from rteframe._base.errors import InputError
 from rteframe.cli import options
 from rteframe.cli.data_options import TrainingData
-from rteframe.cli.options import Setup, SkipFailed, SystemOptions, Work
+from rteframe.cli.options import Execution, Setup, SkipFailed, SystemOptions
 from rteframe.cli.output import Output
 
 
@@ -21,7 +21,7 @@ def command(
     seed: options.Seed = 0,
     out: Output,
     setup: Setup,
-    work: Work,
+    execution: Execution,
     hypothesis: Annotated[str | None, typer.Argument(metavar="[HYPOTHESIS]", help="What to find support for.")] = None,
     queries: Annotated[
         Path | None, typer.Option(help="Many hypotheses, in any form that FILE takes.", metavar="FILE")
@@ -52,6 +52,6 @@ def command(
             encoding=encoding,
             seed=seed,
             skip_failed=skip_failed,
-            workspace=setup.workspace(work),
+            workspace=setup.workspace(execution),
         ),
     )

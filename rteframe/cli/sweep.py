@@ -10,7 +10,7 @@ import rteframe
 from rteframe._base.errors import InputError
 from rteframe.cli import options
 from rteframe.cli.data_options import DataFlags
-from rteframe.cli.options import Setup, Work, part_option
+from rteframe.cli.options import Execution, Setup, part_option
 from rteframe.cli.output import Output
 from rteframe.cli.reporting import exit_status, say
 
@@ -66,7 +66,7 @@ def command(
     plot: options.Plot = None,
     out: Output,
     setup: Setup,
-    work: Work,
+    execution: Execution,
 ) -> None:
     """Run many systems and rank them."""
     if file and any(grid):
@@ -85,7 +85,7 @@ def command(
             ablate=ablate,
             force=force,
             by=by,
-            workspace=setup.workspace(work),
+            workspace=setup.workspace(execution),
         ),
         plot=plot,
     )

@@ -5,21 +5,13 @@ import pytest
 import rteframe
 from tests.support import DEMO, ROOT, plugin, write
 
-LOGGING = """
-    def part(t, h):
-        with Path("calls").open("a") as calls:
-            calls.write(".")
-        return len(set(t.terms) & set(h.terms))
-    part.version = "1"
-"""
-
 
 def names(runs):
     return sorted(run["name"] for run in runs)
 
 
 def test_paths_in_an_experiment_file_are_relative_to_it(cli):
-    plugin(LOGGING, file="study/mine.py")
+    plugin("def part(t, h): return len(set(t.terms) & set(h.terms))", file="study/mine.py")
     shutil.copy(DEMO / "demo_train.xml", "study/pairs.xml")
     write("study/stop.txt", "the")
     experiment = """

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rteframe._analysis.rows import Mean, Row
 from rteframe._metrics.bound_metric import BoundMetric
-from rteframe._reports.blocks import Cell, Figure, figure_column, number
+from rteframe._reports.blocks import Cell, NumberCell, figure_column, number
 
 # Marks a published result.
 DAGGER = "†"
@@ -32,14 +32,14 @@ def marked_heading(heading: str) -> str:
 
 def marked_figures(
     metric: BoundMetric, rows: Sequence[Row | None], below: Sequence[Row | None] = (), align: bool = True
-) -> list[Figure]:
+) -> list[NumberCell]:
     """The systems' figures with their deviations and asterisks, and then those of the rows that do not compete."""
     means = [_mean(row, metric) for row in rows]
     marks = [row is not None and row.marked for row in rows]
     return figure_column(means, metric.sign, [_mean(row, metric).value for row in below], marks, align)
 
 
-def plain_figures(metric: BoundMetric, rows: Sequence[Row], below: Sequence[Row]) -> list[Figure]:
+def plain_figures(metric: BoundMetric, rows: Sequence[Row], below: Sequence[Row]) -> list[NumberCell]:
     """The same without deviations and asterisks."""
     means = [Mean(row.mean(metric).value) for row in rows]
     return figure_column(means, metric.sign, [row.mean(metric).value for row in below])

@@ -5,7 +5,7 @@ from typing import Any
 
 from rteframe._base.messages import printable
 from rteframe._files.writing import json_text
-from rteframe._reports.blocks import Bar, Figure, Marked, Sheet
+from rteframe._reports.blocks import Bar, Marked, NumberCell, Sheet
 
 
 @functools.cache
@@ -20,7 +20,7 @@ def _environment() -> Any:
         lstrip_blocks=True,
     )
     # So that a template can ask, as in `cell is figure`.
-    for kind in (Bar, Figure, Marked, Sheet):
+    for kind in (Bar, NumberCell, Marked, Sheet):
         environment.tests[kind.__name__.lower()] = lambda value, kind=kind: isinstance(value, kind)
     environment.filters["percent"] = "{:.1%}".format
     environment.policies["json.dumps_function"] = json_text

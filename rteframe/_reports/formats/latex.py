@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from rich.measure import Measurement
 
-from rteframe._reports.blocks import Block, Cell, Figure, Sheet, on_one_line
+from rteframe._reports.blocks import Block, Cell, NumberCell, Sheet, on_one_line
 from rteframe._reports.formats.splitting import GAP, measure_column, split_columns
 
 # The width, in characters, of each column that one tabular shows, by the column's place in the sheet.
@@ -62,7 +62,7 @@ def _table(sheet: Sheet) -> Iterator[str]:
     yield r"\begin{table}"
     yield rf"\centering\{size.command}\setlength{{\tabcolsep}}{{{size.padding}pt}}"
     sentences = [f"{sheet.title}."] if sheet.title else []
-    if any(isinstance(cell, Figure) and cell.best for row in sheet.rows for cell in row):
+    if any(isinstance(cell, NumberCell) and cell.best for row in sheet.rows for cell in row):
         # The usual bold is wider, which would shift the decimal point.
         yield r"\renewcommand{\bfdefault}{b}"
         sentences.append("The best is in bold.")
@@ -140,14 +140,14 @@ def _heading(title: str, width: int, side: str) -> str:
 
 def _cell(cell: Cell, width: int, is_prose: bool) -> str:
     if not is_prose:
-        return _figure(cell) if isinstance(cell, Figure) else _number(cell)
+        return _figure(cell) if isinstance(cell, NumberCell) else _number(cell)
     if len(on_one_line(cell)) <= width:
         return _text(cell)
     breakable = r"\allowbreak{}".join(map(_text, _AFTER_A_JOINT.split(on_one_line(cell))))
     return rf"\parbox[t]{{{width / 2:g}em}}{{\raggedright {breakable}\strut}}"
 
 
-def _figure(figure: Figure) -> str:
+def _figure(figure: NumberCell) -> str:
     value = _number(figure.value)
     if figure.best:
         value = rf"\textbf{{{value}}}"

@@ -10,7 +10,7 @@ from attrs import evolve
 from rteframe._analysis import error_analysis
 from rteframe._analysis.titles import table_title
 from rteframe._base.messages import shorten
-from rteframe._metrics.answers import units_of
+from rteframe._metrics.answers import describe_clusters
 from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.slices import Slicing
 from rteframe._metrics.standard import MAIN_METRIC, STANDARD
@@ -97,7 +97,7 @@ class Errors(Report):
             errors = [number(row["false_positive"]), number(row["false_negative"])]
             rows.append([name, number(row["pairs"]), *figures, *errors])
         header = [slicing.name, "pairs", metric.title(self._record.task), "95%", "wrong yes", "wrong no"]
-        notes.append(f"Intervals are over {units_of(self._decisions).split()[-1]}.")
+        notes.append(f"Intervals are over {describe_clusters(self._decisions).split()[-1]}.")
         return Sheet("", header, rows, notes=notes)
 
 

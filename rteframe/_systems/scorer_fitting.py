@@ -36,10 +36,10 @@ def fit_scorer(part: Part, training: Selection | None, runtime: Runtime, keep_st
     return evolve(scorer, part=part)
 
 
-def assembled(part: Part, inner: dict[str, FittedScorer], learned: str | None = None) -> FittedScorer:
+def with_inner_scorers(part: Part, inner: dict[str, FittedScorer], training_key: str | None = None) -> FittedScorer:
     """A scorer around some fitted inner scorers, which has itself learned nothing yet."""
     proxies = {name: InnerScorerProxy(scorer) for name, scorer in inner.items()}
-    return FittedScorer(part, _instance(part, proxies), learned, inner)
+    return FittedScorer(part, _instance(part, proxies), training_key, inner)
 
 
 def _instance(part: Part, proxies: Mapping[str, InnerScorerProxy]) -> object:
