@@ -118,16 +118,16 @@ def many_groups(folder: Path, scale: int) -> Commands:
 
 
 def leaderboard(folder: Path, scale: int) -> Commands:
+    """The peer cannot open today's runs, so each ranks a store that it filled itself."""
     train, test = generated.contractnli(folder, 1)
-    store = ["--store", str(folder / f"board-{scale}")]
-    scorers = [f"--scorer=bm25:k1={number / (10 * scale)}" for number in range(20 * scale)]
-    subprocess.run(
-        _module("rteframe", "sweep", "--train", train, "--test", test, *scorers, *store),
-        check=True,
-        capture_output=True,
-    )
-    ranking = "rteframe", "leaderboard", *store
-    return Commands(f"{20 * scale} runs", _module(*ranking), released.command(folder, *ranking))
+    sweep = ["sweep", "--train", train, "--test", test]
+    sweep += [f"--scorer=bm25:k1={number / (10 * scale)}" for number in range(20 * scale)]
+    ours, theirs = (["--store", str(folder / f"board-{scale}-{whose}")] for whose in ("ours", "peer"))
+    for command in (_module("rteframe", *sweep, *ours), released.command(folder, "rteframe", *sweep, *theirs)):
+        if command:
+            subprocess.run(command, check=True, capture_output=True)
+    peer = released.command(folder, "rteframe", "leaderboard", *theirs)
+    return Commands(f"{20 * scale} runs", _module("rteframe", "leaderboard", *ours), peer)
 
 
 @functools.cache
