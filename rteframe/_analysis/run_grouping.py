@@ -52,7 +52,9 @@ def training_labels(records: Iterable[Record]) -> dict[Hashable, str]:
     sets = {training_of(record): record.train for record in records if record.train}
     if len(sets) < 2:
         return {}
-    labels = {key: train.name for key, train in sets.items()}
+    # Copies of one file go by one name, which would otherwise seem to be what differs.
+    names = {source_of(train): train.name for train in sets.values()}
+    labels = {key: names[source_of(train)] for key, train in sets.items()}
     sizes = {key: counted(train.pairs, "pair") for key, train in sets.items()}
     if len(set(labels.values())) == 1 and len(set(sizes.values())) == len(sets):
         return sizes

@@ -84,11 +84,11 @@ def _workings(run: Result, position: Ints, context: Context) -> Workings:
         features = fitted.features(one, runtime)[0]
         explanations = {scorer.part.label: _explanation(scorer, one) for scorer in fitted.scorers}
 
-    threshold_for = pipeline.decider.tags.threshold_for
-    with pipeline.decider.guard("in threshold_for"):
-        threshold = threshold_for(features, summary) if threshold_for else summary.get("threshold")
-    # A scorer that could have read terms may have read only the strings.
-    read_terms = [part for part in scorers if side.layout.table.was_normalised_by(part.view)]
+    explain_threshold = pipeline.decider.tags.explain_threshold
+    with pipeline.decider.guard("in explain_threshold"):
+        threshold = explain_threshold(features, summary) if explain_threshold else summary.get("threshold")
+    # A scorer that could have read terms may have read only the strings. A cached one may not have been called.
+    read_terms = [part for part in scorers if part.tags.cache or side.layout.table.was_normalised_by(part.view)]
     return Workings(
         threshold=threshold,
         features=dict(zip(features.columns, features[0].tolist(), strict=True)),

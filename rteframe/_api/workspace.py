@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from rteframe._runtime.cache import CACHE_FILE, ScoreCache
 from rteframe._runtime.runtime import Runtime, open_runtime
 from rteframe._store.result import Result
 from rteframe._store.store import Store
+from rteframe._store.stored_run import UnreadableRunError
 from rteframe._systems.system import several
 
 
@@ -58,7 +59,11 @@ class Workspace:
 
     def remove(self, run: str | Run) -> str:
         """Remove a stored run, and return its id."""
-        return self._context.store.remove(run.id if isinstance(run, Run) else run)
+        reference = run.id if isinstance(run, Run) else run
+        # Finding a run protects its inputs from the command's output. A damaged run can still be removed.
+        with suppress(UnreadableRunError):
+            self._context.find(reference)
+        return self._context.store.remove(reference)
 
     def cached_scores(self) -> int:
         """How many scores the cache holds."""

@@ -210,7 +210,7 @@ class Tags(_Record):
     inner_folds = _Tag(_count_from(0), 5)
     learns_each_hypothesis = _Tag(bool, False)
     # The score from which the scorer itself means yes.
-    decision_threshold = _Tag(_optional_number, None)
+    means_yes_from = _Tag(_optional_number, None)
     tolerance = _Tag(_number, 1e-9)
     explain = _Tag(_method, None)
     price = _Tag(_method, None)
@@ -222,7 +222,7 @@ class Tags(_Record):
     tunes_metric = _Tag(bool, True)
     decide = _Tag(_method, None)
     summary = _Tag(_method, None)
-    threshold_for = _Tag(_method, None)
+    explain_threshold = _Tag(_method, None)
 
     # Readers
     detect = _Tag(_method, None)

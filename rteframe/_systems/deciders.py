@@ -55,9 +55,9 @@ def _is_default(decider: Part) -> bool:
 
 def _own_threshold(scorers: Sequence[Part]) -> float | None:
     """The score from which a lone scorer itself means yes."""
-    if len(scorers) > 1 or "decision_threshold" in scorers[0].options:
+    if len(scorers) > 1:
         return None
-    return scorers[0].tags.decision_threshold
+    return scorers[0].tags.means_yes_from
 
 
 def _would_replace_threshold(decider: Part, scorers: Sequence[Part]) -> bool:

@@ -21,6 +21,15 @@ def test_one_system_with_two_training_sets_shows_both():
     assert str(rteframe.leaderboard(by="data")).count("\ndice ") == 2
 
 
+def test_copies_of_one_training_file_do_not_hide_that_only_the_size_differs():
+    for name, limit in (("one", None), ("copy", 20)):
+        dataset = rteframe.Dataset.from_pairs(DEMO[:50])
+        dataset.name = name
+        rteframe.run("dice", Data("demo", train=dataset, train_limit=limit))
+    lines = [each for each in str(rteframe.leaderboard()).splitlines() if " dice " in each]
+    assert {" ".join(each.split()[2:4]) for each in lines} == {"20 pairs", "50 pairs"}
+
+
 def test_the_majority_is_a_row_and_no_run_and_what_is_undefined_is_a_dash():
     test = [row for row in rows(20) if not row["label"] or row["id"] in ("p0", "p2")]
     run = imported("never", test, wrong=[0, 2])

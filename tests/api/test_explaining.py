@@ -32,6 +32,7 @@ def test_a_pair_that_the_fallback_decided_shows_the_fallbacks_threshold():
     ("source", "marked"),
     [
         ("def part(t, h): return len(set(t.terms) & set(h.terms))", True),
+        ("def part(t, h): return len(set(t.terms) & set(h.terms))\npart.cache = True", True),
         ("def part(t, h): return len(h.raw)", False),
         ("def part(t, h): return len(h.raw)\npart.reads_terms = False", False),
     ],
@@ -41,6 +42,11 @@ def test_words_are_marked_only_where_the_scorer_read_their_terms(cli, source, ma
     cli("run", "--plugin=plugin.py", "--scorer=mine")
     assert bool(cli.json("explain", "mine", "101", "--plugin=plugin.py")["matched"]) == marked
     assert ("Marks" in cli("explain", "mine", "101", "--plugin=plugin.py").out) == marked
+
+
+def test_a_scorer_keeps_its_own_attribute_for_a_threshold(cli):
+    plugin("def part(t, h): return len(set(t.terms) & set(h.terms))\npart.decision_threshold = 99")
+    assert cli.json("run", "--plugin=plugin.py", "--scorer=mine")["decider"]["threshold"] < 99
 
 
 def test_no_word_is_marked_where_the_system_cannot_be_made_again():

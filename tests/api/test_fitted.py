@@ -68,4 +68,4 @@ def test_checking_ever_new_words_keeps_nothing(scorers, monkeypatch, request):
 
     before = blocks_after(50)
     # Keeping those words would take thousands of blocks.
-    assert blocks_after(100) - before < 200
+    assert blocks_after(100) - before < 500

@@ -32,7 +32,7 @@ def assert_kept(cli, line, victim):
     assert Path(victim).read_bytes() == before
 
 
-@pytest.mark.parametrize("command", ["export mine", "explain mine", "compare mine mine", "leaderboard"])
+@pytest.mark.parametrize("command", ["export mine", "explain mine", "compare mine mine", "leaderboard", "remove mine"])
 def test_a_stored_runs_files_are_kept(cli, command):
     cli(*RUN.split())
     for victim in ("data/test.xml", "data/train.xml", "stop.txt"):

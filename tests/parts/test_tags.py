@@ -21,7 +21,7 @@ def test_a_plain_function_has_every_default():
     assert (tags.cache, tags.deterministic, tags.needs_training, tags.calls_service) == (False, True, True, False)
     assert (tags.concurrent_calls, tags.pairs_per_call, tags.inner_folds, tags.tolerance) == (1, None, 5, 1e-9)
     assert (tags.columns, tags.class_columns, tags.tallies) == ((), (), {})
-    assert (tags.explain, tags.score_claims, tags.decision_threshold, tags.bounds) == (None, None, None, None)
+    assert (tags.explain, tags.score_claims, tags.means_yes_from, tags.bounds) == (None, None, None, None)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_a_plain_function_has_every_default():
         ("concurrent_calls", "4", "a whole number from 1 up"),
         ("inner_folds", -1, "a whole number from 0 up"),
         ("tolerance", "small", "a number"),
-        ("decision_threshold", "half", "a number"),
+        ("means_yes_from", "half", "a number"),
         ("bounds", 1, "two numbers"),
         ("class_columns", 3, "a list of names"),
         ("tallies", 3, "a mapping"),

@@ -78,7 +78,7 @@ class Fallback:
         return {"fallback_threshold": fallback["threshold"], **joint} if self.classes == 2 else joint
 
     @staticmethod
-    def threshold_for(features: Features, summary: Mapping[str, Any]) -> float | None:
+    def explain_threshold(features: Features, summary: Mapping[str, Any]) -> float | None:
         """Of the thresholds in a stored summary, the one that decided the single pair in `features`."""
         if features[0, 0] == 0 and "fallback_threshold" in summary:
             return float(summary["fallback_threshold"])

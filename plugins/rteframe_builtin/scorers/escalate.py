@@ -82,7 +82,7 @@ class Escalate:
     # It learns a few numbers, and further fits would each send another band.
     inner_folds: ClassVar[int] = 0
     # A threshold that the decider learned anew could lie outside the band, and `then` would decide nothing.
-    decision_threshold: ClassVar[float] = _MIDDLE
+    means_yes_from: ClassVar[float] = _MIDDLE
 
     first: InnerScorer
     then: InnerScorer
