@@ -92,7 +92,8 @@ def _distinct_items(rows: Ints, groups: Ints, id_prefix: str) -> tuple[Items, In
 
 
 def _meta_columns(pairs: Sequence[Pair]) -> dict[str, list[str]]:
-    metas = [pair.meta or {} for pair in pairs]
+    no_meta: Mapping[str, Any] = {}
+    metas = [pair.meta or no_meta for pair in pairs]
     names = sorted({name for meta in metas for name in meta})
     return {name: [str(meta.get(name, "")) for meta in metas] for name in names}
 
