@@ -56,13 +56,21 @@ def _refusal(part: Part, fact: str) -> InputError:
     return InputError(message)
 
 
+def _is_library(part: Part, fact: str) -> bool:
+    """Whether the fact is the version of a stemmer, tagger or the like, and not a scorer's model."""
+    return fact == _RESOURCE and part.entry.built_in and part.entry.kind != "scorer"
+
+
 def check_refittable(pipeline: Pipeline, stamps: Stamps) -> None:
-    """A run is fitted again only by the parts that made it, or by rteframe's corrections of those."""
+    """A run is fitted again only by the parts that made it, or by corrections of those or their libraries."""
     for part, facts in _changes(pipeline, stamps):
-        if facts == ["version"] and part.entry.built_in:
-            warn(f"{part} has been corrected since that run, so it may decide some pairs otherwise.")
-        elif facts:
-            raise _refusal(part, facts[0])
+        for fact in facts:
+            if fact == "version" and part.entry.built_in:
+                warn(f"{part} has been corrected since that run, so it may decide some pairs otherwise.")
+            elif _is_library(part, fact):
+                warn(f"the {fact} of {part} has changed since that run, so it may decide otherwise.")
+            else:
+                raise _refusal(part, fact)
 
 
 def check_versions(pipeline: Pipeline, stamps: Stamps) -> None:
@@ -84,9 +92,8 @@ def check_usable(pipeline: Pipeline, stamps: Stamps) -> None:
     """
     for part, facts in _changes(pipeline, stamps):
         for fact in facts:
-            is_library = fact == _RESOURCE and part.entry.built_in and part.entry.kind != "scorer"
             if fact == "version" and part.entry.built_in:
                 continue
-            if fact not in ("code", "version") and not is_library:
+            if fact not in ("code", "version") and not _is_library(part, fact):
                 raise _refusal(part, fact)
             warn(f"the {fact} of {part} has changed since the system was saved, so it may decide otherwise.")

@@ -56,6 +56,11 @@ def test_a_run_is_fitted_again_and_decides_as_it_did(cli, name):
     assert [row["predicted"] for row in rows] == [row["predicted"] for row in RUNS[name]["export"]]
 
 
+def test_a_run_is_fitted_again_after_an_upgrade_of_the_stemmer(cli, monkeypatch):
+    monkeypatch.setattr("rteframe_builtin.normalisers.terms.stemmer_version", lambda: "pystemmer-99")
+    assert "may decide otherwise" in cli("predict", "sentences-test.jsonl", "--run", "tuned", *PLUGIN).err
+
+
 def test_a_cross_validated_pair_is_explained_by_the_fold_that_decided_it(cli):
     for then in RUNS["folds"]["export"]:
         explained = cli.json("explain", "folds", then["id"], *PLUGIN)
