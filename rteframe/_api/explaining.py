@@ -16,7 +16,9 @@ from rteframe._base.errors import InputError, ResourceError
 from rteframe._base.messages import listing, shorten
 from rteframe._contracts import Explanation
 from rteframe._data.selection import Selection
+from rteframe._data.sentences import SentenceTable
 from rteframe._parts.annotations import parameters_of
+from rteframe._parts.context_read import names_terms
 from rteframe._parts.factory import NormaliserView
 from rteframe._parts.overrides import Overrides
 from rteframe._parts.part import Part
@@ -49,6 +51,11 @@ def _marking_view(scorers: Sequence[Part]) -> NormaliserView | None:
     """Expanded terms are in their own scorer's normaliser, so that one comes first."""
     readers = [part for part in scorers if part.normaliser]
     return max(readers, key=lambda part: bool(part.expanders)).view if readers else None
+
+
+def _read_terms(scorer: Part, sentences: SentenceTable) -> bool:
+    """Whether it read terms, and not only strings. A cached scorer may not have been called, so its code must tell."""
+    return sentences.was_normalised_by(scorer.view) or (scorer.tags.cache and names_terms(scorer.entry))
 
 
 def _decider_summary(run: Result, fold: int | None) -> dict[str, Any]:
@@ -87,8 +94,7 @@ def _workings(run: Result, position: Ints, context: Context) -> Workings:
     explain_threshold = pipeline.decider.tags.explain_threshold
     with pipeline.decider.guard("in explain_threshold"):
         threshold = explain_threshold(features, summary) if explain_threshold else summary.get("threshold")
-    # A scorer that could have read terms may have read only the strings. A cached one may not have been called.
-    read_terms = [part for part in scorers if part.tags.cache or side.layout.table.was_normalised_by(part.view)]
+    read_terms = [part for part in scorers if _read_terms(part, side.layout.table)]
     return Workings(
         threshold=threshold,
         features=dict(zip(features.columns, features[0].tolist(), strict=True)),

@@ -92,6 +92,7 @@ def _distinct_items(rows: Ints, groups: Ints, id_prefix: str) -> tuple[Items, In
 
 
 def _meta_columns(pairs: Sequence[Pair]) -> dict[str, list[str]]:
+    # A new dictionary for each pair would slow the reading of a large table.
     no_meta: Mapping[str, Any] = {}
     metas = [pair.meta or no_meta for pair in pairs]
     names = sorted({name for meta in metas for name in meta})

@@ -25,6 +25,11 @@ def context_read(entry: Entry, tags: Tags) -> set[str]:
     return names
 
 
+def names_terms(entry: Entry) -> bool:
+    """Whether a scorer's code names a sentence's `terms`."""
+    return bool(_reached(entry, {"terms"}))
+
+
 def _named_in_code(entry: Entry) -> set[str]:
     plugin = entry.plugin
     if plugin is None:

@@ -34,6 +34,7 @@ def test_a_pair_that_the_fallback_decided_shows_the_fallbacks_threshold():
         ("def part(t, h): return len(set(t.terms) & set(h.terms))", True),
         ("def part(t, h): return len(set(t.terms) & set(h.terms))\npart.cache = True", True),
         ("def part(t, h): return len(h.raw)", False),
+        ("def part(t, h): return len(h.raw)\npart.cache = True", False),
         ("def part(t, h): return len(h.raw)\npart.reads_terms = False", False),
     ],
 )
