@@ -1,4 +1,4 @@
-"""The one description of each chart. `plots.py` draws it with Matplotlib, and `page.js` draws it from its JSON."""
+"""The one description of each chart. `plots.py` draws it with Matplotlib, and `leaderboard.js` from its JSON."""
 
 from __future__ import annotations
 
