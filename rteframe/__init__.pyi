@@ -32,6 +32,7 @@ from ._contracts import Reader as Reader
 from ._contracts import Resource as Resource
 from ._contracts import Retriever as Retriever
 from ._contracts import Scorer as Scorer
+from ._contracts import Skipped as Skipped
 from ._data.dataset import Dataset as Dataset
 from ._data.options import Data as Data
 from ._data.pairs import Features as Features

@@ -58,12 +58,28 @@ class Claim(NamedTuple):
     """One thing that a hypothesis says, as a scorer's optional `score_claims(pairs)` lists them for each pair.
 
     `score` is what the scorer would give a pair with only this claim: a number, or its columns by name. `evidence`
-    holds, best first, a place in the text's `documents` and words of that document as written.
+    holds, best first, `(document, words)` or `(document, words, start)`: a place in the text's `documents`, words of
+    that document as written, and where they start in it. `start` and `end` say where `claim` stands in the hypothesis.
+    The core looks for any place that is left out. `checked_as` is the sentence that was scored, if that was another.
     """
 
     claim: str
     score: float | Mapping[str, float]
-    evidence: Sequence[tuple[int, str]] = ()
+    evidence: Sequence[tuple[int, str] | tuple[int, str, int]] = ()
+    start: int | None = None
+    end: int | None = None
+    checked_as: str | None = None
+
+
+class Skipped(NamedTuple):
+    """A part of a hypothesis that asserts nothing, such as a greeting. `score_claims` may list it beside the claims.
+
+    `start` and `end` count code points, as a slice of the hypothesis does. A pair with only skipped parts is a yes.
+    """
+
+    start: int
+    end: int
+    reason: str
 
 
 class Decider(Protocol):

@@ -257,9 +257,9 @@ def _folds_as_released(side: Side, cv: Folds, seed: int, table: str) -> Ints:
 
 
 def upgrade_data_hash(data_hash: str | None, stamps: Sequence[Mapping[str, str]], side: Side) -> str | None:
-    """The hash of a 0.1.0 run's training side leaves out where documents end. If the rest fits, it gets today's."""
-    if not stamps and data_hash == side.identity.partition("~")[0]:
-        return side.identity
+    """The hash of a 0.1.0 run's training side leaves out where documents end. If the rest fits, it gets that too."""
+    if not stamps and data_hash == side.identity_without_questions.partition("~")[0]:
+        return side.identity_without_questions
     return data_hash
 
 

@@ -15,11 +15,14 @@ def pair_rows(decisions: Decisions, positions: Ints) -> Iterator[dict[str, Any]]
     places, was_scored = find_sorted(decisions.positions, positions)
     answers = zip(decisions.confidences[places].tolist(), decisions.says_yes[places].tolist(), strict=True)
     pairs = decisions.side.pairs_at(positions)
+    has_questions = decisions.side.layout.questions is not None
     for pair, scored, classes in zip(pairs, was_scored.tolist(), class_columns(decisions, positions), strict=True):
         confidence, predicted = next(answers) if scored else (None, False)
+        question = {"question": pair.question or ""} if has_questions else {}
         yield {
             "id": pair.id,
             "group": pair.group,
+            **question,
             "text": pair.text,
             "hypothesis": pair.hypothesis,
             "confidence": confidence if decisions.ranked else None,

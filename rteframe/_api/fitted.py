@@ -38,8 +38,10 @@ class Verdict:
     confidence: float
     # With three classes: entailment, neutral or contradiction.
     predicted_class: str | None = None
-    # Where a scorer gives evidence: each `claim`, with its `confidence`, `verdict` and `evidence`.
+    # Where a scorer gives evidence: each `claim`, with its place, `checked_as`, `confidence`, `verdict` and `evidence`.
     claims: list[dict[str, Any]] = field(factory=list, hash=False)
+    # The parts of the hypothesis that assert nothing, each with its `start`, `end` and `reason`.
+    skipped: list[dict[str, Any]] = field(factory=list, hash=False)
 
     def __bool__(self) -> bool:
         return self.predicted
@@ -62,10 +64,15 @@ class Fitted:
     def name(self) -> str:
         return self._system.pipeline.name
 
-    def check(self, text: str | Sequence[str], hypothesis: str, *, group: str | None = None) -> Verdict:
-        """Decide one pair, with no store or cache. `text` may be a list of documents, and `group` is its subtask."""
+    def check(
+        self, text: str | Sequence[str], hypothesis: str, *, question: str | None = None, group: str | None = None
+    ) -> Verdict:
+        """Decide one pair, with no store or cache.
+
+        `text` may be a list of documents. `question` is what the hypothesis answers, and `group` is the pair's subtask.
+        """
         count_check()
-        pair = Pair(text, hypothesis, group=group)  # type: ignore[arg-type]
+        pair = Pair(text, hypothesis, group=group, question=question)  # type: ignore[arg-type]
         classes = self._system.pipeline.factory.classes
         side = Side(
             *lay_out_pairs([pair], self._system.origin.task or "pairs"),
@@ -73,8 +80,13 @@ class Fitted:
         )
         with self._lock:
             decisions = self._system.decide(Selection.of(side), Runtime())
-        class_name = CLASSES[decisions.predicted_class[0]] if classes == 3 else None
-        return Verdict(bool(decisions.says_yes[0]), float(decisions.confidences[0]), class_name, decisions.claims_at(0))
+        return Verdict(
+            predicted=bool(decisions.says_yes[0]),
+            confidence=float(decisions.confidences[0]),
+            predicted_class=CLASSES[decisions.predicted_class[0]] if classes == 3 else None,
+            claims=decisions.claims_at(0),
+            skipped=decisions.skipped_at(0),
+        )
 
     def predict(
         self, source: Any, reader: Any = None, *, scored_only: bool = False, skip_failed: bool = False

@@ -193,6 +193,7 @@ def _plan_of_recipe(record: Record, context: Context, overrides: Overrides) -> P
     if not pipeline.learns:
         return Plan(pipeline, reader=data.reader)
     train = load_training(data, pipeline.factory)
-    if not recipe.was_trained_on(train):
+    reads_questions = any("questions" in scorer.context_read for scorer in pipeline.scorers)
+    if not recipe.was_trained_on(train, reads_questions):
         raise InputError(f"its training data, {data.train or data.name}, has changed since. Run it again.")
     return Plan(pipeline, train, data.reader)

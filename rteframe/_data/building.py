@@ -63,7 +63,7 @@ def lay_out_pairs(pairs: Sequence[Pair], task: Task) -> tuple[Layout, Gold]:
         texts, text_of_pair = _distinct_items(text_rows, group_of_pair, id_prefix="t")
         hypotheses, hypothesis_of_pair = _distinct_items(hypothesis_rows, group_of_pair, id_prefix="h")
 
-    listing = Listing(text_of_pair, hypothesis_of_pair, ids, _meta_columns(pairs))
+    listing = Listing(text_of_pair, hypothesis_of_pair, ids, _meta_columns(pairs), _questions(pairs))
     layout = Layout(task, SentenceTable(sentences.strings()), groups.strings(), texts, hypotheses, listing)
     return layout, Gold.of(pairs)
 
@@ -97,6 +97,12 @@ def _meta_columns(pairs: Sequence[Pair]) -> dict[str, list[str]]:
     metas = [pair.meta or no_meta for pair in pairs]
     names = sorted({name for meta in metas for name in meta})
     return {name: [str(meta.get(name, "")) for meta in metas] for name in names}
+
+
+def _questions(pairs: Sequence[Pair]) -> list[str] | None:
+    if not any(pair.question for pair in pairs):
+        return None
+    return [pair.question or "" for pair in pairs]
 
 
 def lay_out_topics(topics: Sequence[Topic]) -> tuple[Layout, Gold]:

@@ -11,21 +11,55 @@ import numpy as np
 from attrs import field, frozen
 
 from rteframe._base.arrays import Bools, Floats, Ints
+from rteframe._contracts import Skipped
 from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED
 from rteframe._data.side import Side
 
 
+class Quote(NamedTuple):
+    """A piece of evidence: a document's number, words of that document, and where they start if that is known."""
+
+    document: int
+    sentence: str
+    start: int | None = None
+
+
 class Finding(NamedTuple):
-    """A system's verdict on one claim. Each piece of evidence is a document's number and words, best first."""
+    """A system's verdict on one claim, with its evidence, best first."""
 
     claim: str
     confidence: float
     verdict: Literal["supported", "contradicted", "unverified"]
-    evidence: Sequence[tuple[int, str]]
+    evidence: Sequence[Quote]
+    # Where the claim starts in the hypothesis, if that is known.
+    start: int | None = None
+    # The sentence that was scored, where that is not the claim as written.
+    checked_as: str | None = None
 
 
 # The findings of each scored pair, by its position.
 Findings: TypeAlias = Mapping[int, Sequence[Finding]]
+# The parts that assert nothing, by the position of each pair that has any.
+SkippedParts: TypeAlias = Mapping[int, Sequence[Skipped]]
+
+
+def _place(words: str, start: int | None) -> dict[str, int | None]:
+    return {"start": start, "end": None if start is None else start + len(words)}
+
+
+def _quote_as_json(quote: Quote) -> dict[str, Any]:
+    return {"document": quote.document, "sentence": quote.sentence, **_place(quote.sentence, quote.start)}
+
+
+def _finding_as_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "claim": finding.claim,
+        **_place(finding.claim, finding.start),
+        "checked_as": finding.claim if finding.checked_as is None else finding.checked_as,
+        "confidence": finding.confidence,
+        "verdict": finding.verdict,
+        "evidence": [_quote_as_json(quote) for quote in finding.evidence],
+    }
 
 
 @frozen(slots=False, eq=False)
@@ -47,6 +81,7 @@ class Decisions:
     columns: tuple[str, ...] = ()
     # None where no scorer gives evidence.
     findings: Findings | None = None
+    skipped: SkippedParts = field(factory=dict)
     # Under cross-validation, the fold of each hypothesis.
     folds: Ints | None = None
 
@@ -73,11 +108,11 @@ class Decisions:
 
     def claims_at(self, position: int) -> list[dict[str, Any]]:
         """A pair's claims, as JSON shows them."""
-        claims = []
-        for finding in (self.findings or {}).get(position, ()):
-            evidence = [{"document": number, "sentence": words} for number, words in finding.evidence]
-            claims.append(finding._asdict() | {"evidence": evidence})
-        return claims
+        return [_finding_as_json(finding) for finding in (self.findings or {}).get(position, ())]
+
+    def skipped_at(self, position: int) -> list[dict[str, Any]]:
+        """The parts of a pair's hypothesis that assert nothing, as JSON shows them."""
+        return [skipped._asdict() for skipped in self.skipped.get(position, ())]
 
     @property
     def failed(self) -> int:

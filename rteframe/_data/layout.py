@@ -58,6 +58,8 @@ class Listing:
     hypothesis: Ints
     ids: list[str] | None = None
     meta: dict[str, list[str]] = field(factory=dict)
+    # What each pair's hypothesis answers, or "". None where no pair has a question.
+    questions: list[str] | None = None
 
 
 @frozen(eq=False, slots=False)
@@ -135,6 +137,21 @@ class Layout:
         """What else the file says of some pairs, by column."""
         columns = self.listing.meta if self.listing else {}
         return {name: pick(values, positions) for name, values in columns.items()}
+
+    @property
+    def questions(self) -> list[str] | None:
+        """Each pair's question; None where no pair has one."""
+        return self.listing.questions if self.listing else None
+
+    def questions_at(self, positions: Ints) -> list[str]:
+        """The question at each position, which is empty where the pair has none."""
+        return pick(self.questions, positions) if self.questions else [""] * len(positions)
+
+    def _questions_to_list(self, positions: Ints) -> list[str] | None:
+        if self.questions is None:
+            return None
+        questions = self.questions_at(positions)
+        return questions if any(questions) else None
 
     def strings(self, positions: Ints) -> tuple[list[str], list[str]]:
         """The text and the hypothesis at each position, as written."""
@@ -225,7 +242,7 @@ class Layout:
         return self._first_alike(self.hypotheses)
 
     def with_strings(self, positions: Ints, texts: Sequence[str], hypotheses: Sequence[str]) -> Layout:
-        """A layout of other strings, whose pairs have the ids, groups and meta of those at some positions."""
+        """A layout of other strings, whose pairs have the ids, groups, meta and questions of those at `positions`."""
         distinct = {_as_given(string): string for string in [*texts, *hypotheses]}
         row_of = {key: row for row, key in enumerate(distinct)}
         groups = self.groups_at(positions)
@@ -236,7 +253,8 @@ class Layout:
             return Items([""] * len(strings), rows, groups)
 
         every = np.arange(len(positions))
-        listing = Listing(every, every, self.pair_ids(positions), self.meta_at(positions))
+        questions = self._questions_to_list(positions)
+        listing = Listing(every, every, self.pair_ids(positions), self.meta_at(positions), questions)
         table = SentenceTable(list(distinct.values()))
         return Layout(self.task, table, self.group_names, items(texts), items(hypotheses), listing)
 
@@ -259,6 +277,7 @@ class Layout:
                 hypothesis=renumber(self.listing.hypothesis[positions], hypotheses),
                 ids=None if self.listing.ids is None else pick(self.listing.ids, positions),
                 meta=self.meta_at(positions),
+                questions=self._questions_to_list(positions),
             )
         return Layout(
             task=self.task,

@@ -51,6 +51,11 @@ class Pairs:
         """What else the file says, such as `meta["length"]`: a string a pair, empty where it is silent."""
         return self._layout.meta_at(self._positions)
 
+    @cached_property
+    def questions(self) -> Sequence[str]:
+        """What each hypothesis answers, or an empty string. It is context, and never evidence."""
+        return self._layout.questions_at(self._positions)
+
     @property
     def texts(self) -> Sentences:
         """Each pair's text."""

@@ -16,7 +16,8 @@ from rteframe._data.sentences import same_text
 
 def check_pairs(pairs: Sequence[Pair], ids: Sequence[str]) -> None:
     for pair_id, pair in zip(ids, pairs, strict=True):
-        for role, string in (("text", pair.text), ("hypothesis", pair.hypothesis)):
+        question = "" if pair.question is None else pair.question
+        for role, string in (("text", pair.text), ("hypothesis", pair.hypothesis), ("question", question)):
             fault = _string_fault(string)
             if fault:
                 raise InputError(f"the {role} of {_pair_name(pair, pair_id)} {fault}.")
@@ -73,7 +74,7 @@ def _check_topic_strings(topic: Topic) -> None:
 
 
 def _string_fault(string: object) -> str | None:
-    """What is wrong with a text or a hypothesis, as the end of a sentence."""
+    """What is wrong with a text, a hypothesis or a question, as the end of a sentence."""
     if not isinstance(string, str):
         return f"is {shorten(repr(string))}, not a string"
     if len(string) > TEXT_CHARACTERS:

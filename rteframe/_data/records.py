@@ -12,6 +12,7 @@ class Pair(NamedTuple):
     """One pair, whose `text` may be given as a list of documents. `line` is for messages.
 
     `label` is True for entailment and None where unknown; or, in three-way data, the name of its class.
+    `question` is what the hypothesis answers. It is context for reading the hypothesis, and never evidence for it.
     """
 
     text: str
@@ -21,6 +22,7 @@ class Pair(NamedTuple):
     group: str | None = None
     meta: Mapping[str, str] | None = None
     line: int | None = None
+    question: str | None = None
 
 
 class NegativePair(Pair):

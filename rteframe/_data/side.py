@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -110,7 +111,10 @@ class Side:
         groups = pick(layout.group_names, layout.groups_at(positions))
         meta = self.meta
         metas = [{name: column[at] for name, column in meta.items()} if meta else None for at in positions.tolist()]
-        return list(map(Pair, texts, hypotheses, labels, layout.pair_ids(positions), groups, metas))
+        ids = layout.pair_ids(positions)
+        no_lines = repeat(None)
+        questions = [question or None for question in layout.questions_at(positions)]
+        return list(map(Pair, texts, hypotheses, labels, ids, groups, metas, no_lines, questions))
 
     @property
     def source_table(self) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
@@ -160,7 +164,14 @@ class Side:
 
     @cached_property
     def identity(self) -> str:
-        """The digest, with `meta`, `documents` and `units`. Those can change a result, though not what is tested."""
+        """The digest, with all that can change a result but not what is tested: meta, documents, units, questions."""
+        if self.layout.questions is None:
+            return self.identity_without_questions
+        return f"{self.identity_without_questions}?{digest(self.layout.questions)[:8]}"
+
+    @cached_property
+    def identity_without_questions(self) -> str:
+        """The identity, as far as it matters to a part that reads no question."""
         identity = self.digest
         raws = self.layout.table.raws
         if self.meta:

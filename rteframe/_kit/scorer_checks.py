@@ -10,21 +10,23 @@ from attrs import evolve
 from rteframe._base.arrays import Floats
 from rteframe._base.errors import PluginError
 from rteframe._data.pairs import Features, Pairs
+from rteframe._data.records import Pair
 from rteframe._data.selection import Selection
 from rteframe._kit import samples
 from rteframe._kit.suite import CheckFailedError, CheckWarningError, Suite
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.evidence import claim_scores, claims_of, every_claim, pair_rows
-from rteframe._systems.scorer_calls import call_scorer, shape_batch
+from rteframe._systems.claim_calls import every_claim
+from rteframe._systems.scorer_calls import call_for_scores_and_claims, call_scorer, shape_batch
 from rteframe._systems.scorer_fitting import fit_scorer, with_inner_scorers
-from rteframe._systems.scoring import FittedScorer
+from rteframe._systems.scoring import FittedScorer, ScoresAndClaims
 
 _RELATIVE_TOLERANCE = 1e-9
 _PAIR_WITH_DOCUMENTS: Any = (
     ["The port is old.", "The ferry left at noon. It was full."],
     "The ferry left. It was full.",
 )
+_PAIR_WITH_QUESTION = Pair("The ferry left at noon.", "Hello! At noon.", question="When did the ferry leave?")
 
 
 def _pair(selection: Selection, row: int) -> str:
@@ -71,14 +73,17 @@ class ScorerChecks(Suite):
         return self._scores(self._ordinary)
 
     def _expect_usual(self, scores: Floats, when: str) -> None:
-        if scores.shape != self._usual.shape:
-            raise CheckFailedError(f"it gave {self._usual.shape[1]} columns, but {scores.shape[1]} {when}.")
+        self._expect_equal(self._ordinary, self._usual, scores, when)
+
+    def _expect_equal(self, selection: Selection, usual: Floats, scores: Floats, when: str) -> None:
+        if scores.shape != usual.shape:
+            raise CheckFailedError(f"it gave {usual.shape[1]} columns, but {scores.shape[1]} {when}.")
         tolerance = self.part.tags.tolerance
-        close = np.isclose(scores, self._usual, rtol=_RELATIVE_TOLERANCE, atol=tolerance, equal_nan=True).all(axis=1)
+        close = np.isclose(scores, usual, rtol=_RELATIVE_TOLERANCE, atol=tolerance, equal_nan=True).all(axis=1)
         if not close.all():
             row = int(np.flatnonzero(~close)[0])
             raise CheckFailedError(
-                f"{_pair(self._ordinary, row)} scored {_shown(self._usual[row])}, but {_shown(scores[row])} {when}."
+                f"{_pair(selection, row)} scored {_shown(usual[row])}, but {_shown(scores[row])} {when}."
             )
 
     def _expect_finite(self, selection: Selection, scores: Floats) -> None:
@@ -163,18 +168,30 @@ class ScorerChecks(Suite):
             self._expect_usual(self._scores(self._ordinary, loaded), "after being saved and loaded")
 
     def check_claims(self) -> None:
-        if self.part.tags_of(self._instance).score_claims is None:
+        scorer = FittedScorer(self.part, self._instance)
+        if scorer.tags.score_claims is None:
+            if scorer.tags.score_from_claims:
+                raise CheckFailedError("it has score_from_claims, which needs score_claims too.")
             return
         self.needs("shape", "finite", "empty-text")
-        scorer = FittedScorer(self.part, self._instance)
-        awkward = [samples.selection_of([pair]) for pair in [*samples.EMPTY, _PAIR_WITH_DOCUMENTS]]
-        for selection in [self._ordinary, *awkward]:
+        awkward = [*samples.EMPTY, *samples.NON_LATIN, _PAIR_WITH_DOCUMENTS, _PAIR_WITH_QUESTION]
+        for selection in [self._ordinary, *(samples.selection_of([pair]) for pair in awkward)]:
             pairs = selection.pairs(self.part.view)
-            pair_scores = self._features(pairs, self._instance)
-            by_pair = claims_of(scorer, pairs, Runtime())
-            claims = every_claim(by_pair)
-            if claims:
-                claim_scores(scorer, claims, pair_scores, pairs.take(pair_rows(by_pair)))
+            scores = self._features(pairs, self._instance)
+            claims = scorer.claims_of_pairs(pairs, Runtime())
+            if every_claim(claims):
+                scorer.claim_scores(ScoresAndClaims(scores, claims), pairs)
+            if scorer.tags.score_from_claims:
+                self._expect_same_from_claims(selection, scores)
+
+    def _expect_same_from_claims(self, selection: Selection, scores: Features) -> None:
+        pairs = selection.pairs(self.part.view)
+        result, _ = call_for_scores_and_claims(self.part, self._instance, pairs)
+        from_claims = shape_batch(result, self.part, self._instance, pairs)
+        if from_claims.columns != scores.columns:
+            raise CheckFailedError("score_from_claims must return the columns of score, in the same order.")
+        if self.part.tags.deterministic:
+            self._expect_equal(selection, scores[:], from_claims[:], "from score_from_claims")
 
     def check_direction(self) -> None:
         self.needs("shape", "finite", "repeatable")

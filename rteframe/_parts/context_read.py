@@ -8,9 +8,9 @@ from rteframe._parts.fingerprint import describe
 from rteframe._parts.plugins import FilePlugin
 from rteframe._parts.tags import Tags
 
-_CONTEXT = frozenset({"documents", "meta", "groups", "corpus", "neighbours"})
+_CONTEXT = frozenset({"documents", "meta", "questions", "groups", "corpus", "neighbours"})
 # With a bracket after it, `groups` is the method of a regular expression's match.
-_CONTEXT_IN_SOURCE = re.compile(rb"\.(documents|meta|groups(?!\()|corpus|neighbours)\b")
+_CONTEXT_IN_SOURCE = re.compile(rb"\.(documents|meta|questions|groups(?!\()|corpus|neighbours)\b")
 
 
 def context_read(entry: Entry, tags: Tags) -> set[str]:

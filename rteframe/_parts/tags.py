@@ -215,6 +215,7 @@ class Tags(_Record):
     explain = _Tag(_method, None)
     price = _Tag(_method, None)
     score_claims = _Tag(_method, None)
+    score_from_claims = _Tag(_method, None)
 
     # Deciders
     needs_training = _Tag(bool, True)
@@ -244,6 +245,11 @@ class Tags(_Record):
     def gives_probabilities(self) -> bool:
         """Whether a scorer's score is the probability of entailment."""
         return self.read("gives_probabilities", bool, bool(self.class_columns))
+
+    @property
+    def scores_with_claims(self) -> bool:
+        """Whether one call of `score_claims` gives a scorer's scores as well as its claims."""
+        return self.score_claims is not None and self.score_from_claims is not None
 
     # A scorer may learn its columns in `fit`, or as it scores. So these three are read at each use.
 

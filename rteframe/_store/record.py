@@ -86,8 +86,10 @@ class Recipe:
     metric: str | None = None
     saved: PrefittedSystem | None = None
 
-    def was_trained_on(self, side: Side) -> bool:
-        return upgrade_data_hash(self.data_hash, self.stamps, side) == side.identity
+    def was_trained_on(self, side: Side, reads_questions: bool) -> bool:
+        """A side that has only gained questions is still the same to a system that reads none."""
+        data_hash = upgrade_data_hash(self.data_hash, self.stamps, side)
+        return data_hash == side.identity or (not reads_questions and data_hash == side.identity_without_questions)
 
 
 @frozen(kw_only=True, eq=False)

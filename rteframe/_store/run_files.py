@@ -13,9 +13,10 @@ import numpy as np
 from attrs import evolve
 
 from rteframe._base.arrays import Ints
+from rteframe._contracts import Skipped
 from rteframe._data.classes import from_labels
 from rteframe._data.columns import Columns
-from rteframe._data.decisions import Decisions, Finding, Findings
+from rteframe._data.decisions import Decisions, Finding, Findings, Quote, SkippedParts
 from rteframe._data.gold import Gold
 from rteframe._data.layout import Items, Layout, Listing, Task
 from rteframe._data.sentences import Documents, SentenceTable
@@ -28,10 +29,11 @@ _DOCUMENTS = "documents.json"
 _UNITS = "units.json"
 _COLUMNS = "columns.json.gz"
 _CLAIMS = "claims.json.gz"
+_SKIPPED = "skipped.json.gz"
 _FAILED = "failed.npy"
 _FOLDS = "folds.npy"
 REQUIRED_FILES = (_STRINGS, _ARRAYS)
-OPTIONAL_FILES = (_CLASSES, _DOCUMENTS, _UNITS, _COLUMNS, _CLAIMS, _FAILED, _FOLDS)
+OPTIONAL_FILES = (_CLASSES, _DOCUMENTS, _UNITS, _COLUMNS, _CLAIMS, _SKIPPED, _FAILED, _FOLDS)
 # Higher levels take several times as long and save little on scores.
 _COMPRESSION = 1
 
@@ -51,6 +53,8 @@ def write_files(folder: Path, decisions: Decisions, columns: Columns) -> None:
         _write_json(folder / _COLUMNS, columns)
     if decisions.findings is not None:
         _write_json(folder / _CLAIMS, _packed_findings(decisions.findings))
+    if decisions.skipped:
+        _write_json(folder / _SKIPPED, decisions.skipped)
     if decisions.failed_positions is not None:
         np.save(folder / _FAILED, decisions.failed_positions)
     if decisions.folds is not None:
@@ -67,6 +71,8 @@ def _strings(layout: Layout) -> dict[str, Any]:
     if layout.listing:
         strings["pair_ids"] = layout.listing.ids
         strings["meta"] = layout.listing.meta
+    if layout.questions:
+        strings["questions"] = layout.questions
     return strings
 
 
@@ -99,8 +105,8 @@ def _packed_findings(findings: Findings) -> dict[str, Any]:
 
     def packed(finding: Finding) -> list[Any]:
         claim = number(finding.claim)
-        evidence = [(document, number(words)) for document, words in finding.evidence]
-        return [claim, finding.confidence, finding.verdict, evidence]
+        evidence = [(quote.document, number(quote.sentence), quote.start) for quote in finding.evidence]
+        return [claim, finding.confidence, finding.verdict, evidence, finding.start, finding.checked_as]
 
     pairs = {position: [packed(finding) for finding in found] for position, found in findings.items()}
     return {"pairs": pairs, "strings": list(numbers)}
@@ -133,7 +139,13 @@ def read_side(folder: Path, task: Task, name: str) -> Side:
         hypotheses = Items(strings["hypothesis_ids"], arrays["hypothesis_sentence"], arrays["hypothesis_group"])
         listing = None
         if "pair_text" in arrays:
-            listing = Listing(arrays["pair_text"], arrays["pair_hypothesis"], strings["pair_ids"], strings["meta"])
+            listing = Listing(
+                text=arrays["pair_text"],
+                hypothesis=arrays["pair_hypothesis"],
+                ids=strings["pair_ids"],
+                meta=strings["meta"],
+                questions=strings.get("questions"),
+            )
         gold = Gold(arrays["positive"], arrays["unlabelled"], blind=False)
     side = Side(Layout(task, SentenceTable(sentences), strings["groups"], texts, hypotheses, listing), gold, name)
 
@@ -177,6 +189,7 @@ def read_decisions(folder: Path, side: Side, ranked: bool) -> Decisions:
         failed_positions=_optional_array(folder / _FAILED),
         folds=_optional_array(folder / _FOLDS),
         findings=read_findings(folder),
+        skipped=_read_skipped(folder),
     )
 
 
@@ -191,11 +204,16 @@ def read_findings(folder: Path) -> Findings | None:
     strings = stored["strings"]
 
     def unpacked(packed: list[Any]) -> Finding:
-        claim, confidence, verdict, evidence = packed
-        evidence = [(document, strings[words]) for document, words in evidence]
-        return Finding(strings[claim], confidence, verdict, evidence)
+        claim, confidence, verdict, evidence, *optional = packed
+        quotes = [Quote(document, strings[words], *start) for document, words, *start in evidence]
+        return Finding(strings[claim], confidence, verdict, quotes, *optional)
 
     return {int(position): [unpacked(each) for each in found] for position, found in stored["pairs"].items()}
+
+
+def _read_skipped(folder: Path) -> SkippedParts:
+    stored = _read_json(folder / _SKIPPED) if (folder / _SKIPPED).exists() else {}
+    return {int(position): [Skipped(*part) for part in parts] for position, parts in stored.items()}
 
 
 def _read_json(file: Path) -> Any:

@@ -19,11 +19,13 @@ from rteframe._runtime.usage import collecting_usage
 from rteframe._systems.caching import charge
 from rteframe._systems.failures import SAMPLE_SIZE, CircuitBreaker, offering_skip_failed, split_off_sample
 from rteframe._systems.score_matrix import Batch, Rows
-from rteframe._systems.scorer_calls import score_batch, score_skipping_failures
+from rteframe._systems.scorer_calls import Scored, score_batch, score_skipping_failures
 
 _LARGEST_BATCH = 65_536
 # An interruption loses the call in progress, so a costly scorer gets few pairs at a time.
 _COSTLY_BATCH = 16
+# A pair with its claims takes far more memory than its scores do.
+CLAIMS_BATCH = 1024
 _TEXTS_PER_TILE = 1024
 
 
@@ -35,6 +37,8 @@ class Batcher:
     instance: Any
     tags: Tags
     runtime: Runtime
+    # Whether the scores come from the scorer's claims, which each batch then holds too.
+    with_claims: bool = False
 
     def run(self, pairs: Pairs, rows: Ints | None, store: Callable[[Sequence[Batch]], None], try_sample: bool) -> None:
         """Score `rows` in their order, or every row, and pass the batches to `store` as they finish.
@@ -79,7 +83,7 @@ class Batcher:
             return 1
         if is_costly:
             return _COSTLY_BATCH
-        return min(_LARGEST_BATCH, self.runtime.batch_size(total))
+        return min(CLAIMS_BATCH if self.with_claims else _LARGEST_BATCH, self.runtime.batch_size(total))
 
     @property
     def _threads(self) -> int:
@@ -89,7 +93,9 @@ class Batcher:
     def _execute(self, pairs: Pairs, batches: list[Rows], receive: Callable[[Mapping[int, Batch]], None]) -> None:
         # Only inner scorers need the runtime, and it would be large to send to a worker.
         runtime = self.runtime if self.part.inner_scorers else None
-        work = partial(_score_rows, self.part, self.instance, pairs, bool(self.runtime.skip_failed), runtime)
+        score = score_skipping_failures if self.runtime.skip_failed else score_batch
+        score_pairs = partial(score, self.part, self.instance, with_claims=self.with_claims)
+        work = partial(_score_rows, score_pairs, pairs, runtime)
         if self._threads > 1:
             from rteframe._runtime.threads import in_threads
 
@@ -103,13 +109,10 @@ def _cut(rows: Ints, size: int) -> list[Rows]:
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
-def _score_rows(
-    part: Part, instance: Any, pairs: Pairs, skip_failed: bool, runtime: Runtime | None, rows: Rows
-) -> Batch:
-    score = score_skipping_failures if skip_failed else score_batch
+def _score_rows(score: Callable[[Pairs], Scored], pairs: Pairs, runtime: Runtime | None, rows: Rows) -> Batch:
     with collecting_usage() as usage, runtime.as_current() if runtime else nullcontext():
-        scores, failures = score(part, instance, pairs.take(rows))
-    return Batch(rows, scores, usage, failures)
+        scored = score(pairs.take(rows))
+    return Batch(rows, scored.scores, usage, scored.failures, scored.claims)
 
 
 def tiled_order(selection: Selection) -> Ints | None:

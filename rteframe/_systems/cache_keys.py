@@ -10,7 +10,7 @@ from rteframe._runtime.cache import cache_key
 
 
 def score_keys(part: Part, training_key: str | None, pairs: Pairs) -> list[bytes]:
-    """A key for each pair. `learned` stands for what the scorer learned from."""
+    """A key for each pair. `training_key` stands for what the scorer learned from."""
     scorer = f"{part.identity.key} {training_key}"
     rows = zip(pairs.texts.raw, pairs.hypotheses.raw, _contexts(part, pairs), strict=True)
     return [cache_key(scorer, text, hypothesis, context) for text, hypothesis, context in rows]
@@ -34,6 +34,8 @@ def _contexts(part: Part, pairs: Pairs) -> list[dict[str, Any]]:
             context["documents"] = [len(document) for document in text.documents]
         if "meta" in read and pairs.meta:
             context["meta"] = {name: values[row] for name, values in pairs.meta.items()}
+        if "questions" in read and pairs.questions[row]:
+            context["question"] = pairs.questions[row]
         if "groups" in read and pairs.groups[row] != NO_GROUP:
             context["group"] = pairs.groups[row]
         if "corpus" in read:

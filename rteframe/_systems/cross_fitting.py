@@ -9,13 +9,15 @@ import numpy as np
 from attrs import evolve
 
 from rteframe._base.arrays import Floats, Ints
-from rteframe._data.decisions import Decisions, Finding, Findings
+from rteframe._contracts import Skipped
+from rteframe._data.decisions import Decisions, Finding, Findings, SkippedParts
 from rteframe._data.selection import Selection
 from rteframe._data.splits import related_to
 from rteframe._parts.part import Part
 from rteframe._runtime.account import Account
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.failures import failed_positions
+from rteframe._systems.fitted_system import FittedSystem
 from rteframe._systems.fitting import fit
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.scorer_fitting import fit_scorer
@@ -30,6 +32,7 @@ class _FoldResult(NamedTuple):
     tallies: Counter[str]
     columns: tuple[str, ...]
     findings: Findings | None
+    skipped: SkippedParts
     summary: dict[str, Any]
     account: Account
 
@@ -39,9 +42,8 @@ def cross_validate(
 ) -> tuple[Decisions, list[dict[str, Any]]]:
     """The decisions on every pair, and the summary of each fold's decider. `folds` has each hypothesis's fold."""
     # Scores that are the same in every fold are worked out before the folds are sent out, so that they share them.
-    for part in pipeline.scorers:
-        if not part.learns:
-            fit_scorer(part, selection, runtime).scores(selection, runtime)
+    constant = tuple(fit_scorer(part, selection, runtime) for part in pipeline.scorers if not part.learns)
+    FittedSystem(pipeline, constant).prepare(selection, runtime)
 
     count = int(folds.max()) + 1
     work = partial(_run_fold, pipeline, selection, runtime, folds, name)
@@ -76,6 +78,7 @@ def _run_fold(
         decisions.tallies,
         decisions.columns,
         decisions.findings,
+        decisions.skipped,
         fitted.summary(),
         runtime.account,
     )
@@ -86,9 +89,11 @@ def _merge(results: Sequence[_FoldResult], selection: Selection, folds: Ints, ru
     order = np.argsort(positions)
     tallies: Counter[str] = Counter()
     findings: dict[int, Sequence[Finding]] = {}
+    skipped: dict[int, Sequence[Skipped]] = {}
     for result in results:
         tallies += result.tallies
         findings.update(result.findings or {})
+        skipped.update(result.skipped)
     return Decisions(
         selection.side,
         positions[order],
@@ -99,5 +104,6 @@ def _merge(results: Sequence[_FoldResult], selection: Selection, folds: Ints, ru
         # A fold in which no pair was scored has no columns.
         columns=max(result.columns for result in results),
         findings=findings or None,
+        skipped=skipped,
         folds=folds,
     )

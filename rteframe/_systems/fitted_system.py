@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from rteframe._base.arrays import Bools, Floats, Ints
 from rteframe._base.hashing import digest
@@ -18,13 +18,13 @@ from rteframe._data.decisions import Decisions, Finding, Findings
 from rteframe._data.pairs import Features, Pairs
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
+from rteframe._systems.claim_calls import PairClaims, every_claim, pair_rows
 from rteframe._systems.decider_calls import call_decider, summary_of
-from rteframe._systems.evidence import claim_scores, claims_of, every_claim, pair_rows
 from rteframe._systems.failures import failed_positions
 from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.score_matrix import take_rows
-from rteframe._systems.scoring import FittedScorer, remember
+from rteframe._systems.scoring import FittedScorer, ScoresAndClaims
 from rteframe._systems.state import every_scorer
 from rteframe._systems.state_codec import State
 
@@ -50,7 +50,7 @@ class FittedSystem:
         """Score the pairs, join the scores into features, and decide those pairs that no scorer failed on."""
         if not len(selection):
             return _no_decisions(selection, runtime, Counter())
-        scores = [scorer.scores(selection, runtime) for scorer in self.scorers]
+        scores, claims = self._score(selection, runtime)
         features = self.join(scores)
         tallies = self._count_tallies(scores)
 
@@ -61,9 +61,11 @@ class FittedSystem:
         if len(scored) < len(selection):
             features = take_rows(features, is_scored)
             scores = [take_rows(own, is_scored) for own in scores]
+            if claims is not None:
+                claims = list(compress(claims, is_scored))
 
         confidences, predicted = self._call_decider(features, scored.pairs(self.pipeline.decider.view))
-        return Decisions(
+        decisions = Decisions(
             selection.side,
             scored.positions,
             confidences,
@@ -71,8 +73,18 @@ class FittedSystem:
             tallies=tallies,
             failed_positions=failed_positions(selection.positions, scored.positions, runtime),
             columns=features.columns,
-            findings=self._findings(scored, scores, runtime),
         )
+        claims_scorer = self._claims_scorer
+        if claims_scorer is None:
+            return decisions
+        if claims is None:
+            claims = claims_scorer.claims(scored, runtime)
+        decisions = evolve(decisions, findings=self._findings(scored, scores, claims_scorer, claims))
+        return _with_skipped_parts(decisions, claims)
+
+    def prepare(self, selection: Selection, runtime: Runtime) -> None:
+        """Work out the scores that `decide` needs of these pairs, so that the job remembers them."""
+        self._score(selection, runtime)
 
     def features(self, selection: Selection, runtime: Runtime) -> tuple[Features, Counter[str]]:
         """What the decider would be given, and the scorers' tallies."""
@@ -125,35 +137,60 @@ class FittedSystem:
                     counts[sentence] += int(np.count_nonzero(np.nan_to_num(own[column])))
         return counts
 
-    def _findings(self, selection: Selection, scores: Sequence[Features], runtime: Runtime) -> Findings | None:
-        """Each pair's claims with their verdicts, from the first scorer that gives claims."""
-        place = next((place for place, scorer in enumerate(self.scorers) if scorer.tags.score_claims), None)
-        if place is None:
-            return None
-        scorer = self.scorers[place]
-        pairs = selection.pairs(scorer.part.view)
-        key = ("claims", scorer.part.identity.key, scorer.training_key)
-        by_pair = remember(selection, runtime, key, partial(claims_of, scorer, pairs, runtime))
+    @property
+    def _claims_scorer(self) -> FittedScorer | None:
+        """The scorer whose claims are reported, which is the first that gives any."""
+        return next((scorer for scorer in self.scorers if scorer.tags.score_claims), None)
 
+    def _score(self, selection: Selection, runtime: Runtime) -> tuple[list[Features], Sequence[PairClaims] | None]:
+        """Each scorer's scores; and the claims to report, if they came from the same pass."""
+        scores = []
+        claims = None
+        for scorer in self.scorers:
+            if scorer is self._claims_scorer and scorer.tags.scores_with_claims:
+                own, claims = scorer.scores_with_claims(selection, runtime)
+            else:
+                own = scorer.scores(selection, runtime)
+            scores.append(own)
+        return scores, claims
+
+    def _findings(
+        self, selection: Selection, scores: Sequence[Features], scorer: FittedScorer, by_pair: Sequence[PairClaims]
+    ) -> Findings:
+        """The scorer's claims for each pair, with their verdicts."""
         findings: dict[int, list[Finding]] = {position: [] for position in selection.positions.tolist()}
         claims = every_claim(by_pair)
         if not claims:
             return findings
 
         # A claim is decided as its pair would be, with the claim's score in place of its scorer's.
+        place = self.scorers.index(scorer)
         rows = pair_rows(by_pair)
+        pairs = selection.pairs(self.pipeline.decider.view)
         per_claim = [take_rows(own, rows) for own in scores]
-        per_claim[place] = claim_scores(scorer, claims, scores[place], pairs.take(rows))
-        pair_of_claim = selection.pairs(self.pipeline.decider.view).take(rows)
-        confidences, predicted = self._call_decider(self.join(per_claim), pair_of_claim)
+        per_claim[place] = scorer.claim_scores(ScoresAndClaims(scores[place], by_pair), pairs)
+        confidences, predicted = self._call_decider(self.join(per_claim), pairs.take(rows))
         if self.pipeline.decider.classes == 2:
             predicted = _with_contradictions(predicted, scorer, per_claim[place])
 
         positions = selection.positions[rows].tolist()
         verdicts = [_VERDICTS[index] for index in predicted.tolist()]
         for position, claim, confidence, verdict in zip(positions, claims, confidences.tolist(), verdicts, strict=True):
-            findings[position].append(Finding(claim.claim, confidence, verdict, claim.evidence))
+            finding = Finding(claim.claim, confidence, verdict, claim.evidence, claim.start, claim.checked_as)
+            findings[position].append(finding)
         return findings
+
+
+def _with_skipped_parts(decisions: Decisions, by_pair: Sequence[PairClaims]) -> Decisions:
+    """A hypothesis whose parts are all skipped has nothing unsupported, so it is a yes whatever the decider said."""
+    skipped = {}
+    predicted = decisions.predicted_class.copy()
+    for row, (position, of_pair) in enumerate(zip(decisions.positions.tolist(), by_pair, strict=True)):
+        if of_pair.skipped:
+            skipped[position] = of_pair.skipped
+            if not of_pair.claims:
+                predicted[row] = ENTAILMENT
+    return evolve(decisions, predicted_class=predicted, skipped=skipped)
 
 
 def scored_rows(features: Features) -> Bools:

@@ -7,18 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from attrs import define
 
-from rteframe._base.arrays import Floats
+from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import RteframeError
-from rteframe._contracts import Claim
+from rteframe._contracts import Claim, Skipped
 from rteframe._data.building import lay_out_pairs
 from rteframe._data.pairs import Features, Pairs, rows_among
 from rteframe._data.records import Pair
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._runtime.runtime import Runtime, current_runtime
-from rteframe._systems.evidence import claim_scores, claims_of, every_claim, pair_rows
+from rteframe._systems.claim_calls import CheckedClaim, PairClaims, every_claim
+from rteframe._systems.failures import failed_rows
 from rteframe._systems.score_matrix import take_rows
-from rteframe._systems.scoring import FittedScorer
+from rteframe._systems.scoring import FittedScorer, ScoresAndClaims
 
 _MADE_UP_PAIR = Pair("The ferry left at noon.", "The ferry left.")
 
@@ -43,17 +44,20 @@ class InnerScorerProxy:
         return values[:, 0] if len(names) == 1 else Features(values, names)
 
     def features(self, pairs: Pairs) -> Features:
-        scores = self._scores(pairs)
-        if not scores.columns:
-            scores = self._all_failed(len(pairs))
-        columns = self._renamed(scores)
-        for name in self._scorer.tags.tallies:
-            columns[name] = scores[name] if name in scores.columns else np.zeros(len(pairs))
-        return Features(np.column_stack(list(columns.values())), list(columns))
+        return self._as_features(self._scores(pairs))
 
     @property
-    def score_claims(self) -> Callable[[Pairs], list[list[Claim]]] | None:
+    def score_claims(self) -> Callable[[Pairs], list[list[Claim | Skipped]]] | None:
         return self._score_claims if self._scorer.tags.score_claims else None
+
+    @property
+    def features_and_claims(self) -> Callable[[Pairs], tuple[Features, list[list[Claim | Skipped]]]] | None:
+        """What `features` and `score_claims` give, from one pass where the scorer has `score_from_claims`."""
+        return self._features_and_claims if self._scorer.tags.score_claims else None
+
+    @property
+    def score_from_claims(self) -> None:
+        """The scorer's own method would not know the claims that `score_claims` gives here."""
 
     def fit(self, *_: Any) -> None:
         """Does nothing, as the core has fitted the inner scorer already."""
@@ -73,11 +77,25 @@ class InnerScorerProxy:
             self._training = None
 
     def _scores(self, pairs: Pairs) -> Features:
-        if self._training:
-            rows = rows_among(pairs, self._training.pairs)
-            if rows is not None:
-                return take_rows(self._training.out_of_fold_scores(), rows)
+        out_of_fold = self._out_of_fold_scores(pairs)
+        if out_of_fold is not None:
+            return out_of_fold
         return self._scorer.score_pairs(pairs.view(self._scorer.part.view), current_runtime())
+
+    def _out_of_fold_scores(self, pairs: Pairs) -> Features | None:
+        """None unless these are among the training pairs of an outer scorer that is being fitted."""
+        if self._training is None:
+            return None
+        rows = rows_among(pairs, self._training.pairs)
+        return None if rows is None else take_rows(self._training.out_of_fold_scores(), rows)
+
+    def _as_features(self, scores: Features) -> Features:
+        if not scores.columns:
+            scores = self._all_failed(len(scores))
+        columns = self._renamed(scores)
+        for name in self._scorer.tags.tallies:
+            columns[name] = scores[name] if name in scores.columns else np.zeros(len(scores))
+        return Features(np.column_stack(list(columns.values())), list(columns))
 
     def _renamed(self, scores: Features) -> dict[str, Floats]:
         """The class probabilities under their usual names, and then the other scores. A lone score has no name."""
@@ -103,18 +121,44 @@ class InnerScorerProxy:
                 return scorer.score_pairs(made_up.pairs(scorer.part.view), Runtime()).columns
         return ()
 
-    def _score_claims(self, pairs: Pairs) -> list[list[Claim]]:
-        """Each claim's score has the columns of `features`, less the tallies."""
-        pairs = pairs.view(self._scorer.part.view)
-        by_pair = claims_of(self._scorer, pairs, current_runtime())
-        claims = every_claim(by_pair)
-        if not claims:
-            return by_pair
-        like = self._scores(pairs.take([0]))
-        rows = pair_rows(by_pair)
-        columns = self._renamed(claim_scores(self._scorer, claims, like, pairs.take(rows)))
-        values = np.column_stack(list(columns.values())).tolist()
-        renamed: list[list[Claim]] = [[] for _ in by_pair]
-        for row, claim, scores in zip(rows.tolist(), claims, values, strict=True):
-            renamed[row].append(claim._replace(score=dict(zip(columns, scores, strict=True))))
-        return renamed
+    def _score_claims(self, pairs: Pairs) -> list[list[Claim | Skipped]]:
+        return self._features_and_claims(pairs)[1]
+
+    def _features_and_claims(self, pairs: Pairs) -> tuple[Features, list[list[Claim | Skipped]]]:
+        """Each claim's score has the columns of `features`, less the tallies. A pair that failed has no claims."""
+        scored = self._scores_and_claims(pairs.view(self._scorer.part.view))
+        claims_scores: Iterator[dict[str, float]] = iter(())
+        if every_claim(scored.claims):
+            columns = self._renamed(self._scorer.claim_scores(scored, pairs))
+            rows = np.column_stack(list(columns.values())).tolist()
+            claims_scores = (dict(zip(columns, row, strict=True)) for row in rows)
+        by_pair: list[list[Claim | Skipped]] = []
+        for of_pair in scored.claims:
+            claims = [_as_claim(claim, next(claims_scores)) for claim in of_pair.claims]
+            by_pair.append([*claims, *of_pair.skipped])
+        out_of_fold = self._out_of_fold_scores(pairs)
+        return self._as_features(scored.scores if out_of_fold is None else out_of_fold), by_pair
+
+    def _scores_and_claims(self, pairs: Pairs) -> ScoresAndClaims:
+        scorer = self._scorer
+        runtime = current_runtime()
+        if scorer.tags.scores_with_claims:
+            scores, every = scorer.score_pairs_with_claims(pairs, runtime)
+            rows = _scored_rows(scores)
+            claims = [every[row] for row in rows]
+        else:
+            scores = scorer.score_pairs(pairs, runtime)
+            rows = _scored_rows(scores)
+            claims = scorer.claims_of_pairs(pairs.take(rows), runtime)
+        by_row = dict(zip(rows.tolist(), claims, strict=True))
+        return ScoresAndClaims(scores, [by_row.get(row, PairClaims()) for row in range(len(pairs))])
+
+
+def _scored_rows(scores: Features) -> Ints:
+    return np.delete(np.arange(len(scores)), failed_rows(scores))
+
+
+def _as_claim(claim: CheckedClaim, score: dict[str, float]) -> Claim:
+    end = None if claim.start is None else claim.start + len(claim.claim)
+    evidence: Any = claim.evidence
+    return Claim(claim.claim, score, evidence, claim.start, end, claim.checked_as)

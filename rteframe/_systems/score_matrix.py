@@ -1,6 +1,6 @@
 """Putting scores that arrive in batches back in the order of their pairs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,6 +9,7 @@ from rteframe._base.arrays import Bools, Ints
 from rteframe._base.errors import PluginError
 from rteframe._data.pairs import Features
 from rteframe._parts.part import Part
+from rteframe._systems.claim_calls import PairClaims
 
 Rows: TypeAlias = slice | Ints
 
@@ -21,6 +22,8 @@ class Batch(NamedTuple):
     usage: Mapping[str, float]
     # A message for each pair that failed.
     failures: list[str]
+    # Each row's claims, where the scores were worked out from those.
+    claims: Sequence[PairClaims] = ()
 
 
 def unscored(size: int) -> Features:

@@ -1,7 +1,7 @@
 """Calling a scorer on one batch, and checking what it returns."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,44 +9,65 @@ from rteframe._base.errors import InputError, PluginError, RteframeError
 from rteframe._base.messages import listing
 from rteframe._data.pairs import Features, Pairs
 from rteframe._parts.part import Part
+from rteframe._systems.claim_calls import PairClaims, call_for_claims
 from rteframe._systems.failures import stopping_on_outage
 from rteframe._systems.score_matrix import ScoreMatrix, unscored
 from rteframe._systems.values import as_numbers, check_survives_rounding, non_finite_messages, rounded
 
 
-def score_batch(part: Part, instance: Any, pairs: Pairs) -> tuple[Features, list[str]]:
-    """The rounded scores, and a message for each pair that failed by having a number that is not finite.
+class Scored(NamedTuple):
+    """The rounded scores of a batch. A pair that failed has NaN in every column; if all failed, there are none."""
 
-    Such a pair has NaN in every column. If every pair failed, there are no columns.
-    """
+    scores: Features
+    # A message for each pair that failed.
+    failures: list[str]
+    # Each pair's claims, where they were asked for.
+    claims: Sequence[PairClaims] = ()
+
+
+def score_batch(part: Part, instance: Any, pairs: Pairs, with_claims: bool) -> Scored:
+    """A pair fails by having a number that is not finite. `with_claims` has the scorer work from its claims."""
+    claims: Sequence[PairClaims] = ()
     with stopping_on_outage():
-        result = call_scorer(part, instance, pairs)
+        if with_claims:
+            result, claims = call_for_scores_and_claims(part, instance, pairs)
+        else:
+            result = call_scorer(part, instance, pairs)
     scores = shape_batch(result, part, instance, pairs)
     values = np.asarray(scores)
     check_survives_rounding(values, part)
     is_finite = np.isfinite(values).all(axis=1, keepdims=True)
     if is_finite.all():
-        return Features(rounded(values), scores.columns), []
+        return Scored(Features(rounded(values), scores.columns), [], claims)
     failures = non_finite_messages(values, part, pairs)
     if not is_finite.any():
-        return unscored(len(pairs)), failures
-    return Features(np.where(is_finite, rounded(values), np.nan), scores.columns), failures
+        return Scored(unscored(len(pairs)), failures, claims)
+    return Scored(Features(np.where(is_finite, rounded(values), np.nan), scores.columns), failures, claims)
 
 
-def score_skipping_failures(part: Part, instance: Any, pairs: Pairs) -> tuple[Features, list[str]]:
+def score_skipping_failures(part: Part, instance: Any, pairs: Pairs, with_claims: bool) -> Scored:
     """Like `score_batch`, but a pair that raises also only fails. A batch that raises is tried again in halves."""
     try:
-        return score_batch(part, instance, pairs)
+        return score_batch(part, instance, pairs, with_claims)
     except (PluginError, InputError) as error:
         if len(pairs) == 1:
-            return unscored(1), [str(error)]
+            return Scored(unscored(1), [str(error)], [PairClaims()] if with_claims else [])
     matrix = ScoreMatrix(part, len(pairs))
     failures = []
+    claims: list[PairClaims] = []
     for rows in np.array_split(np.arange(len(pairs)), 2):
-        scores, failures_in_half = score_skipping_failures(part, instance, pairs.take(rows))
-        matrix.put(rows, scores)
-        failures += failures_in_half
-    return matrix.scores, failures
+        half = score_skipping_failures(part, instance, pairs.take(rows), with_claims)
+        matrix.put(rows, half.scores)
+        failures += half.failures
+        claims += half.claims
+    return Scored(matrix.scores, failures, claims)
+
+
+def call_for_scores_and_claims(part: Part, instance: Any, pairs: Pairs) -> tuple[Any, list[PairClaims]]:
+    """What `score_from_claims` returns, unchecked, and the claims that it was given."""
+    given, claims = call_for_claims(part, instance, pairs)
+    with part.guard("in score_from_claims"):
+        return instance.score_from_claims(pairs, given), claims
 
 
 def call_scorer(part: Part, instance: Any, pairs: Pairs) -> Any:

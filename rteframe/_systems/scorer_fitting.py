@@ -78,10 +78,13 @@ def _learned_from(part: Part, training: Selection | None) -> str | None:
     """Stands for what a scorer learns from, in the keys of its cached scores."""
     if training is None or not part.learns:
         return None
+    key = training.key
+    if "questions" not in part.context_read:
+        key = training.side.identity_without_questions + key.removeprefix(training.side.identity)
     learns_out_of_fold = part.has_fit and any(inner_folds(inner) for inner in part.inner_scorers.values())
     if learns_out_of_fold and joins_texts(training.side):
-        return f"{training.key}/clusters"
-    return training.key
+        return f"{key}/clusters"
+    return key
 
 
 def inner_folds(part: Part) -> int:

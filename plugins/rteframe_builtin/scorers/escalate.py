@@ -1,13 +1,13 @@
 """A cheap scorer for every pair, and a costly one only where the cheap one is unsure."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from attrs import define, field, validators
 
-from rteframe import Claim, InnerScorer, InputError, Pairs, warn
-from rteframe_builtin.arrays import CLASSES, Bools, Floats
+from rteframe import Claim, Features, InnerScorer, InputError, Pairs, Skipped, warn
+from rteframe_builtin.arrays import CLASSES, Bools, Floats, Ints
 from rteframe_builtin.deciders.cuts import MAIN_METRIC, Cuts, Metric
 
 _SCORE = "score"
@@ -51,13 +51,20 @@ class _Band(NamedTuple):
         return (self.low <= scores) & (scores < self.high)
 
 
+class _Decided(list[Claim | Skipped]):
+    """A pair's claims, with the pair's own columns from the same pass."""
+
+    def __init__(self, items: Iterable[Claim | Skipped], columns: Mapping[str, float]) -> None:
+        super().__init__(items)
+        self.columns = columns
+
+
 def _tallies_of(scorer: InnerScorer) -> Mapping[str, str]:
     return getattr(scorer, "tallies", {})
 
 
-def _score_and_tallies(scorer: InnerScorer, pairs: Pairs, option: str) -> tuple[Floats, dict[str, Floats]]:
+def _score_and_tallies(scorer: InnerScorer, features: Features, option: str) -> tuple[Floats, dict[str, Floats]]:
     """The scorer's one score, and its tallies under names that say which option it is."""
-    features = scorer.features(pairs)
     tallies = _tallies_of(scorer)
     other_classes = CLASSES[1:] if getattr(scorer, "class_columns", None) else ()
     columns = [name for name in features.columns if name not in tallies and name not in other_classes]
@@ -110,7 +117,7 @@ class Escalate:
 
     def fit(self, pairs: Pairs, labels: Bools) -> None:
         metric = self.metric or MAIN_METRIC[pairs.task]
-        cheap, _ = _score_and_tallies(self.first, pairs, "first")
+        cheap, _ = _score_and_tallies(self.first, self.first.features(pairs), "first")
         scored = np.flatnonzero(~np.isnan(cheap))
         if not len(scored):
             raise InputError("escalate: first= could score none of the training pairs.")
@@ -122,7 +129,7 @@ class Escalate:
             warn("escalate: first= gives too few different scores for that share, so no pair is sent on.")
             return
 
-        costly, _ = _score_and_tallies(self.then, pairs.take(scored[unsure]), "then")
+        costly, _ = _score_and_tallies(self.then, self.then.features(pairs.take(scored[unsure])), "then")
         answered = ~np.isnan(costly)
         if not answered.any():
             raise InputError("escalate: then= could score none of the training pairs that it was sent.")
@@ -152,40 +159,67 @@ class Escalate:
         return _MIDDLE + self._costly.margin(scores) / 4
 
     def score(self, pairs: Pairs) -> dict[str, Any]:
-        cheap, cheap_tallies = _score_and_tallies(self.first, pairs, "first")
+        return self._columns(self.first.features(pairs), lambda rows: self.then.features(pairs.take(rows)))
+
+    def _columns(self, of_first: Features, ask_then: Callable[[Ints], Features]) -> dict[str, Any]:
+        """The score and the tallies. `ask_then` gives the second scorer's features for the rows that are sent on."""
+        cheap, cheap_tallies = _score_and_tallies(self.first, of_first, "first")
         scores = self._from_cheap(cheap)
         unsure = self._band.holds(cheap)
-        tallies: dict[str, Any] = {name: np.zeros(len(pairs)) for name in self.tallies}
+        tallies: dict[str, Any] = {name: np.zeros(len(cheap)) for name in self.tallies}
         tallies.update(cheap_tallies)
         tallies[_SENT] = unsure
         if unsure.any():
-            costly, costly_tallies = _score_and_tallies(self.then, pairs.take(np.flatnonzero(unsure)), "then")
+            costly, costly_tallies = _score_and_tallies(self.then, ask_then(np.flatnonzero(unsure)), "then")
             scores[unsure] = self._from_costly(costly)
             for name, values in costly_tallies.items():
                 tallies[name][unsure] = values
         return {_SCORE: scores, **tallies}
 
     @property
-    def score_claims(self) -> Callable[[Pairs], list[list[Claim]]] | None:
+    def _gives_claims(self) -> bool:
+        return all(getattr(scorer, "features_and_claims", None) for scorer in (self.first, self.then))
+
+    @property
+    def score_claims(self) -> Callable[[Pairs], list[_Decided]] | None:
         """Where both scorers give evidence, each pair has that of the one that decided it."""
-        if getattr(self.first, "score_claims", None) and getattr(self.then, "score_claims", None):
-            return self._claims
-        return None
+        return self._claims if self._gives_claims else None
 
-    def _claims(self, pairs: Pairs) -> list[list[Claim]]:
-        unsure = self._band.holds(self.first.score(pairs))
-        by_row = _rescaled_claims(self.first, pairs, ~unsure, self._from_cheap)
-        by_row |= _rescaled_claims(self.then, pairs, unsure, self._from_costly)
-        return [by_row[row] for row in range(len(pairs))]
+    @property
+    def score_from_claims(self) -> Callable[[Pairs, Sequence[_Decided]], dict[str, Any]] | None:
+        return _columns_of_decided if self._gives_claims else None
+
+    def _claims(self, pairs: Pairs) -> list[_Decided]:
+        first: Any = self.first
+        then: Any = self.then
+        of_first, claims = first.features_and_claims(pairs)
+        by_pair = [_rescaled(items, self._from_cheap) for items in claims]
+
+        def ask_then(rows: Ints) -> Features:
+            of_then: Features
+            of_then, claims = then.features_and_claims(pairs.take(rows))
+            for row, items in zip(rows.tolist(), claims, strict=True):
+                by_pair[row] = _rescaled(items, self._from_costly)
+            return of_then
+
+        columns = self._columns(of_first, ask_then)
+        return [
+            _Decided(items, {name: values[row] for name, values in columns.items()})
+            for row, items in enumerate(by_pair)
+        ]
 
 
-def _rescaled_claims(scorer: Any, pairs: Pairs, chosen: Bools, rescale: Callable[[Any], Any]) -> dict[int, list[Claim]]:
-    """The claims of each chosen row. Each is scored by the scorer's first column, on the scale of `escalate`."""
+def _rescaled(items: Iterable[Any], rescale: Callable[[Any], Any]) -> list[Claim | Skipped]:
+    """A pair's claims and skipped parts. Each claim is scored by its first column, on the scale of `escalate`."""
+    rescaled: list[Claim | Skipped] = []
+    for item in items:
+        if isinstance(item, Skipped):
+            rescaled.append(item)
+        else:
+            first_column = next(iter(item.score.values()))
+            rescaled.append(item._replace(score=float(rescale(first_column))))
+    return rescaled
 
-    def rescaled(claim: Any) -> Any:
-        first_column = next(iter(claim.score.values()))
-        return claim._replace(score=float(rescale(first_column)))
 
-    rows = np.flatnonzero(chosen)
-    claims_of_rows = zip(rows.tolist(), scorer.score_claims(pairs.take(rows)), strict=True)
-    return {row: list(map(rescaled, claims)) for row, claims in claims_of_rows}
+def _columns_of_decided(pairs: Pairs, by_pair: Sequence[_Decided]) -> dict[str, Any]:
+    return {name: [decided.columns[name] for decided in by_pair] for name in by_pair[0].columns}
