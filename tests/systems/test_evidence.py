@@ -54,10 +54,11 @@ class Words:
 def test_any_scorer_can_give_evidence():
     testing.assert_conforms(Words)
     verdict = rteframe.fit(System(Words, "threshold:value=0.5")).check(["a ferry", "the port"], "port sank")
-    assert verdict.claims == [
-        {"claim": "port", "confidence": 1, "verdict": "supported", "evidence": [{"document": 1, "sentence": "port"}]},
-        {"claim": "sank", "confidence": 0, "verdict": "unverified", "evidence": []},
-    ]
+    port = {"claim": "port", "start": 0, "end": 4, "checked_as": "port", "confidence": 1, "verdict": "supported"}
+    sank = {"claim": "sank", "start": 5, "end": 9, "checked_as": "sank", "confidence": 0, "verdict": "unverified"}
+    evidence = {"document": 1, "sentence": "port", "start": 4, "end": 8}
+    assert verdict.claims == [port | {"evidence": [evidence]}, sank | {"evidence": []}]
+    assert verdict.skipped == []
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,12 @@ def test_a_stored_run_keeps_its_evidence_and_needs_no_plugin_to_show_it(cli, log
     assert [row["claims"] for row in cli.json("export", run)] == predicted
     assert cli.json("explain", run, "2")["claims"] == predicted[1]
     assert [claim["verdict"] for claim in predicted[1]] == ["supported", "unverified"]
-    assert predicted[0][1]["evidence"][0] == {"document": 1, "sentence": "Rain closed the <b>bridge</b>."}
+    assert predicted[0][1]["evidence"][0] == {
+        "document": 1,
+        "sentence": "Rain closed the <b>bridge</b>.",
+        "start": 0,
+        "end": 30,
+    }
 
 
 def test_explain_pays_for_nothing(cli, log):

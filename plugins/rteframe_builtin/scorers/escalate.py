@@ -1,7 +1,7 @@
 """A cheap scorer for every pair, and a costly one only where the cheap one is unsure."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, cast
 
 import numpy as np
 from attrs import define, field, validators
@@ -196,11 +196,10 @@ class Escalate:
         by_pair = [_rescaled(items, self._from_cheap) for items in claims]
 
         def ask_then(rows: Ints) -> Features:
-            of_then: Features
             of_then, claims = then.features_and_claims(pairs.take(rows))
             for row, items in zip(rows.tolist(), claims, strict=True):
                 by_pair[row] = _rescaled(items, self._from_costly)
-            return of_then
+            return cast(Features, of_then)
 
         columns = self._columns(of_first, ask_then)
         return [
