@@ -79,7 +79,7 @@ def _packed_run(run: Mistakes, held: Ints, strings: _Strings) -> dict[str, Any]:
 
 def _packed_finding(finding: Finding, strings: _Strings) -> list[Any]:
     claim = strings.number(finding.claim)
-    evidence = [[document, strings.number(words)] for document, words in finding.evidence]
+    evidence = [[document, strings.number(words)] for document, words, *_ in finding.evidence]
     return [claim, finding.verdict, _rounded(finding.confidence), evidence]
 
 
@@ -109,7 +109,7 @@ def _quotes_at(position: int, runs: Sequence[Mistakes]) -> list[str]:
     for run in runs:
         for finding in run.findings.get(position, ()):
             quotes.append(finding.claim)
-            quotes += [words for _, words in finding.evidence]
+            quotes += [words for _, words, *_ in finding.evidence]
     return quotes
 
 
