@@ -7,6 +7,7 @@ import pytest
 
 import rteframe
 from rteframe import Claim, Data, Pair, PluginError, Skipped, System, Workspace, spec, testing
+from tests.support import plugin
 
 FIXED = "threshold:value=0.5"
 CALLS = Counter()
@@ -193,6 +194,22 @@ def test_escalate_asks_each_scorer_once_and_keeps_skipped_parts():
     assert fitted.check(TEXT, "hello")
 
 
+WHOLE = """
+    class part:
+        def __init__(self, scorer: rteframe.InnerScorer):
+            self.scorer = scorer
+
+        def score(self, pairs):
+            raise AssertionError("score was called")
+
+        def score_claims(self, pairs):
+            return [[rteframe.Claim("all", score)] for score in self.scorer.score(pairs)]
+
+        def score_from_claims(self, pairs, claims_by_pair):
+            return [claim.score for (claim,) in claims_by_pair]
+"""
+
+
 def test_a_job_that_was_stopped_resumes_from_the_inner_cache():
     class Paid:
         cache = True
@@ -205,15 +222,9 @@ def test_a_job_that_was_stopped_resumes_from_the_inner_cache():
                 raise KeyboardInterrupt
             return [1]
 
-    class Outer(Once):
-        def __init__(self, scorer: rteframe.InnerScorer):
-            self.scorer = scorer
-
-        def score_claims(self, pairs):
-            return [[Claim("all", score)] for score in self.scorer.score(pairs)]
-
-    system = System(spec(Outer, scorer=Paid), FIXED)
+    workspace = Workspace(plugins=[plugin(WHOLE)])
+    system = System(spec("mine", scorer=Paid), FIXED)
     with pytest.raises(KeyboardInterrupt):
-        rteframe.predict(PAIRS, system)
-    rteframe.predict(PAIRS, system)
+        rteframe.predict(PAIRS, system, workspace=workspace)
+    rteframe.predict(PAIRS, system, workspace=workspace)
     assert CALLS == {"paid": len(PAIRS) + 1}

@@ -21,13 +21,15 @@ class QuestionLength:
         return [len(question) for question in pairs.questions]
 
 
-class Swapped:
-    def __init__(self, scorer: rteframe.InnerScorer):
-        self.scorer = scorer
+REWORDING = """
+    class part:
+        def __init__(self, scorer: rteframe.InnerScorer):
+            self.scorer = scorer
 
-    def score(self, pairs):
-        backwards = range(len(pairs))[::-1]
-        return self.scorer.score(pairs.take(backwards, ["a"] * len(pairs), ["b"] * len(pairs)))[::-1]
+        def score(self, pairs):
+            backwards = range(len(pairs))[::-1]
+            return self.scorer.score(pairs.take(backwards, ["a"] * len(pairs), ["b"] * len(pairs)))[::-1]
+"""
 
 
 class Cached:
@@ -54,11 +56,13 @@ def cached_rows(cli):
     return cli.json("cache")["scores"]
 
 
-@pytest.mark.parametrize("scorer", [QuestionLength, spec(Swapped, scorer=QuestionLength)])
-def test_a_scorer_and_an_inner_scorer_see_each_question(scorer):
-    assert rteframe.score(PAIRS, scorer).values[:, 0].tolist() == [18, 0, 15, 15]
-    assert rteframe.score(WITHOUT, scorer).values[:, 0].tolist() == [0, 0, 0, 0]
-    assert rteframe.fit(System(scorer, FIXED)).check("A text.", "Yes.", question="Is it?").confidence == 6
+@pytest.mark.parametrize("scorer", [QuestionLength, spec("mine", scorer=QuestionLength)], ids=["outer", "inner"])
+def test_a_scorer_sees_each_question(scorer):
+    workspace = rteframe.Workspace(plugins=[plugin(REWORDING)])
+    assert rteframe.score(PAIRS, scorer, workspace=workspace).values[:, 0].tolist() == [18, 0, 15, 15]
+    assert rteframe.score(WITHOUT, scorer, workspace=workspace).values[:, 0].tolist() == [0, 0, 0, 0]
+    checker = rteframe.fit(System(scorer, FIXED), workspace=workspace)
+    assert checker.check("A text.", "Yes.", question="Is it?").confidence == 6
 
 
 def test_a_dataset_gives_its_questions_back():
@@ -80,7 +84,7 @@ def test_a_question_is_no_evidence():
 
 
 def test_a_stored_run_shows_its_questions_and_shares_its_table(cli):
-    asked, plain = (rteframe.run(System("cosine", FIXED), Data(test=pairs)) for pairs in (PAIRS, WITHOUT))
+    asked, plain = (rteframe.run(System(QuestionLength, FIXED), Data(test=pairs)) for pairs in (PAIRS, WITHOUT))
     assert [row["question"] for row in cli.json("export", asked.id)] == [pair.question or "" for pair in PAIRS]
     assert cli.json("explain", asked.id, "1")["question"] == "When did it leave?"
     assert "question" not in cli.json("export", plain.id)[0]
@@ -96,7 +100,7 @@ def test_a_sample_and_each_fold_keep_their_questions():
 
 
 def test_questions_can_be_units_and_slices(cli):
-    run = rteframe.run(System("cosine", FIXED), Data(test=PAIRS, unit="question"))
+    run = rteframe.run(System(QuestionLength, FIXED), Data(test=PAIRS, unit="question"))
     slices = cli.json("explain", run.id, "--by", "question")["slices"]["question"]
     assert slices["What closed it?"]["pairs"] == 2
 
@@ -115,21 +119,17 @@ READER = """
         for number, line in enumerate(path.read_text().splitlines()):
             yield rteframe.Pair(*line.split("|"), number % 2 == 0, question="Why?" if asks else None)
 """
+ASKING = """
+    class part:
+        def score(self, pairs):
+            return [len(question) + len(text.raw) for question, text in zip(pairs.questions, pairs.texts)]
+"""
 
 
 @pytest.mark.parametrize(("scorer", "is_refused"), [("cosine", False), ("asking", True)])
 def test_training_data_that_gained_questions_has_changed_only_for_a_system_that_reads_them(cli, scorer, is_refused):
     plugin(READER, kind="reader")
-    write(
-        "asking.py",
-        "import rteframe\n"
-        "class Asking:\n"
-        "    def score(self, pairs):\n"
-        "        return [len(question) + len(text.raw) for question, text in zip(pairs.questions, pairs.texts)]\n"
-        "@rteframe.hookimpl\n"
-        "def rteframe_scorers():\n"
-        "    return {'asking': Asking}\n",
-    )
+    plugin(ASKING, name="asking", file="asking.py")
     write("data.txt", "\n".join(f"{pair.text}|{pair.hypothesis}" for pair in PAIRS))
     workspace = rteframe.Workspace(plugins=["plugin.py", "asking.py"])
     run = rteframe.run(System(scorer), Data(train="data.txt", test="data.txt", reader="mine"), workspace=workspace)
