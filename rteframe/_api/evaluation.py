@@ -74,6 +74,11 @@ def _fit_and_decide(
     started = time.perf_counter()
     account = runtime.account
     folds = assign_folds(trial.test, trial.data.cv, trial.factory.seed) if trial.data.cv else None
+    if folds is not None:
+        from rteframe._systems import cross_fitting
+
+        training, name = plan.training(runtime)
+        cross_fitting.score_claims_first(plan.pipeline, training, runtime, name)
     fitted = plan.fit(runtime, keep_state, folds=0 if folds is None else int(folds.max()) + 1)
     cached_in_training = account.cached_scores
     failed_in_training = len(account.failed_pairs)
@@ -82,10 +87,7 @@ def _fit_and_decide(
     if folds is None:
         decisions = fitted.decide(select(trial.test, plan.pipeline.retriever, runtime), runtime)
     else:
-        from rteframe._systems.cross_fitting import cross_validate
-
-        training, name = plan.training(runtime)
-        decisions, fold_deciders = cross_validate(plan.pipeline, training, runtime, folds, name)
+        decisions, fold_deciders = cross_fitting.cross_validate(plan.pipeline, training, runtime, folds, name)
         failed_in_training = 0  # Every pair is tested too, and is counted there.
 
     cached_in_testing = account.cached_scores - cached_in_training

@@ -127,6 +127,13 @@ class Side:
     def meta(self) -> Mapping[str, Sequence[str]]:
         return self.layout.listing.meta if self.layout.listing else {}
 
+    @property
+    def pair_columns(self) -> Mapping[str, Sequence[str]]:
+        """What the pairs themselves offer for units and slices: their meta, and their questions."""
+        if self.layout.questions is None:
+            return self.meta
+        return {"question": self.layout.questions, **self.meta}
+
     @cached_property
     def digest(self) -> str:
         """A hash of the ids, groups, strings and gold, whatever file they came from.

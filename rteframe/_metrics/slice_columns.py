@@ -55,7 +55,7 @@ def slice_column(name: str, side: Side, positions: Ints, sources: Callable[[], I
 
 
 def _own_and_stored(side: Side, sources: Callable[[], Iterable[Columns]]) -> Iterable[Mapping[str, Any]]:
-    yield side.meta
+    yield side.pair_columns
     yield from sources()
 
 
@@ -65,7 +65,7 @@ def _no_such_column(name: str, side: Side, is_kept: dict[str, bool]) -> InputErr
             f"column {name!r} of {side.name} holds sentences, long cells or nested data, so it was not kept."
         )
     hint = suggestion(name, {"group", *_DERIVED, *(title for title, kept in is_kept.items() if kept)})
-    none_was_stored = is_kept.keys() <= side.meta.keys()
+    none_was_stored = is_kept.keys() <= side.pair_columns.keys()
     if none_was_stored and not hint.startswith("Did you"):
         hint += " For a table's own columns, run any system on it again."
     return InputError(f"{side.name} has no column {shorten(name)!r} to slice by. {hint}")

@@ -17,8 +17,7 @@ from rteframe._parts.part import Part
 from rteframe._runtime.account import Account
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.failures import failed_positions
-from rteframe._systems.fitted_system import FittedSystem
-from rteframe._systems.fitting import fit
+from rteframe._systems.fitting import check_classes, fit
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.scorer_fitting import fit_scorer
 
@@ -37,13 +36,24 @@ class _FoldResult(NamedTuple):
     account: Account
 
 
+def score_claims_first(pipeline: Pipeline, selection: Selection, runtime: Runtime, name: str) -> None:
+    """Under cross-validation every training pair is tested too. So one pass can give its score and its claims."""
+    part = next((part for part in pipeline.scorers if part.tags.score_claims), None)
+    if part is None or part.learns or not part.tags.scores_with_claims:
+        return
+    if pipeline.learns:
+        check_classes(selection.labelled(), name)
+    fit_scorer(part, selection, runtime).scores_with_claims(selection, runtime)
+
+
 def cross_validate(
     pipeline: Pipeline, selection: Selection, runtime: Runtime, folds: Ints, name: str
 ) -> tuple[Decisions, list[dict[str, Any]]]:
     """The decisions on every pair, and the summary of each fold's decider. `folds` has each hypothesis's fold."""
     # Scores that are the same in every fold are worked out before the folds are sent out, so that they share them.
-    constant = tuple(fit_scorer(part, selection, runtime) for part in pipeline.scorers if not part.learns)
-    FittedSystem(pipeline, constant).prepare(selection, runtime)
+    for part in pipeline.scorers:
+        if not part.learns:
+            fit_scorer(part, selection, runtime).scores(selection, runtime)
 
     count = int(folds.max()) + 1
     work = partial(_run_fold, pipeline, selection, runtime, folds, name)

@@ -82,10 +82,6 @@ class FittedSystem:
         decisions = evolve(decisions, findings=self._findings(scored, scores, claims_scorer, claims))
         return _with_skipped_parts(decisions, claims)
 
-    def prepare(self, selection: Selection, runtime: Runtime) -> None:
-        """Work out the scores that `decide` needs of these pairs, so that the job remembers them."""
-        self._score(selection, runtime)
-
     def features(self, selection: Selection, runtime: Runtime) -> tuple[Features, Counter[str]]:
         """What the decider would be given, and the scorers' tallies."""
         scores = [scorer.scores(selection, runtime) for scorer in self.scorers]
