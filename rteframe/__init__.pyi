@@ -1,3 +1,4 @@
+from ._api.auditing import audit as audit
 from ._api.catalogue import describe_part as describe_part
 from ._api.catalogue import list_parts as list_parts
 from ._api.comparing import compare as compare
@@ -45,6 +46,7 @@ from ._data.sources import Benchmark as Benchmark
 from ._data.sources import Published as Published
 from ._parts.options import Untracked as Untracked
 from ._parts.spec import spec as spec
+from ._reports.audit.report import Audit as Audit
 from ._reports.board.leaderboard import Leaderboard as Leaderboard
 from ._reports.pairs.matches import Matches as Matches
 from ._reports.pairs.predictions import Predictions as Predictions

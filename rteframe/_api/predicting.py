@@ -8,8 +8,8 @@ from rteframe._api.fitted import Fitted, unwrap_fitted
 from rteframe._api.jobs import job
 from rteframe._api.labelling import label
 from rteframe._api.new_data import check_settings
-from rteframe._api.plans import plan_for
-from rteframe._api.workspace import Workspace, context_of
+from rteframe._api.plans import Plan, plan_for
+from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._data.options import Data, as_data
 from rteframe._data.training import has_explicit_training
@@ -27,7 +27,24 @@ def _check_arguments(system: Any, data: Data, has_run: bool, options: Sequence[s
     if options and not has_run:
         raise InputError("options= is for the parts of a stored run. Give them in the system's specs, or to load().")
     if data.limit is not None and not has_explicit_training(data):
-        raise InputError("--limit samples the training side, and none is named. predict labels every pair of its file.")
+        raise InputError("--limit samples the training side, and none is named. Every pair of the file is decided.")
+
+
+def plan_of_arguments(
+    system: Any, data: Data, run: str | Run | None, options: str | Sequence[str], seed: int, context: Context
+) -> tuple[Plan, AbstractContextManager[Any]]:
+    """The system that `predict`'s arguments name, and the lock to hold while using it."""
+    _check_arguments(system, data, run is not None, several(options))
+    stored = None if run is None else context.find(run)
+    lock: AbstractContextManager[Any] = nullcontext()
+    if stored:
+        system = stored.record
+    elif isinstance(system, Fitted):
+        system, lock = unwrap_fitted(system)
+    plan = plan_for(system, context, data, seed=seed, overrides=Overrides(several(options)))
+    if stored or plan.fitted:
+        check_settings(data, seed, plan.pipeline)
+    return plan, lock
 
 
 @job
@@ -48,15 +65,6 @@ def predict(
     `data`'s reader also reads `source`. `options` are for the parts of `run`, as in `load`.
     """
     context, data = context_of(workspace), as_data(data)
-    _check_arguments(system, data, run is not None, several(options))
-    stored = None if run is None else context.find(run)
-    lock: AbstractContextManager[Any] = nullcontext()
-    if stored:
-        system = stored.record
-    elif isinstance(system, Fitted):
-        system, lock = unwrap_fitted(system)
-    plan = plan_for(system, context, data, seed=seed, overrides=Overrides(several(options)))
-    if stored or plan.fitted:
-        check_settings(data, seed, plan.pipeline)
+    plan, lock = plan_of_arguments(system, data, run, options, seed, context)
     with context.runtime(skip_failed) as runtime, lock:
         return label(source, data, plan, runtime, scored_only)

@@ -61,10 +61,8 @@ def has_units(side: Side, column: str) -> bool:
     return name is not None and any(_values(side, name))
 
 
-def with_units(side: Side, column: str | None) -> Side:
-    """The side, with the units that a column gives."""
-    if column is None:
-        return side
+def unit_values(side: Side, column: str) -> list[str]:
+    """Each pair's value in the column that `--unit` names."""
     name = _find_column(side, column)
     if name is None:
         names = _column_names(side)
@@ -73,6 +71,15 @@ def with_units(side: Side, column: str | None) -> Side:
     values = _values(side, name)
     if not any(values):
         raise InputError(f"column {name!r} of {side.name} is blank, so it gives no units. Name another with --unit.")
+    return values
+
+
+def with_units(side: Side, column: str | None) -> Side:
+    """The side, with the units that a column gives."""
+    if column is None:
+        return side
+    values = unit_values(side, column)
+    name = _find_column(side, column)
     hypotheses = side.layout.hypothesis_at(np.arange(len(side)))
     unit_of_pair = _numbered(values, hypotheses)
     units = np.zeros(len(side.layout.hypotheses), dtype=np.int64)

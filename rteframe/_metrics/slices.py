@@ -73,18 +73,24 @@ def slicing(side: Side, by: Sequence[str], sources: Callable[[], Iterable[Column
     """The slices of some columns, crossed. `sources` gives the stored columns of the runs on this side."""
     if len(side) > PAIRS_WITHOUT_RETRIEVER:
         raise InputError(f"{side.name} has {len(side):,} pairs, and at most {PAIRS_WITHOUT_RETRIEVER:,} can be sliced.")
-    labelled = side.labelled_positions()
-    columns = [slice_column(name, side, labelled, sources) for name in by]
+    positions, notes = positions_by_value(side, side.labelled_positions(), by, sources)
+    uniform = frozenset(value for value, own in positions.items() if np.ptp(side.gold_class_at(own)) == 0)
+    return Slicing(CROSS.join(by), positions, notes, uniform)
+
+
+def positions_by_value(
+    side: Side, among: Ints, by: Sequence[str], sources: Callable[[], Iterable[Columns]]
+) -> tuple[dict[str, Ints], list[str]]:
+    """Some positions, by their values in these columns; and what a reader needs to know of the slices."""
+    columns = [slice_column(name, side, among, sources) for name in by]
     notes = [column.note for column in columns if column.note]
     if any(len(values) > 1 for column in columns for values in column.values):
         notes.append("A pair with several values counts under each.")
-    pieces = _crossed(columns, labelled)
+    pieces = _crossed(columns, among)
     if len(pieces) > MOST_SLICES:
         notes.append(f"There are {len(pieces):,} slices, so all but the {_LARGEST} largest are taken together.")
         pieces = _largest_and_the_rest(pieces)
-    positions = {value: np.unique(np.concatenate(own)) for value, own in pieces.items()}
-    uniform = frozenset(value for value, own in positions.items() if np.ptp(side.gold_class_at(own)) == 0)
-    return Slicing(CROSS.join(by), positions, notes, uniform)
+    return {value: np.unique(np.concatenate(own)) for value, own in pieces.items()}, notes
 
 
 def _crossed(columns: Sequence[SliceColumn], positions: Ints) -> dict[str, list[Ints]]:

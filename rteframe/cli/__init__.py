@@ -16,7 +16,7 @@ from rteframe.cli.reporting import Exit, say
 
 _JOBS = {
     "Evaluate and compare systems": ["run", "sweep", "leaderboard", "compare", "explain"],
-    "Use a system on your own texts": ["predict", "score", "search"],
+    "Use a system on your own texts": ["audit", "predict", "score", "search"],
     "Manage runs, plugins and data": ["export", "import", "remove", "plugins", "data", "cache"],
 }
 _PANELS = {command: job for job, commands in _JOBS.items() for command in commands}
@@ -39,7 +39,7 @@ def _root(
     Start with:       rteframe run --scorer subvcos --decider threshold
     Try a scorer:     rteframe plugins new my-scorer
     Compare systems:  rteframe sweep --scorer subvcos --preset lexical
-    Check answers:    rteframe predict log.jsonl --preset grounded
+    Check answers:    rteframe audit log.jsonl
     """
     shell.State.debug = debug
 

@@ -46,6 +46,7 @@ Plot = Annotated[
 ]
 Tuned = Annotated[str | None, _option("--metric", "What the decider tunes. A sweep ranks by it too.", "System", "NAME")]
 FittedFolder = Annotated[Path | None, _option("--fitted", "Use this saved system.", "System", "FOLDER")]
+StoredRun = Annotated[str | None, _option("--run", "Use this run's system and training data.", "System", "RUN")]
 SkipFailed = Annotated[
     bool, _option("--skip-failed", "Go on where a pair cannot be scored; it counts as a no.", "System")
 ]

@@ -21,9 +21,7 @@ def command(
     out: Output,
     setup: Setup,
     execution: Execution,
-    run: Annotated[
-        str | None, typer.Option("--run", help="Use this run's system and training data.", metavar="RUN")
-    ] = None,
+    run: options.StoredRun = None,
     fitted: options.FittedFolder = None,
     skip_failed: options.SkipFailed = False,
     scored_only: options.ScoredOnly = False,

@@ -28,6 +28,7 @@ COMMANDS = [
     ["export", "cosine"],
     ["score", TEST, "--scorer", "strings"],
     ["predict", TEST, "--data=demo"],
+    ["audit", TEST, "--scorer=subvcos", "--data=demo", "--by=group"],
     ["search", TEST, "The bank shut its website"],
     ["plugins"],
     ["plugins", "list"],

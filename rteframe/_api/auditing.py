@@ -1,0 +1,149 @@
+"""The function behind `rteframe audit`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from rteframe._analysis.audit.log import AuditedLog
+from rteframe._analysis.audit.outcome import Outcome
+from rteframe._analysis.audit.sample import fingerprints
+from rteframe._analysis.audit.units import Units, find_units
+from rteframe._api.fitted import Fitted
+from rteframe._api.jobs import job
+from rteframe._api.new_data import choose_reader, rereadable
+from rteframe._api.out_of_fold import FairChecker
+from rteframe._api.plans import Plan
+from rteframe._api.predicting import plan_of_arguments
+from rteframe._api.slicing import breakdown
+from rteframe._api.workspace import Workspace, context_of
+from rteframe._base.arrays import Ints
+from rteframe._base.errors import InputError, PluginError
+from rteframe._base.messages import collecting_warnings, warn
+from rteframe._data.columns import columns_of
+from rteframe._data.label_files import LogLabels, add_labels
+from rteframe._data.options import Data, as_data
+from rteframe._data.reading import is_path, read_source
+from rteframe._data.side import Side
+from rteframe._files.labels import FOLDED
+from rteframe._metrics.slices import positions_by_value
+from rteframe._reports.audit.report import Audit
+from rteframe._reports.runs.run import Run
+from rteframe._systems.fitted_system import tally_notes
+from rteframe._systems.system import System, as_system, several
+
+_DEFAULT_PRESET = "grounded"
+
+
+@job
+def audit(
+    source: Any,
+    system: Any = None,
+    data: Data | str | None = None,
+    *,
+    second: Any = None,
+    by: str | Sequence[str] | None = None,
+    labels: Any = None,
+    fail_above: float | None = None,
+    fail_if_worse: bool = False,
+    run: str | Run | None = None,
+    options: str | Sequence[str] = (),
+    seed: int = 0,
+    skip_failed: bool = True,
+    workspace: Workspace | None = None,
+) -> Audit:
+    """Measure how many answers of the log `source` are unsupported, and compare a `second` log with it.
+
+    The checker is named as in `predict`, and is the preset `grounded` by default. `labels` is a file or a DataFrame
+    of `id` and `label`, a dict from id to label, or a list of those. The result's `passed` tells of the two gates.
+    """
+    context, data = context_of(workspace), as_data(data)
+    _check_gates(fail_above, fail_if_worse, second is not None)
+    system = system if run is not None else _with_default(system)
+    with collecting_warnings() as warnings:
+        plan, lock = plan_of_arguments(system, data, run, options, seed, context)
+
+        # Everything that can be wrong with the input is found before any answer is paid for.
+        sides = [_read_log(log, name, data, plan) for name, log in _named(source, second).items()]
+        known = {side.name: LogLabels.of(side, fingerprints(side)) for side in sides}
+        add_labels(several(labels), known)
+        slices = [{column: _slices(side, column) for column in breakdown(by)} for side in sides]
+        units = _units(sides, data.unit)
+
+        logs = []
+        with context.runtime(skip_failed) as runtime, lock:
+            checker = FairChecker(plan, plan.fit_and_warn(runtime), runtime)
+            for side, own_units, own_slices in zip(sides, units, slices, strict=True):
+                decisions, tuned_on = checker.decide(side)
+                if not len(decisions.positions):
+                    raise PluginError(f"no answer of {side.name} could be scored, so there is nothing to measure.")
+                for note in tally_notes(decisions.tallies):
+                    warn(note)
+                log = AuditedLog(
+                    side.name, decisions, known[side.name], own_units.numbers, own_units.pairing, tuned_on, own_slices
+                )
+                logs.append(log)
+    return Audit(Outcome(plan.pipeline.name, logs, warnings), fail_above, fail_if_worse)
+
+
+def _check_gates(fail_above: float | None, fail_if_worse: bool, has_second: bool) -> None:
+    if fail_above is not None and not 0 <= fail_above < 1:
+        raise InputError(f"--fail-above takes a rate from 0 to below 1, such as 0.05 for 5%, not {fail_above:g}.")
+    if fail_if_worse and not has_second:
+        raise InputError("--fail-if-worse compares two logs. Name the old one, and then the new one.")
+
+
+def _with_default(system: Any) -> Any:
+    """A system that names no scorer changes the default preset."""
+    if isinstance(system, Fitted):
+        return system
+    given = System() if system is None else as_system(system)
+    if given.scorers or given.preset:
+        return system
+    return evolve(given, preset=_DEFAULT_PRESET)
+
+
+def _named(first: Any, second: Any) -> dict[str, Any]:
+    """Each log by what the report calls it. No two have one name."""
+    if second is None:
+        return {str(first) if is_path(first) else "the log": first}
+    if is_path(first) and is_path(second) and str(first) != str(second):
+        return {str(first): first, str(second): second}
+    logs = {"A": first, "B": second}
+    return {f"{log} ({letter})" if is_path(log) else f"log {letter}": log for letter, log in logs.items()}
+
+
+def _read_log(source: Any, name: str, data: Data, plan: Plan) -> Side:
+    source = rereadable(source)
+    side = read_source(source, choose_reader(source, data, plan, needs_labels=True), plan.pipeline.factory)
+    if side.task != "pairs":
+        raise InputError(
+            f"{name} was read as search data, and an audit needs a log with an answer a row. If its topic column only "
+            "names each answer's subject, add --reader table:group=topic."
+        )
+    for note in side.notes:
+        # An audit asks only whether an answer is supported, so it loses nothing by merging classes.
+        if note != FOLDED:
+            warn(f"{name}: {note}")
+    return evolve(side, name=name).with_classes(plan.pipeline.factory.classes)
+
+
+def _slices(side: Side, column: str) -> dict[str, Ints]:
+    positions, notes = positions_by_value(side, np.arange(len(side)), [column], lambda: [columns_of(side)])
+    for note in notes:
+        warn(note)
+    return positions
+
+
+def _units(sides: Sequence[Side], column: str | None) -> list[Units]:
+    """Those of each log. They are numbered together, as answers of both logs can be in one unit."""
+    units = find_units(sides, column)
+    for shared in units.passed_over:
+        warn(
+            f"many answers have the same {shared}, so that is taken as the product's set-up, and does not make them "
+            "one unit. If those answers do rise and fall together, name their column with --unit."
+        )
+    ends = np.cumsum([len(side) for side in sides])[:-1]
+    parts = zip(np.split(units.numbers, ends), np.split(units.pairing, ends), strict=True)
+    return [Units(numbers, pairing, units.passed_over) for numbers, pairing in parts]
