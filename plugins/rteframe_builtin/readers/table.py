@@ -18,11 +18,11 @@ _NO_COLUMN = "none"
 class TableReader(LabelOptions):
     """CSV, TSV, JSON, JSON Lines, Parquet, Arrow or xlsx, with a pair a row.
 
-    The usual column names and label words are known. `text`, `hypothesis`, `label`, `id`, `group` and `topic`
-    name a column or a nested field such as `meta.id`, or give a number from 1, or are `none`. A topic column makes
-    a search dataset of the rows. `positive`, `neutral`, `contradiction` and `unlabelled` list a file's own labels.
-    `split` names a column that says `test` in the rows of the test side; the other rows train. The rest overrule
-    what the file seems to be.
+    The usual column names and label words are known. `text`, `hypothesis`, `question`, `label`, `id`, `group` and
+    `topic` name a column or a nested field such as `meta.id`, or give a number from 1, or are `none`. A topic column
+    makes a search dataset of the rows. `positive`, `neutral`, `contradiction` and `unlabelled` list a file's own
+    labels. `split` names a column that says `test` in the rows of the test side; the other rows train. The rest
+    overrule what the file seems to be.
 
     In a folder such as GLUE's or a Hugging Face dataset's, --train takes the train split, and --test the test split
     or, where that has no labels, the dev split.
@@ -44,6 +44,7 @@ class TableReader(LabelOptions):
     side: str = "test"
     needs_labels: bool = True
     split: str = ""
+    question: str = ""
 
     def detect(self, path: Path) -> float:
         return 0.1 if path.is_file() or (path.is_dir() and table_folders.has_splits(path)) else 0
@@ -172,6 +173,9 @@ class TableReader(LabelOptions):
         header, rows = table.header, table.rows
         given = {role: self._given_place(table, role, name) for role, name in self._given_columns().items()}
         places = table_columns.find_columns(table, given)
+        question = None if self.question else table_columns.question_place(table, places.values())
+        if question is not None:
+            places["question"] = question
 
         texts = table_rows.sentences(table, "text", places["text"])
         hypotheses = table_rows.sentences(table, "hypothesis", places["hypothesis"])
@@ -179,7 +183,9 @@ class TableReader(LabelOptions):
         ids = table_rows.ids(table, places.get("id"))
         task_notes = self._settle_task(table, places, hypotheses)
         groups = table_rows.groups(table, places.get("topic", places.get("group")))
-        pairs = list(map(Pair, texts, hypotheses, labels.values, ids, groups, table_rows.meta(table), table.lines))
+        questions = table.column(places["question"]) if "question" in places else [""] * len(rows)
+        meta = table_rows.meta(table)
+        pairs = list(map(Pair, texts, hypotheses, labels.values, ids, groups, meta, table.lines, questions))
         notes = [*table.notes, *labels.notes]
 
         split = self._given_place(table, "split", self.split) if self.split else None
@@ -200,7 +206,6 @@ def _details(table: files.Table, places: Mapping[str, int], labels: Labels) -> d
     """How the table was understood, as `data show` prints it."""
     columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in table_columns.ROLES if role in places)
     details = {"format": table.format, "columns": columns, "labels": labels.description}
-    question = table_columns.question_column(table.header, places.values())
-    if question is not None:
-        details["question"] = question
+    if "question" in places:
+        details["question"] = table.header[places["question"]]
     return details

@@ -1,6 +1,6 @@
 """Which column of a table has which role. The column names of known corpora and logs are all here."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import TypeAlias
 
 from rteframe import InputError, files
@@ -17,7 +17,7 @@ USUAL_NAMES: _NamesByRole = {
     "group": ("group", "task", "subtask", "genre"),
     "topic": ("topic", "topic_id"),
 }
-ROLES = tuple(USUAL_NAMES)
+ROLES = (*USUAL_NAMES, "question")
 _RETRIEVED = ("retrieved_contexts", "retrieval_context", "contexts")
 _CLAIMS_FAMILY: _NamesByRole = {
     "text": (*_RETRIEVED, *USUAL_NAMES["text"], "doc", "document", "article", "knowledge"),
@@ -73,9 +73,18 @@ def _assign_roles(
     return places
 
 
-def question_column(header: Iterable[str], taken: Collection[int]) -> str | None:
-    """The name of the column in which a RAG log has the questions that were answered. Reports show them."""
-    for place, name in enumerate(header):
-        if place not in taken and name.lower() in _QUESTION_NAMES:
-            return name
-    return None
+def question_place(table: files.Table, taken: Collection[int]) -> int | None:
+    """The column in which a log has its questions: `question`, or else the only one with another usual name."""
+    found = {
+        name: place
+        for place, name in enumerate(map(str.lower, table.header))
+        if name in _QUESTION_NAMES and place not in taken and _holds_words(table, place)
+    }
+    if len(found) == 1:
+        return found.popitem()[1]
+    return found.get("question")
+
+
+def _holds_words(table: files.Table, place: int) -> bool:
+    cells = [row[place] for row in table.rows if row[place]]
+    return bool(cells) and not any(isinstance(cell, list | tuple | dict) for cell in cells)

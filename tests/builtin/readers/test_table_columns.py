@@ -23,7 +23,7 @@ def test_columns_by_name_and_by_number():
         {"doc": "T", "summary": "H", "original_summary": "x", "label": "inconsistent", "edit_types": ["x"]},
         {"knowledge": "T", "message": "x", "response": "H", "begin_label": "Not fully attributable"},
         {"dataset": "x", "doc": "T", "claim": "H", "label": "no", "topic": "x"},
-        {"user_input": "x", "reference_contexts": ["x"], "retrieved_contexts": ["T"], "response": "H", "label": "no"},
+        {"reference_contexts": ["x"], "retrieved_contexts": ["T"], "response": "H", "label": "no"},
         {"context": ["x"], "retrieval_context": ["T"], "actual_output": "H", "expected_output": "x", "label": "no"},
         {"context": ["T"], "retrieval_context": None, "actual_output": "H", "label": "no"},
         {"source": "T", "summary": "H", "label": "no"},
@@ -54,10 +54,20 @@ def test_a_familys_header_is_found_below_a_title():
     assert triples(write("a.csv", "Checked;in May\nknowledge;response\nT, too;H\n")) == [("T, too", "H", None)]
 
 
-def test_a_logs_question_column_is_named_unless_it_is_the_hypothesis():
-    log = lines({"User_Input": "Why?", "contexts": ["T"], "response": "H"})
-    assert rteframe.read(log).details["question"] == "User_Input"
-    assert "question" not in rteframe.read(lines({"question": "H", "sentence": "T"})).details
+@pytest.mark.parametrize(
+    ("columns", "reader", "question"),
+    [
+        ({"User_Input": "Why?"}, None, "Why?"),
+        ({"input": "Answer this: why?", "question": "Why?"}, None, "Why?"),
+        ({"input": "Why?", "query": "reasons"}, None, None),
+        ({"input": {"asked": "Why?"}}, None, None),
+        ({"input": {"asked": "Why?"}}, "table:question=input.asked", "Why?"),
+        ({"question": "Why?"}, "table:question=none", None),
+    ],
+)
+def test_a_logs_question_is_read_where_it_is_plain_which_column_has_it(columns, reader, question):
+    [pair] = rteframe.read(lines({**columns, "contexts": ["T"], "response": "H"}), reader)
+    assert pair.question == question
 
 
 def test_search_knows_the_text_column_of_a_corpus_from_the_reader():
