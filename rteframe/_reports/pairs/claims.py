@@ -1,4 +1,4 @@
-"""Each claim with its verdict, and under it the sentences behind it."""
+"""Claims as tables: each with its verdict, what it was checked as and its evidence, among the skipped parts."""
 
 from __future__ import annotations
 
@@ -17,10 +17,7 @@ PAIRS_ON_SCREEN = 10
 PAIRS_ON_PAGE = 2_000
 _SENTENCES_ON_SCREEN = 2
 _QUESTION_CHARACTERS = 200
-_KEY = (
-    "Pairs that fail come first. Support is the confidence that the documents support a claim, and an unverified "
-    "claim is neither supported nor contradicted. Under each is its evidence, best first."
-)
+_SKIPPED_CHARACTERS = 200
 
 
 @frozen
@@ -30,36 +27,58 @@ class ClaimSheet(Sheet):
 
 
 def claim_sheet(
-    title: str, claims: Sequence[Mapping[str, Any]], marker: Marker | None = None, sentences: int | None = None
-) -> ClaimSheet:
-    """`claims` are as JSON has them. Only so many `sentences` of each one's evidence are shown, if given."""
-    rows: list[list[Cell]] = []
-    kinds = []
-    for claim in claims:
-        rows.append([claim["verdict"], fraction(claim["confidence"]), claim["claim"]])
-        kinds.append(claim["verdict"])
-        for each in claim["evidence"][:sentences]:
-            words = marker.mark(each["sentence"], claim["claim"]) if marker else each["sentence"]
-            rows.append(["", f"doc {each['document']}", words])
-            kinds.append("evidence")
-    if not rows:
-        rows.append(["", "", "There is no claim."])
-        kinds.append("evidence")
-    return ClaimSheet(title, ["verdict", "support", "claim and evidence"], rows, prose=(0, 2), kinds=kinds)
+    title: str, row: Mapping[str, Any], marker: Marker | None = None, sentences: int | None = None
+) -> Sheet:
+    """`row` is a prediction as JSON has it. Only so many `sentences` of each claim's evidence are shown, if given."""
+    lines: list[list[Cell]] = []
+    waiting = sorted(row["skipped"], key=lambda part: part["start"])
+    for claim in row["claims"]:
+        while waiting and claim["start"] is not None and waiting[0]["start"] < claim["start"]:
+            lines.append(_skipped_line(waiting.pop(0), row["hypothesis"]))
+        lines += _claim_lines(claim, marker, sentences)
+    lines += [_skipped_line(part, row["hypothesis"]) for part in waiting]
+    if not row["claims"]:
+        lines.append(["", "", "There is no claim."])
+    kinds = [str(line[0]) or "evidence" for line in lines]
+    return ClaimSheet(title, ["verdict", "support", "claim and evidence"], lines, prose=(0, 2), kinds=kinds)
+
+
+def _claim_lines(claim: Mapping[str, Any], marker: Marker | None, sentences: int | None) -> list[list[Cell]]:
+    lines: list[list[Cell]] = [[claim["verdict"], fraction(claim["confidence"]), claim["claim"]]]
+    if claim["checked_as"].split() != claim["claim"].split():
+        lines.append(["", "", f"Checked as: {claim['checked_as']}"])
+    for each in claim["evidence"][:sentences]:
+        words = marker.mark(each["sentence"], claim["checked_as"]) if marker else each["sentence"]
+        lines.append(["", f"doc {each['document']}", words])
+    return lines
+
+
+def _skipped_line(part: Mapping[str, Any], answer: str) -> list[Cell]:
+    words = " ".join(answer[part["start"] : part["end"]].split())
+    return ["skipped", "", f"{shorten(words, _SKIPPED_CHARACTERS)} ({part['reason']})"]
 
 
 def tally(decisions: Decisions) -> str:
-    """How many pairs pass, and how many claims have each verdict."""
+    """How many pairs pass, and what became of their parts."""
     passed = f"Yes for {int(decisions.says_yes.sum()):,} of {counted(len(decisions.side), 'pair')}."
+    return " ".join([passed, *claim_counts(decisions)])
+
+
+def claim_counts(decisions: Decisions) -> list[str]:
+    """Sentences on how many claims have each verdict, and how many parts were skipped."""
+    sentences = []
     verdicts = Counter(each.verdict for findings in (decisions.findings or {}).values() for each in findings)
-    if not verdicts:
-        return passed
-    shares = ", ".join(f"{times:,} {verdict}" for verdict, times in verdicts.most_common())
-    return f"{passed} Of {counted(verdicts.total(), 'claim')}: {shares}."
+    if verdicts:
+        shares = ", ".join(f"{times:,} {verdict}" for verdict, times in verdicts.most_common())
+        sentences.append(f"Of {counted(verdicts.total(), 'claim')}: {shares}.")
+    skipped = sum(map(len, decisions.skipped.values()))
+    if skipped:
+        sentences.append(f"Skipped as asserting nothing: {counted(skipped, 'part')}.")
+    return sentences
 
 
 def claims_on_screen(rows: Sequence[Mapping[str, Any]], total: int) -> list[Block]:
-    """`rows` are the predictions to show, of `total` in all. Each also has its `question`."""
+    """`rows` are the predictions to show, of `total` in all."""
     blocks = [_pair_block(row, _SENTENCES_ON_SCREEN) for row in rows]
     limits = []
     if total > len(rows):
@@ -73,7 +92,7 @@ def claims_on_screen(rows: Sequence[Mapping[str, Any]], total: int) -> list[Bloc
 
 def claims_on_page(rows: Sequence[Mapping[str, Any]], total: int) -> list[Block]:
     """As `claims_on_screen`, with all of each claim's evidence."""
-    blocks = [_KEY, *map(_pair_block, rows)]
+    blocks = list(map(_pair_block, rows))
     if total > len(rows):
         blocks.append(f"These are {len(rows):,} of {total:,} pairs. For all, use --output FILE.json.")
     return blocks
@@ -84,6 +103,6 @@ def _pair_block(row: Mapping[str, Any], sentences: int | None = None) -> Block:
         return f"Pair {row['id']} was not scored, so it counts as a no."
     answer = row.get("predicted_class") or number(row["predicted"])
     title = f"Pair {row['id']}: {answer}"
-    if row["question"] not in ("", row["text"], row["hypothesis"]):
+    if row.get("question"):
         title += f". {shorten(row['question'], _QUESTION_CHARACTERS)}"
-    return claim_sheet(title, row["claims"], sentences=sentences)
+    return claim_sheet(title, row, sentences=sentences)

@@ -12,7 +12,7 @@ from rteframe._analysis.titles import table_title
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._contracts import Explanation
 from rteframe._parts.factory import NormaliserView
-from rteframe._reports.blocks import Block, Marked, Sheet, number
+from rteframe._reports.blocks import Block, Cell, Marked, Sheet, number
 from rteframe._reports.pairs.claims import claim_sheet
 from rteframe._reports.pairs.marking import Marker
 from rteframe._reports.report import Report
@@ -46,25 +46,35 @@ class PairExplanation(Report):
         self._workings = workings
         self._row = next(pair_rows(decisions, position))
         self._marker = Marker(workings.view) if workings.view else None
-        self._claims = None if decisions.findings is None else decisions.claims_at(int(position[0]))
+        self._decisions = decisions
+        self._position = position
+        # The pair's `claims` and `skipped`, where the run has such.
+        self._parts = {}
+        if decisions.findings is not None:
+            at = int(position[0])
+            self._parts = {"claims": decisions.claims_at(at), "skipped": decisions.skipped_at(at)}
         self._was_scored = bool(find_sorted(decisions.positions, position)[1][0])
         self._said = {label: each.note for label, each in workings.explanations.items() if each.note}
         self._notes = list(workings.notes)
         if not self._was_scored:
             self._notes.append("This pair was not scored, so it counts as a no.")
 
-    def _marked(self) -> tuple[Marked, Marked]:
-        text, hypothesis = self._row["text"], self._row["hypothesis"]
-        if self._marker is None:
-            return Marked([(text, "plain")]), Marked([(hypothesis, "plain")])
-        links = [link for each in self._workings.explanations.values() for link in each.expanded]
-        return (
-            self._marker.mark(text, hypothesis, {in_text for in_text, _ in links}),
-            self._marker.mark(hypothesis, text, {in_hypothesis for _, in_hypothesis in links}),
-        )
+    def _marked_hypothesis(self) -> Marked:
+        expanded = {in_hypothesis for _, in_hypothesis in self._expansions()}
+        return self._marked(self._row["hypothesis"], self._row["text"], expanded)
+
+    def _marked_text(self, text: str) -> Marked:
+        """The pair's text, or one of its documents."""
+        return self._marked(text, self._row["hypothesis"], {in_text for in_text, _ in self._expansions()})
+
+    def _marked(self, sentence: str, other: str, expanded: set[str]) -> Marked:
+        return self._marker.mark(sentence, other, expanded) if self._marker else Marked([(sentence, "plain")])
+
+    def _expansions(self) -> list[tuple[str, str]]:
+        return [link for each in self._workings.explanations.values() for link in each.expanded]
 
     def _json(self) -> dict[str, Any]:
-        _, hypothesis = self._marked()
+        hypothesis = self._marked_hypothesis()
         unmarked = hypothesis.words("plain") if self._marker else []
         described = self._row | {
             "threshold": self._workings.threshold,
@@ -75,34 +85,45 @@ class PairExplanation(Report):
             "explanations": self._said,
             "notes": self._notes,
         }
-        if self._claims is not None:
-            described["claims"] = self._claims
-        return described
+        return described | self._parts
 
-    def _decision_sheet(self) -> Sheet:
+    @property
+    def _title(self) -> str:
         row = self._row
-        text, hypothesis = self._marked()
-        lines: list[list[Any]] = [
-            ["text", text],
-            ["hypothesis", hypothesis],
-            ["gold", number(row.get("gold_class", row["gold"]))],
-            ["predicted", number(row.get("predicted_class", row["predicted"]))],
-        ]
+        return f"Pair {row['id']} ({row['group']}) of {table_title(self._record)}, under {self._record.name}"
+
+    def _decision(self) -> dict[str, str]:
+        row = self._row
+        decision = {
+            "gold": number(row.get("gold_class", row["gold"])),
+            "predicted": number(row.get("predicted_class", row["predicted"])),
+        }
         for name, value in (("confidence", row["confidence"]), ("threshold", self._workings.threshold)):
             if value is not None:
-                lines.append([name, number(value)])
-        title = f"Pair {row['id']} ({row['group']}) of {table_title(self._record)}, under {self._record.name}"
-        return Sheet(title, ["", ""], lines, prose=(0, 1))
+                decision[name] = number(value)
+        return decision
 
-    def _blocks(self) -> Sequence[Block]:
-        workings = self._workings
-        blocks: list[Block] = [self._decision_sheet()]
-        if workings.view:
-            blocks.append(_legend(workings.view))
-        if self._claims is not None and self._was_scored:
-            blocks.append(claim_sheet("Claims, each with its evidence, best first", self._claims, self._marker))
-        if workings.features:
-            values = [[name, f"{value:.4f}"] for name, value in workings.features.items()]
+    def _decision_sheet(self) -> Sheet:
+        lines: list[list[Cell]] = []
+        if self._row.get("question"):
+            lines.append(["question", self._row["question"]])
+        lines += [["text", self._marked_text(self._row["text"])], ["hypothesis", self._marked_hypothesis()]]
+        lines += [[name, value] for name, value in self._decision().items()]
+        return Sheet(self._title, ["", ""], lines, prose=(0, 1))
+
+    def _workings_blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        if self._workings.features:
+            values = [[name, f"{value:.4f}"] for name, value in self._workings.features.items()]
             blocks.append(Sheet("", ["feature", "value"], values))
         blocks += [f"{label}: {note}" for label, note in self._said.items()]
         return [*blocks, *self._notes]
+
+    def _blocks(self) -> Sequence[Block]:
+        blocks: list[Block] = [self._decision_sheet()]
+        if self._workings.view:
+            blocks.append(_legend(self._workings.view))
+        if self._parts and self._was_scored:
+            title = "Claims, each with its evidence, best first"
+            blocks.append(claim_sheet(title, self._row | self._parts, self._marker))
+        return blocks + self._workings_blocks()

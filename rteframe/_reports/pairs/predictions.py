@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from rteframe._reports.report import SCREEN_ROWS, Report, screen_note
 
 ADDED_COLUMNS = ("predicted", "confidence")
 # The keys whose values come from the table as they are.
-_COPIED_KEYS = ("id", "group", "text", "hypothesis")
+_COPIED_KEYS = ("id", "group", "question", "text", "hypothesis")
 _PAIRS_AT_ONCE = 10_000
 _SHOWN_CHARACTERS = 70
 
@@ -57,6 +57,7 @@ class Predictions(Report):
                 row["failed"] = position in failed
             if decisions.findings is not None:
                 row["claims"] = decisions.claims_at(position)
+                row["skipped"] = decisions.skipped_at(position)
             yield row
 
     def _content(self) -> Content:
@@ -82,7 +83,7 @@ class Predictions(Report):
         header, rows = self._source_table()
         repeated = {place: name for place, name in enumerate(header) if name in _COPIED_KEYS}
         for row, answer in zip(rows, self, strict=True):
-            repeated = {place: name for place, name in repeated.items() if str(row[place]) == answer[name]}
+            repeated = {place: name for place, name in repeated.items() if _is_copy(row[place], answer.get(name))}
         places = [place for place in range(len(header)) if place not in repeated]
         usual_keys = list(next(iter(self)))
         names = _unique([*usual_keys, *(header[place] for place in places)])[len(usual_keys) :]
@@ -100,7 +101,7 @@ class Predictions(Report):
         if self._decisions.failed_positions is not None:
             added.append("failed")
         if self._decisions.findings is not None:
-            added.append("claims")
+            added += ["claims", "skipped"]
         names = _unique([*header, *added])
         return (
             dict(zip(names, [*row, *map(answer.get, added)], strict=True))
@@ -128,25 +129,17 @@ class Predictions(Report):
         return render_template("page.html", title=self._title, heading=self._title, blocks=blocks)
 
     def _failures_first(self, most: int) -> tuple[list[dict[str, Any]], int]:
-        """The rows whose claims are shown, each with its question; and how many rows there are to choose from."""
+        """The rows whose claims are shown, and how many rows there are to choose from."""
         # In search, most pairs may never have been scored.
         rows = Predictions(self._decisions, self._name, scored_only=self._scored_only or self._side.task == "search")
+        failures = (row for row in rows if not row["predicted"])
+        passes = (row for row in rows if row["predicted"])
+        return list(islice(chain(failures, passes), most)), len(rows)
 
-        def answered(yes: bool) -> Iterator[dict[str, Any]]:
-            for row, question in zip(rows, rows._questions(), strict=False):
-                if row["predicted"] == yes:
-                    yield row | {"question": question}
 
-        return list(islice(chain(answered(False), answered(True)), most)), len(rows)
-
-    def _questions(self) -> Iterable[str]:
-        """What each hypothesis answers, where the reader found a column for that. No part sees it."""
-        column = self._side.details.get("question")
-        if column is None or not self._side.source_rows or column not in self._side.source_rows[0]:
-            return repeat("")
-        header, rows = self._source_table()
-        place = list(header).index(column)
-        return (str(row[place] or "") for row in rows)
+def _is_copy(cell: Any, value: str | None) -> bool:
+    """Whether a table's cell says what a usual key does. A null cell is read as an empty string."""
+    return value == ("" if cell is None else str(cell))
 
 
 def _cells(row: dict[str, Any]) -> list[str]:
