@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
+from rteframe._base.errors import ResourceError
 from rteframe._base.inputs import refuse_overwrite
 from rteframe._files.writing import check_output, write_text
 from rteframe._reports.blocks import Block
@@ -69,8 +71,16 @@ class Report:
         return dict(value) if isinstance(value, Mapping) else list(value)
 
     def records(self) -> list[dict[str, Any]]:
-        """Flat rows, ready for `pandas.DataFrame`."""
+        """Flat rows, as `--format csv` has them."""
         return list(map(dict, self._records()))
+
+    def to_pandas(self) -> Any:
+        """The `records` as a `pandas.DataFrame`. It needs pandas, which rteframe does not install."""
+        try:
+            pandas = importlib.import_module("pandas")
+        except ImportError as error:
+            raise ResourceError("to_pandas() needs pandas. Run: pip install pandas") from error
+        return pandas.DataFrame(self.records())
 
     def render(self, format: str = "table") -> str:
         """The result as text in one of the command line's formats."""
