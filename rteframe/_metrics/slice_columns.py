@@ -20,8 +20,9 @@ from rteframe._data.side import Side
 from rteframe._data.words import word_pattern
 from rteframe._files.columns import column_key, find_named_column
 
-# A column of more distinct numbers than this is cut at its quartiles.
 MOST_SLICES = 200
+# A column of more distinct numbers than this is cut at its quartiles. Ratings and months stay as they are.
+_MOST_NUMBERS = 12
 _BLANK = "(none)"
 
 
@@ -106,7 +107,7 @@ def _from_cells(cells: Sequence[Any], positions: Ints) -> SliceColumn:
     code_of_cell: dict[Any, int] = {}
     codes = np.array([code_of_cell.setdefault(_hashable(cells[at]), len(code_of_cell)) for at in positions.tolist()])
     values = [_values_in(cell) for cell in code_of_cell]
-    if len(values) > MOST_SLICES:
+    if sum(each != [_BLANK] for each in values) > _MOST_NUMBERS:
         numbers = np.array([_number(each[0]) if len(each) == 1 else math.nan for each in values])
         no_number = np.isnan(numbers)
         if not no_number.all() and all(values[code] == [_BLANK] for code in np.flatnonzero(no_number)):

@@ -97,3 +97,9 @@ def test_a_figure_that_follows_from_a_slices_one_label_is_noted(by, metric, note
 def test_large_numbers_that_lie_close_together_keep_their_quartiles():
     imported("any", rows(400, time=lambda n: 1_700_000_000 + n))
     assert sizes("time") == {f"{1_700_000_000 + n}–{1_700_000_099 + n}": 100 for n in range(0, 400, 100)}
+
+
+def test_more_than_a_dozen_numbers_are_cut_into_ranges():
+    imported("any", rows(48, month=lambda n: 1 + n % 12, age=lambda n: 20 + n % 16))
+    assert len(sizes("month")) == 12
+    assert sizes("age") == {"20–23": 12, "24–27": 12, "28–31": 12, "32–35": 12}
