@@ -24,6 +24,8 @@ class BoardOptions:
     against: str | None = None
     # Whether the runs are tested against a named baseline, and not against the best.
     has_baseline: bool = False
+    # Whether that baseline is a whole system, from which each other row's difference is shown.
+    ablation: bool = False
     # Whether a system's seeds share one row.
     merge_seeds: bool = True
     # Whether the board may show figures only, and nothing of the test data.

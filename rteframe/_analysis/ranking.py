@@ -15,6 +15,7 @@ from rteframe._analysis.standings import (
     Standing,
     best_run,
     competition_ranks,
+    differences_from,
     distinct_metrics,
     measure_runs,
     merit,
@@ -81,8 +82,8 @@ class Ranking:
 
     @property
     def metrics(self) -> list[BoundMetric]:
-        """Those to show, the tested one first. The standard ones give up their room to an expense."""
-        standard = [] if self.options.against else list(STANDARD.values())
+        """Those to show, the tested one first. The standard ones give up their room to expenses or differences."""
+        standard = [] if self.options.against or self.options.ablation else list(STANDARD.values())
         if self.task == "search":
             standard = [metric for metric in standard if metric.key != "accuracy"]
         return distinct_metrics([self.tested, *standard, self.ranked_by])
@@ -107,7 +108,11 @@ def rank(
         reference = next(each for each in untested if each.record.id == baseline.record.id)
     p_values = p_values_against(reference, estimates, against_best=baseline is None)
     may_be_marked = baseline is not None or not options.has_baseline
-    standings = [evolve(each, p_value=p_values.get(each), may_be_marked=may_be_marked) for each in untested]
+    differences = differences_from(reference, estimates) if options.ablation and baseline else {}
+    standings = [
+        evolve(each, p_value=p_values.get(each), may_be_marked=may_be_marked, difference=differences.get(each))
+        for each in untested
+    ]
     standings = _in_order(standings, options)
 
     groups = sorted(reference.record.groups) if side.task == "pairs" else list(reference.record.groups)

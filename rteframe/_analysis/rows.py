@@ -9,7 +9,7 @@ from typing import NamedTuple
 from attrs import evolve, field, frozen
 
 from rteframe._analysis import run_grouping
-from rteframe._analysis.standings import Standing
+from rteframe._analysis.standings import Difference, Standing
 from rteframe._analysis.trade_off import EXPENSES, NEGLIGIBLE, pareto_front
 from rteframe._data.sources import Published
 from rteframe._metrics.bound_metric import BoundMetric
@@ -68,6 +68,8 @@ class Row:
     significant: bool = False
     # Whether its figure gets an asterisk.
     marked: bool = False
+    # In an ablation, the mean of its runs' differences from the whole system.
+    difference: Difference | None = None
     # The pairs that could not be scored, summed over seeds.
     failed: int = 0
     failed_in_training: int = 0
@@ -113,11 +115,19 @@ def system_row(standings: Sequence[Standing]) -> Row:
         p_value=max(p_values) if len(p_values) == len(standings) else None,
         significant=significant,
         marked=significant and all(standing.may_be_marked for standing in standings),
+        difference=_mean_difference(standings),
         failed=sum(record.failed for record in records),
         failed_in_training=sum(record.failed_in_training for record in records),
         tokens=Mean.of(map(_tokens, records)).value,
         expenses={name: Mean.of(map(expense_of, records)).value for name, expense_of in EXPENSES.items()},
     )
+
+
+def _mean_difference(standings: Sequence[Standing]) -> Difference | None:
+    known = [standing.difference for standing in standings if standing.difference]
+    if len(known) < len(standings):
+        return None
+    return Difference(fmean(each.value for each in known), mean_interval(each.interval for each in known))
 
 
 def _tokens(record: Record) -> float | None:

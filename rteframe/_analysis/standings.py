@@ -6,6 +6,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 
@@ -16,8 +17,16 @@ from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.estimates import Estimate
 from rteframe._metrics.figures import Figures
 from rteframe._metrics.intervals import Interval
+from rteframe._store import naming
 from rteframe._store.record import Record
 from rteframe._store.result import Result
+
+
+class Difference(NamedTuple):
+    """A figure less that of the whole system, with its 95% interval."""
+
+    value: float
+    interval: Interval | None
 
 
 @frozen(kw_only=True, eq=False)
@@ -37,6 +46,8 @@ class Standing:
     p_value: float | None = None
     # An asterisk has one meaning on a board, so a table that lacks the board's baseline has none.
     may_be_marked: bool = True
+    # In an ablation. None for the whole system, and where either figure is undefined.
+    difference: Difference | None = None
 
     @property
     def record(self) -> Record:
@@ -128,6 +139,21 @@ def p_values_against(
         if estimate is not None and standing is not reference
     }
     return dict(zip(raw, corrected(list(raw.values()), against_best), strict=True))
+
+
+def differences_from(whole: Standing, estimates: Mapping[Standing, Estimate | None]) -> dict[Standing, Difference]:
+    """Each other system's run is set against the whole system's run of the same seed, which had the same sample."""
+    system = naming.seed_group_key(whole.record)
+    of_whole = [standing for standing in estimates if naming.seed_group_key(standing.record) == system]
+    by_seed = {standing.record.seed: estimates[standing] for standing in of_whole}
+    differences = {}
+    for standing, estimate in estimates.items():
+        other = by_seed.get(standing.record.seed)
+        if standing in of_whole or estimate is None or other is None:
+            continue
+        if estimate.value is not None and other.value is not None:
+            differences[standing] = Difference(estimate.value - other.value, estimate.difference_interval(other))
+    return differences
 
 
 def corrected(p_values: Sequence[float], against_best: bool) -> list[float]:

@@ -55,7 +55,7 @@ def leaderboard(
         raise InputError(f"--against takes {' or '.join(EXPENSES)}. To test against a run, use --baseline.")
     context = context_of(workspace)
     every = context.store.runs() if runs is None else list(map(context.find, runs))
-    baselines = [] if baseline is None else _baselines(baseline, every, context)
+    baselines = [] if baseline is None else find_baselines(baseline, every, context)
     if runs is None and not history:
         current = run_grouping.current([run.record for run in every])
         every = [run for run in reversed(every) if run.record.id in current]
@@ -115,6 +115,7 @@ def board_of(
     history: bool = False,
     against: str | None = None,
     public: bool = False,
+    ablation: bool = False,
 ) -> Leaderboard:
     """The leaderboard of some runs. `published_for` are the runs that say which published figures a table gets."""
     options = BoardOptions(
@@ -123,6 +124,7 @@ def board_of(
         by=breakdown(by),
         against=against,
         has_baseline=bool(baselines),
+        ablation=ablation,
         merge_seeds=not history,
         public=public,
     )
@@ -147,7 +149,7 @@ def _published(runs: Sequence[Result], context: Context) -> dict[str, Sequence[P
     return found
 
 
-def _baselines(given: str | Run, every: Sequence[Result], context: Context) -> list[Result]:
+def find_baselines(given: str | Run, every: Sequence[Result], context: Context) -> list[Result]:
     """The run that is meant, and then the runs that stand for its system in the other tables."""
     named = [run for run in every if isinstance(given, str) and naming.answers_to(run.record, given)]
     chosen = named[0] if named else context.find(given)

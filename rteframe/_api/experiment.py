@@ -23,6 +23,7 @@ _KEYS: dict[str, dict[str, Any]] = {
     "the top": {
         "seed": (int, list),
         "ablate": bool,
+        "drop": _SPECS,
         "plugins": _SPECS,
         "data": (list, dict, str),
         "system": (list, dict),
@@ -30,7 +31,7 @@ _KEYS: dict[str, dict[str, Any]] = {
     },
     "[[data]]": {each.name: _TOML_TYPES[each.metadata["written_as"]] for each in fields(Data)} | {"cv": (int, str)},
     "[[system]]": dict.fromkeys(["name", "preset", "decider", "normaliser", "retriever"], str)
-    | {"scorers": _SPECS, "expanders": _SPECS},
+    | {"scorers": _SPECS, "expanders": _SPECS, "without": _SPECS},
     "[[grid]]": dict.fromkeys(["scorers", "normalisers", "deciders", "retrievers", "expanders", "presets"], _SPECS),
 }
 
@@ -43,6 +44,7 @@ class Experiment:
     ablate: bool = False
     plugins: Sequence[Path] = ()
     folder: Path | None = None
+    drop: Sequence[str] = ()
 
 
 def grid(
@@ -116,4 +118,5 @@ def read_experiment(path: Path) -> Experiment:
     if not systems:
         raise InputError(f"{path}: names no system. Add a [[system]] or a [[grid]].")
     plugins = [path.parent / plugin for plugin in several(top.get("plugins"))]
-    return Experiment(systems, data, top.get("seed", 0), top.get("ablate", False), plugins, path.parent)
+    drop = several(top.get("drop"))
+    return Experiment(systems, data, top.get("seed", 0), top.get("ablate", False), plugins, path.parent, drop)

@@ -94,7 +94,8 @@ class RunCost:
 
 def system_key(pipeline: Pipeline, fitted: FittedSystem | None = None) -> str:
     """A hash of what the system's signature says, apart from its seeds."""
-    members = [_without_seed(member) for member in pipeline.members]
+    members: list[Any] = [_without_seed(member) for member in pipeline.members]
+    members += sorted(set(pipeline.system.without))
     return digest(members, pipeline.factory.language, fitted.state_hash if fitted else None)
 
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from attrs import define, evolve, field
 
-from rteframe._api.ablation import ablations, refuse_several_training_sets
-from rteframe._api.comparing import board_of
+from rteframe._api.ablation import reduced_systems, refuse_several_training_sets, whole_system
+from rteframe._api.comparing import board_of, find_baselines
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.experiment import Experiment, read_experiment
 from rteframe._api.jobs import job
@@ -22,7 +22,7 @@ from rteframe._api.reuse import ReusableRuns, planned_id
 from rteframe._api.slicing import Breakdown
 from rteframe._api.tuning import report_untuned
 from rteframe._api.workspace import Context, Workspace, context_of
-from rteframe._base.errors import RteframeError
+from rteframe._base.errors import InputError, RteframeError
 from rteframe._base.inputs import current_inputs
 from rteframe._base.messages import counted, logger
 from rteframe._data.columns import columns_of
@@ -34,6 +34,7 @@ from rteframe._data.training import has_training_or_default
 from rteframe._data.trial import Trial
 from rteframe._parts.factory import Factory
 from rteframe._reports.board.leaderboard import Leaderboard
+from rteframe._reports.runs.run import Run
 from rteframe._runtime.runtime import Runtime
 from rteframe._store import naming
 from rteframe._store.record import Record
@@ -86,8 +87,8 @@ class _Sweep:
     # None where every system is run again.
     reusable: ReusableRuns | None
     runs: list[Result] = field(factory=list)
-    # The run of the first system on each dataset.
-    firsts: list[Result] = field(factory=list)
+    # In an ablation, the runs of the whole system.
+    wholes: list[Result] = field(factory=list)
     failures: list[tuple[str, RteframeError]] = field(factory=list)
     skipped: int = 0
     # Stands for the training side that the runtime's remembered results come from.
@@ -105,8 +106,15 @@ class _Sweep:
         for pipeline in _with_distinct_names(pipelines):
             by_id.setdefault(planned_id(pipeline, trial), pipeline)
         self._evaluate(self._skip_stored(list(by_id.values()), trial), trial)
-        first_id = next(iter(by_id), None)
-        self.firsts += [run for run in self.runs if run.record.id == first_id]
+
+    def ablate_on(self, data: Data, systems: Sequence[System], drop: Sequence[str], factory: Factory) -> None:
+        """The whole system goes first, as only a run of it says which features it has."""
+        whole = whole_system(systems, drop, factory)
+        done = len(self.runs)
+        self.run_on(data, systems, factory)
+        if len(self.runs) > done:
+            self.wholes.append(self.runs[-1])
+            self.run_on(data, reduced_systems(whole, self.runs[-1].record.features, drop), factory)
 
     def _assemble(self, systems: Sequence[System], factory: Factory, data: Data) -> Iterator[Pipeline]:
         for number, system in enumerate(systems, 1):
@@ -174,6 +182,8 @@ def sweep(
     metric: str | None = None,
     skip_failed: bool = False,
     ablate: bool = False,
+    drop: str | Sequence[str] = (),
+    baseline: str | Run | None = None,
     force: bool = False,
     by: Breakdown | None = None,
     workspace: Workspace | None = None,
@@ -182,13 +192,20 @@ def sweep(
 
     `systems` is a list, or the `Path` of an experiment file, whose data and seed serve unless given here.
     A system that fails does not stop the rest: look in the result's `failures`.
+
+    `ablate` runs one system, and then the same without each scorer. With `drop`, it goes without each of those items
+    instead: a scorer, a column or a pattern, several joined by `+`, or `groups` for the decider's feature groups.
+    `baseline` is a run to test against in place of the best, from this sweep or from the store.
     """
     context = context_of(workspace)
     experiment = _experiment_of(systems)
     if experiment.plugins:
         context = context_of(evolve(context.settings, plugins=[*context.settings.plugins, *experiment.plugins]))
     seeds = several(experiment.seed if seed is None else seed)
-    ablate = ablate or experiment.ablate
+    drop = several(drop) or experiment.drop
+    ablate = ablate or experiment.ablate or bool(drop)
+    if ablate and baseline is not None:
+        raise InputError("--ablate tests against the whole system, so leave out --baseline.")
     chosen = list(_with_presets_matched(experiment.systems, context.registry.names("preset")))
     if metric is not None:
         context.metrics.find(metric)  # A misspelling shows before the work.
@@ -201,12 +218,18 @@ def sweep(
         progress = _Sweep(context, metric, runtime, reusable)
         for one_seed, each in product(dict.fromkeys(seeds), datasets):
             factory = context.factory(one_seed, each, folder=experiment.folder, metric=metric)
-            progress.run_on(each, ablations(chosen, factory) if ablate else chosen, factory)
+            if ablate:
+                progress.ablate_on(each, chosen, drop, factory)
+            else:
+                progress.run_on(each, chosen, factory)
     if reusable and progress.skipped:
         reusable.reclaim_names(progress.runs)
         logger.info("skipped %s already stored; --force runs them again.", counted(progress.skipped, "run"))
-    board = board_of(progress.runs, context, metric=metric, by=by, baselines=progress.firsts if ablate else ())
-    board.failures = progress.failures
     for what, error in progress.failures:
         logger.error("%s: %s", what, error)
+    baselines = progress.wholes
+    if baseline is not None:
+        baselines = find_baselines(baseline, [*progress.runs, *context.store.runs()], context)
+    board = board_of(progress.runs, context, metric=metric, by=by, baselines=baselines, ablation=ablate)
+    board.failures = progress.failures
     return board

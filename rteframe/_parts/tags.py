@@ -224,6 +224,8 @@ class Tags(_Record):
     decide = _Tag(_method, None)
     summary = _Tag(_method, None)
     explain_threshold = _Tag(_method, None)
+    feature_groups = _Tag(_method, None)
+    class_probabilities = _Tag(_method, None)
 
     # Readers
     detect = _Tag(_method, None)

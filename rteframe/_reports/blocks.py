@@ -146,6 +146,17 @@ def interval(bounds: Sequence[float] | None) -> str:
     return "–".join(re.sub(r"^(-?)0", r"\1", fraction(bound)) for bound in bounds)
 
 
+def signed(value: float | None) -> str:
+    """A difference. An exact half is rounded away from zero, as `fraction` rounds it."""
+    if value is None:
+        return "-"
+    return f"{value + math.copysign(1e-12, value):+.3f}"
+
+
+def signed_interval(bounds: Sequence[float] | None) -> str:
+    return " to ".join(map(signed, bounds)) if bounds else "-"
+
+
 def number(value: object) -> str:
     if value is None:
         return "-"

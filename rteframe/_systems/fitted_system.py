@@ -11,8 +11,9 @@ import numpy as np
 from attrs import evolve, field, frozen
 
 from rteframe._base.arrays import Bools, Floats, Ints
+from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
-from rteframe._base.messages import counted
+from rteframe._base.messages import counted, suggestion
 from rteframe._data.classes import ENTAILMENT, NEUTRAL
 from rteframe._data.decisions import Decisions, Finding, Findings
 from rteframe._data.pairs import Features, Pairs
@@ -98,7 +99,11 @@ class FittedSystem:
                 columns.append(own[column])
                 names.append(label if len(chosen) == 1 else f"{label}/{name}")
                 labels.append(label)
-        return Features(np.column_stack(columns), names, labels)
+        features = Features(np.column_stack(columns), names, labels)
+        # A scorer that failed on every pair has not said what its columns are.
+        if self.pipeline.system.without and all(given.columns for given in scores):
+            return _without(features, self.pipeline.system.without)
+        return features
 
     def summary(self) -> dict[str, Any]:
         return summary_of(self.pipeline.decider, self.decider)
@@ -187,6 +192,17 @@ def _with_skipped_parts(decisions: Decisions, by_pair: Sequence[PairClaims]) -> 
             if not of_pair.claims:
                 predicted[row] = ENTAILMENT
     return evolve(decisions, predicted_class=predicted, skipped=skipped)
+
+
+def _without(features: Features, left_out: Sequence[str]) -> Features:
+    for name in left_out:
+        if name not in features.columns:
+            raise InputError(f"there is no feature {name!r} to leave out. {suggestion(name, features.columns)}")
+    kept = [place for place, name in enumerate(features.columns) if name not in left_out]
+    if not kept:
+        raise InputError("the system leaves out every feature, so its decider has nothing to read.")
+    names = [features.columns[place] for place in kept]
+    return Features(features[:, kept], names, [features.scorers[place] for place in kept])
 
 
 def scored_rows(features: Features) -> Bools:

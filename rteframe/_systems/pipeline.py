@@ -72,6 +72,8 @@ class Pipeline:
         identities = [member.identity for member in self.members]
         plugins = {plugin for identity in identities for plugin in identity.plugins}
         fields = [f"{part.entry.kind}={part.identity.description}" for part in self.parts]
+        if self.system.without:
+            fields.append(f"without={_listed(self.system.without)}")
         fields.append(f"language={self.factory.language}")
         fields.append(f"plugins={_listed(plugin.signature() for plugin in plugins)}")
         versions = _listed(version for identity in identities for version in identity.versions)
@@ -87,13 +89,16 @@ class Pipeline:
         expanders = [self.factory.part("expander", expander) for expander in self.system.expanders]
         if any(part and not part.entry.plugin for part in [*self.members, *expanders, normaliser]):
             return None
-        return {
+        recipe: dict[str, Any] = {
             "scorers": [part.spec for part in self.scorers],
             "decider": self.decider.spec,
             "normaliser": normaliser.spec if normaliser else None,
             "expanders": [part.spec for part in expanders],
             "retriever": self.retriever.spec if self.retriever else None,
         }
+        if self.system.without:
+            recipe["without"] = list(self.system.without)
+        return recipe
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -164,6 +169,8 @@ def _default_name(system: System, pipeline: Pipeline) -> str:
     words = [_name_of_scorers(system, pipeline.scorers), *_names_of_other_parts(system, pipeline)]
     if words[-1] == DEFAULT_DECIDER and not system.preset:
         words.pop()
+    if system.without:
+        words.append(f"without={_listed(system.without)}")
     if any(member.tuned for member in pipeline.members):
         words.append(f"metric={factory.metric.part.label}")
     if factory.language != DEFAULT_LANGUAGE:

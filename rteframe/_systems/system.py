@@ -23,6 +23,7 @@ class System:
     """Scorers, a decider and what they work with. Each part is a spec, or a function, class or object.
 
     On top of a `preset`, scorers and expanders are added and the other parts replace the preset's.
+    `without` names features that the decider does not get, such as `strings/dice`.
     """
 
     scorers: Sequence[Any] = field(default=(), converter=several)
@@ -33,6 +34,7 @@ class System:
     preset: str | None = field(default=None, kw_only=True)
     name: str | None = field(default=None, kw_only=True)
     description: str = field(default="", kw_only=True)
+    without: Sequence[str] = field(default=(), converter=several, kw_only=True)
 
 
 def as_system(given: Any) -> System:
@@ -56,4 +58,5 @@ def unfold(system: System, registry: Registry) -> System:
         expanders=(*base.expanders, *system.expanders),
         retriever=base.retriever if system.retriever is None else system.retriever,
         name=system.name,
+        without=(*base.without, *system.without),
     )

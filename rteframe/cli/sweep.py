@@ -15,6 +15,10 @@ from rteframe.cli.output import Output
 from rteframe.cli.reporting import exit_status, say
 
 _CROSSED = "Crossed with the scorers; where there are none, with the presets."
+_DROP = (
+    "Ablate these instead: a scorer, column or pattern, or several as NAME=A+B. "
+    "'groups' is each of the decider's feature groups. May repeat."
+)
 _REPEATED = ("name", "train", "train_limit", "test")
 
 
@@ -61,6 +65,8 @@ def command(
     metric: options.Tuned = None,
     skip_failed: options.SkipFailed = False,
     ablate: Annotated[bool, typer.Option("--ablate", help="One system of all the scorers, then without each.")] = False,
+    drop: Annotated[list[str] | None, typer.Option(help=_DROP, metavar="FEATURES")] = None,
+    baseline: Annotated[str | None, typer.Option(help="Test against this, not the best.", metavar="RUN")] = None,
     force: Annotated[bool, typer.Option("--force", help="Run again what is already stored.")] = False,
     by: options.Breakdown = None,
     plot: options.Plot = None,
@@ -74,7 +80,7 @@ def command(
     if not file and not any(grid):
         raise InputError("name the systems with --scorer or --preset, or give an experiment file.")
     datasets = _datasets(data, file is not None)
-    systems = file or grid.systems(ablate)
+    systems = file or grid.systems(ablate or bool(drop))
     board = out.show(
         lambda: rteframe.sweep(
             systems,
@@ -83,6 +89,8 @@ def command(
             metric=metric,
             skip_failed=skip_failed,
             ablate=ablate,
+            drop=drop or (),
+            baseline=baseline,
             force=force,
             by=by,
             workspace=setup.workspace(execution),

@@ -86,3 +86,12 @@ def test_presets_beside_scorers_keep_their_own_parts_and_a_note_says_so(cli):
     finished = cli(*options, "--scorer", "cosine", "--force")
     assert "presets keep their own decider" in finished.err
     assert "lexical/" not in finished.out
+
+
+def test_a_sweep_tests_against_a_baseline_of_its_own_or_of_the_store(cli):
+    stored = cli.json("run", "--scorer=dice", "--name=earlier")
+    sweep = ["sweep", "--scorer=subvcos", "--scorer=length-ratio"]
+    runs = {run["name"]: run for run in cli.json(*sweep, "--baseline=length-ratio")}
+    assert runs["subvcos"]["reference"] == runs["length-ratio"]["id"]
+    assert {run["reference"] for run in cli.json(*sweep, "--baseline=earlier")} == {stored["id"]}
+    assert "whole system" in cli(*sweep, "--ablate", "--baseline=earlier", status=2).err

@@ -31,9 +31,10 @@ def group_columns(features: Features, patterns: Sequence[str]) -> dict[str, list
         raise InputError(f"svm: no pattern of groups= matches a feature. They are named like {features.columns[0]!r}.")
     if unused:
         warn(f"svm does not use columns of {', '.join(dict.fromkeys(unused))}, as no pattern of groups= matches them.")
-    empty = [name for name, places in groups.items() if not places]
-    if empty:
-        warn(f"svm: no feature matches {', '.join(empty)}.")
+        # An empty group is then likely to be misspelt. Where every column is used, an ablation has emptied it.
+        empty = [name for name, places in groups.items() if not places]
+        if empty:
+            warn(f"svm: no feature matches {', '.join(empty)}.")
     return groups
 
 

@@ -80,6 +80,10 @@ class Svm:
         """The metric chooses among settings, so there must be several."""
         return len(self.c) > 1 or len(self.gamma) > 1 or self.select
 
+    def feature_groups(self, features: Features) -> dict[str, list[int]]:
+        """The columns of each feature group, which an ablation can drop in turn."""
+        return group_columns(features, self.groups)
+
     def _subtasks(self, pairs: Pairs) -> dict[str, Ints]:
         """The rows of each subtask. Search topics never recur in the test data, so they get no models of their own."""
         if self.per_group and pairs.task == "pairs":
@@ -87,7 +91,7 @@ class Svm:
         return {_ALL: np.arange(len(pairs))}
 
     def fit(self, features: Features, labels: Any, pairs: Pairs) -> None:
-        self._training = _Training(np.asarray(features), labels, group_columns(features, self.groups))
+        self._training = _Training(np.asarray(features), labels, self.feature_groups(features))
         self._models = {}
         subtasks = self._subtasks(pairs)
         unused = parse_sets(self.sets, len(self._training.groups)).keys() - subtasks.keys()

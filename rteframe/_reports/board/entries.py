@@ -9,7 +9,7 @@ from rteframe._analysis.board import Board
 from rteframe._analysis.options import BoardOptions
 from rteframe._analysis.public import public_entry
 from rteframe._analysis.ranking import Ranking
-from rteframe._analysis.standings import Standing
+from rteframe._analysis.standings import Difference, Standing
 from rteframe._data.sources import Published
 from rteframe._metrics.metrics import Metrics
 from rteframe._reports.report import flat_slice, flatten
@@ -58,6 +58,8 @@ def _run_entry(
     entry = run_json(record, figures, groups, decisions) | summary
     if ranking.slicing:
         entry["slices"] = {ranking.slicing.name: ranking.slicing.figures(decisions, ranking.tested, metrics)}
+    if ranking.options.ablation:
+        entry["difference"] = _difference_entry(standing.difference)
     return entry | {
         "rank": standing.rank,
         "metric": ranking.tested.key,
@@ -70,6 +72,12 @@ def _run_entry(
         "warnings": warnings_of(record, ranking.options.public),
         "published": False,
     }
+
+
+def _difference_entry(difference: Difference | None) -> Entry | None:
+    if difference is None:
+        return None
+    return {"value": difference.value, "interval": None if difference.interval is None else list(difference.interval)}
 
 
 def _published_entry(published: Published, runs: Sequence[Entry]) -> Entry:
@@ -120,6 +128,10 @@ def _result_cells(entry: Entry, options: BoardOptions) -> Entry:
     low, high = entry["interval"] or (None, None)
     cells = {**entry["metrics"], "low": low, "high": high}
     cells |= {"p_value": entry["p_value"], "significant": entry["significant"]}
+    if options.ablation:
+        difference = entry["difference"] or {}
+        low, high = difference.get("interval") or (None, None)
+        cells |= {"difference": difference.get("value"), "difference_low": low, "difference_high": high}
     if options.by_data:
         cells["mean"] = entry.get("mean")
     if options.against:

@@ -8,7 +8,7 @@ from rteframe._analysis.ranking import Ranking
 from rteframe._analysis.rows import Row
 from rteframe._analysis.trade_off import NEGLIGIBLE
 from rteframe._base.messages import counted
-from rteframe._reports.blocks import Sheet, duration, interval, money, number
+from rteframe._reports.blocks import Sheet, duration, interval, money, number, signed, signed_interval
 from rteframe._reports.board.columns import (
     DAGGER,
     Column,
@@ -25,7 +25,8 @@ _UNBEATEN = {True: "yes", False: "", None: "-"}
 
 
 def title_with_size(ranking: Ranking) -> str:
-    return f"{ranking.title} ({counted(ranking.reference.record.test.pairs, 'pair')})"
+    title = f"{ranking.title} ({counted(ranking.reference.record.test.pairs, 'pair')})"
+    return f"Ablation on {title}" if ranking.options.ablation else title
 
 
 def all_rows(ranking: Ranking) -> list[Row]:
@@ -36,7 +37,9 @@ def all_rows(ranking: Ranking) -> list[Row]:
 def ranking_sheet(ranking: Ranking, interval_columns: Sequence[Column] | None = None) -> Sheet:
     """`interval_columns` take the place of the plain column of intervals."""
     if interval_columns is None:
-        interval_columns = [Column("95%", [interval(row.interval) for row in all_rows(ranking)])]
+        intervals = Column("95%", [interval(row.interval) for row in all_rows(ranking)])
+        # In an ablation, the interval that matters is that of the difference.
+        interval_columns = [] if ranking.options.ablation else [intervals]
     tested, *others = ranking.metrics
     below = [*ranking.majorities, *ranking.published]
     naming_columns = _naming_columns(ranking)
@@ -44,6 +47,7 @@ def ranking_sheet(ranking: Ranking, interval_columns: Sequence[Column] | None = 
         *naming_columns,
         Column(marked_heading(tested.title(ranking.task)), marked_figures(tested, ranking.rows, below)),
         *interval_columns,
+        *_difference_columns(ranking),
         *failed_columns(ranking.rows),
         *(Column(metric.title(ranking.task), plain_figures(metric, ranking.rows, below)) for metric in others),
         *_expense_columns(ranking),
@@ -72,6 +76,16 @@ def _rank(row: Row) -> str:
     if row.published:
         return DAGGER
     return "" if row.rank is None else str(row.rank)
+
+
+def _difference_columns(ranking: Ranking) -> list[Column]:
+    if not ranking.options.ablation:
+        return []
+    differences = [row.difference for row in ranking.rows]
+    return [
+        Column("difference", [signed(each.value) if each else "" for each in differences]),
+        Column("95%", [signed_interval(each.interval) if each else "" for each in differences]),
+    ]
 
 
 def _expense_columns(ranking: Ranking) -> list[Column]:
@@ -103,6 +117,8 @@ def _notes(ranking: Ranking) -> list[str]:
         notes.append(f"Intervals are over {ranking.units}, averaged over seeds.")
     else:
         notes.append(f"Intervals are over {ranking.units}.")
+    if ranking.options.ablation:
+        notes.append("Each difference is from the whole system, and its interval is not corrected for their number.")
     notes += notes_on([ranking], ranking.rows)
     if ranking.options.against:
         notes.append(_unbeaten_note(ranking.tested.name, ranking.options.against))

@@ -14,7 +14,7 @@ from rteframe._data.classes import answer_words
 from rteframe._data.decisions import Decisions
 from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.slices import Slicing
-from rteframe._reports.blocks import Block, Sheet, fraction, number
+from rteframe._reports.blocks import Block, Sheet, fraction, number, signed, signed_interval
 from rteframe._reports.notes import slices_on_screen, test_words
 from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.runs.run_tables import FAILED
@@ -190,8 +190,8 @@ def _cells(change: Change) -> dict[str, str]:
         "pairs": number(change.pairs),
         "A": fraction(change.first),
         "B": fraction(change.second),
-        "B - A": _signed(change.difference),
-        "95%": _span(change.interval),
+        "B - A": signed(change.difference),
+        "95%": signed_interval(change.interval),
         "fixed": number(change.fixed),
         "broken": number(change.broken),
     }
@@ -205,22 +205,14 @@ def _verdict(paired: PairedRuns) -> str:
         return f"There is no difference to test, as {metric.name} is undefined for {undefined}. Try another --metric."
     evidence = f"p = {change.p_value:.3g}"
     if change.interval:
-        evidence = f"95% interval {_span(change.interval)}, {evidence}"
+        evidence = f"95% interval {signed_interval(change.interval)}, {evidence}"
     verdict = "not significant: it may be noise"
     if change.is_significant:
         verdict = "significant: B is worse" if paired.is_worse else "significant: B is better"
     sentences = [
-        f"The difference of {_signed(change.difference)} ({evidence}) is {verdict}.",
+        f"The difference of {signed(change.difference)} ({evidence}) is {verdict}.",
         f"That is by the {test_words(metric, paired.side.task, paired.units)}.",
     ]
     if metric.sign < 0:
         sentences.append(f"Lower {metric.name} is better.")
     return " ".join(sentences)
-
-
-def _signed(value: float | None) -> str:
-    return "-" if value is None else f"{value:+.3f}"
-
-
-def _span(bounds: Sequence[float] | None) -> str:
-    return " to ".join(map(_signed, bounds)) if bounds else "-"
