@@ -157,6 +157,12 @@ def _nli(precision: str) -> Callable[[Path, int], Commands]:
     )
 
 
+def nli_mixed(folder: Path, scale: int) -> Commands:
+    job = ("benchmarks.mixed_lengths", str(128 * scale))
+    peer = released.command(folder, *job, release="0.2.0")
+    return Commands(f"{128 * scale:,} pairs", _module(*job), peer, one_core=False)
+
+
 def judge(folder: Path, scale: int) -> Commands | None:
     """The peer is the same run with one request at a time, which mostly waits, so there is no larger size."""
     many, one = (_module("benchmarks.judge", width, generated.rte3(folder, 1)[1]) for width in ("16", "1"))
@@ -169,7 +175,7 @@ def claims(folder: Path, scale: int) -> Commands | None:
 
 
 # At ten times the size, each of these takes minutes.
-LONG = {"learned-search", "aueb", "features", "grid", "check-memory", "nli", "nli-bfloat16"}
+LONG = {"learned-search", "aueb", "features", "grid", "check-memory", "nli", "nli-bfloat16", "nli-mixed"}
 CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "help": help_screen,
     "subvcos": _on_rte3("subvcos"),
@@ -203,6 +209,7 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "judge": judge,
     "nli": _nli("float32"),
     "nli-bfloat16": _nli("bfloat16"),
+    "nli-mixed": nli_mixed,
     "claims": claims,
     "evidence": lambda folder, scale: Commands(
         f"35 texts x {scale}", _module("benchmarks.claims", "picking", str(scale))

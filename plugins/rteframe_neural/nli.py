@@ -1,8 +1,7 @@
 """A natural language inference model's probabilities of entailment, neutral and contradiction."""
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +9,7 @@ from attrs import define, field, validators
 from numpy.typing import NDArray
 
 from rteframe import InputError, Pairs, Untracked
-from rteframe_neural import heads, models, tokens
+from rteframe_neural import batches, heads, models, tokens
 from rteframe_neural.deberta import skip_unused_positions
 from rteframe_neural.windows import Encoding, encode, regroup, token_limit
 
@@ -45,31 +44,14 @@ def load(model: str, version: str, precision: str, device: str) -> tuple[Any, An
     return tokenizer, network
 
 
-def _padding_is_harmless(tokenizer: Any, network: Any) -> bool:
-    """Padding must be masked, be what the network takes for padding, and move no token's position."""
-    return bool(
-        "attention_mask" in tokenizer.model_input_names
-        and tokenizer.pad_token_id == network.config.get_text_config().pad_token_id
-        and tokenizer.padding_side == "right"
-    )
-
-
-def _batches(lengths: Sequence[int], size: int, padded: bool) -> Iterator[list[int]]:
-    """Each batch's places. Its inputs are of similar length or, where they are not `padded`, of equal length."""
-    order = sorted(range(len(lengths)), key=lengths.__getitem__)
-    groups = [order] if padded else [list(equal) for _, equal in groupby(order, lengths.__getitem__)]
-    for places in groups:
-        for start in range(0, len(places), size):
-            yield places[start : start + size]
-
-
 def _logits(tokenizer: Any, network: Any, encodings: Sequence[Encoding], batch_size: int) -> NDArray[np.float64]:
     import torch
 
-    padded = _padding_is_harmless(tokenizer, network)
+    padded = batches.padding_is_harmless(tokenizer, network)
+    lengths = [len(each["input_ids"]) for each in encodings]
     logits = np.empty((len(encodings), network.config.num_labels))
     with torch.inference_mode():
-        for places in _batches([len(each["input_ids"]) for each in encodings], batch_size, padded):
+        for places in batches.group(lengths, batch_size, batches.token_budget(network), padded):
             inputs = tokenizer.pad([encodings[place] for place in places], padding=padded, return_tensors="pt")
             logits[places] = network(**inputs.to(network.device)).logits.cpu().double().numpy()
     return logits
