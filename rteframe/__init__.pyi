@@ -10,6 +10,7 @@ from ._api.datasets import read as read
 from ._api.experiment import grid as grid
 from ._api.explaining import explain as explain
 from ._api.importing import import_run as import_run
+from ._api.importing import import_runs as import_runs
 from ._api.predicting import predict as predict
 from ._api.running import run as run
 from ._api.scoring import score as score

@@ -1,32 +1,36 @@
-"""Another system's predictions as a run."""
+"""Other systems' predictions as runs."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
-from attrs import evolve
+from attrs import evolve, frozen
 
+from rteframe._api.comparing import board_of
 from rteframe._api.jobs import job
 from rteframe._api.recording import record_of_import
-from rteframe._api.workspace import Workspace, context_of
+from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.arrays import Bools, Floats, Ints
-from rteframe._base.errors import InputError
+from rteframe._base.errors import InputError, RteframeError
 from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
-from rteframe._base.messages import collecting_warnings, listing, warn
+from rteframe._base.messages import collecting_warnings, counted, listing, logger, warn
 from rteframe._data.classes import ENTAILMENT, UNLABELLED, from_labels
 from rteframe._data.collections import corpus_column_names
 from rteframe._data.decisions import Decisions
 from rteframe._data.options import Data, as_data
 from rteframe._data.prediction_files import LabelParser, Submission, read_predictions, refuse_mismatched_ids
+from rteframe._data.prediction_names import files_by_system, system_name
+from rteframe._data.reading import is_path
 from rteframe._data.sentences import same_text
 from rteframe._data.side import Side
-from rteframe._data.trial import load_trial
+from rteframe._data.trial import Trial, load_trial
 from rteframe._files.ids import distinct_ids
+from rteframe._reports.board.leaderboard import Leaderboard
 from rteframe._reports.runs.run import Run
 from rteframe._store.result import NewRun
 from rteframe._systems.system import several
@@ -41,7 +45,7 @@ _LEAST_WINNING_SCORE = 1 / 3
 @job
 def import_run(
     path: Any,
-    name: str,
+    name: str | None = None,
     data: Data | str | None = None,
     *,
     threshold: float | None = None,
@@ -57,34 +61,113 @@ def import_run(
 ) -> Run:
     """Store another system's predictions on `data`'s test side as a run.
 
-    `path` is a file, a DataFrame or an iterable of mappings.
+    `path` is a file, a DataFrame or an iterable of mappings. Without `name`, the system is named by its file.
     With `threshold`, a score at or above it is a yes. With `partial`, a pair that is not listed is a no.
     """
+    if name is None:
+        if not is_path(path):
+            raise InputError("predictions in memory need a name.")
+        name = system_name(Path(path))
     context = context_of(workspace)
-    data = as_data(data)
-    column_options = {"id": id_column, "label": label_column, "score": score_column}
-    given_columns = {role: column for role, column in column_options.items() if column}
-    with collecting_warnings() as warnings:
-        factory = context.factory(seed, data)
-        trial = load_trial(data, factory, load_train=False)
-        test = trial.test
-        parser = LabelParser(test.classes, [several(positive), several(neutral), several(contradiction)])
-        submission = read_predictions(path, test.layout, given_columns, corpus_column_names(factory, "label"), parser)
-        positions = _match_to_pairs(submission, test, partial)
-        _refuse_gold_as_scores(submission, test, positions)
-        submission = _without_gold_as_labels(submission, test, positions, threshold)
-        cut = _choose_threshold(submission, test.classes, threshold)
-        ranked = _scores_can_rank(submission, cut, column_was_given=bool(score_column))
-        decisions = _decisions(submission, test, positions, cut, ranked)
-    notes = []
-    if threshold is None and cut is not None:
-        notes.append(f"It has no labels, so its scores were cut at {cut}; --threshold sets another cut.")
-    record = record_of_import(
-        name, trial, decisions, threshold=cut, source_note=_source_note(submission), notes=notes, warnings=warnings
-    )
-    run = NewRun(record, decisions)
+    labels = [positive, neutral, contradiction]
+    columns = {"id": id_column, "label": label_column, "score": score_column}
+    run = _Importer(_load_test(data, seed, context), labels, columns, threshold, partial).run_of(path, name)
     context.store.save(run)
     return Run(run, context.metrics)
+
+
+@job
+def import_runs(
+    paths: str | Path | Sequence[str | Path],
+    data: Data | str | None = None,
+    *,
+    threshold: float | None = None,
+    positive: str | Sequence[str] = (),
+    neutral: str | Sequence[str] = (),
+    contradiction: str | Sequence[str] = (),
+    id_column: str | None = None,
+    label_column: str | None = None,
+    score_column: str | None = None,
+    partial: bool = False,
+    seed: int = 0,
+    workspace: Workspace | None = None,
+) -> Leaderboard:
+    """Store the predictions in many files, or in a folder, and rank them. Each system is named by its file.
+
+    The options are those of `import_run`. A broken file does not stop the rest: look in the result's `failures`.
+    """
+    files = files_by_system(several(paths))
+    context = context_of(workspace)
+    context.store.check_writable()
+    labels = [positive, neutral, contradiction]
+    columns = {"id": id_column, "label": label_column, "score": score_column}
+    importer = _Importer(_load_test(data, seed, context), labels, columns, threshold, partial)
+    runs = []
+    failures: list[tuple[str, RteframeError]] = []
+    for name, file in files.items():
+        try:
+            with collecting_warnings(silent=True) as warnings:
+                run = importer.run_of(file, name)
+        except RteframeError as error:
+            logger.error("%s", error)
+            failures.append((name, error))
+            continue
+        for message in warnings:
+            warn(f"{name}: {message}")
+        context.store.save(run)
+        runs.append(run)
+    logger.info("imported %s of %s.", f"{len(runs):,}", counted(len(files), "file"))
+    board = board_of(runs, context)
+    board.failures = failures
+    return board
+
+
+def _load_test(data: Data | str | None, seed: int, context: Context) -> Trial:
+    data = as_data(data)
+    return load_trial(data, context.factory(seed, data), load_train=False)
+
+
+@frozen
+class _Importer:
+    """Makes runs on one test side, with the user's options for reading predictions."""
+
+    trial: Trial
+    # The user's words for each class, and the user's column for each role.
+    labels: Sequence[str | Sequence[str]]
+    columns: Mapping[str, str | None]
+    threshold: float | None
+    partial: bool
+
+    def run_of(self, source: Any, name: str) -> NewRun:
+        test = self.trial.test
+        with collecting_warnings() as warnings:
+            submission = self._read(source)
+            positions = _match_to_pairs(submission, test, self.partial)
+            _refuse_gold_as_scores(submission, test, positions)
+            submission = _without_gold_as_labels(submission, test, positions, self.threshold)
+            cut = _choose_threshold(submission, test.classes, self.threshold)
+            ranked = _scores_can_rank(submission, cut, column_was_given=bool(self.columns["score"]))
+            decisions = _decisions(submission, test, positions, cut, ranked)
+        notes = []
+        if self.threshold is None and cut is not None:
+            notes.append(f"It has no labels, so its scores were cut at {cut}; --threshold sets another cut.")
+        record = record_of_import(
+            name,
+            self.trial,
+            decisions,
+            threshold=cut,
+            source_note=_source_note(submission),
+            notes=notes,
+            warnings=[*self.trial.warnings, *warnings],
+        )
+        return NewRun(record, decisions)
+
+    def _read(self, source: Any) -> Submission:
+        test = self.trial.test
+        given_columns = {role: column for role, column in self.columns.items() if column}
+        gold_names = corpus_column_names(self.trial.factory, "label")
+        parser = LabelParser(test.classes, [several(words) for words in self.labels])
+        return read_predictions(source, test.layout, given_columns, gold_names, parser)
 
 
 def _source_note(submission: Submission) -> str:

@@ -1,21 +1,26 @@
 """`rteframe import`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import rteframe
+from rteframe._base.errors import InputError
 from rteframe.cli import options
 from rteframe.cli.data_options import AllData
 from rteframe.cli.options import Setup
 from rteframe.cli.output import Output
+from rteframe.cli.reporting import exit_if_any_failed
+
+_FILES = "Tables, RTE or TREC run files or TAC submissions, or a folder of them. Each is one system."
+_NAME = "The name of a single file's system; the file's name by default."
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="An RTE or TREC run file, a TAC submission or a table.")],
-    name: Annotated[str, typer.Option("--name", help="The system's name.", metavar="NAME")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=_FILES)],
     *,
+    name: Annotated[str | None, typer.Option("--name", help=_NAME, metavar="NAME")] = None,
     data: AllData,
     seed: options.Seed = 0,
     out: Output,
@@ -31,21 +36,23 @@ def command(
     score_column: Annotated[str | None, typer.Option(help="The column of scores.", metavar="NAME")] = None,
     partial: Annotated[bool, typer.Option("--partial", help="Count a pair that is not listed as a no.")] = False,
 ) -> None:
-    """Put another system's predictions on the leaderboard."""
-    out.show(
-        lambda: rteframe.import_run(
-            file,
-            name,
-            rteframe.Data(**data),
-            threshold=threshold,
-            positive=positive or (),
-            neutral=neutral or (),
-            contradiction=contradiction or (),
-            id_column=id_column,
-            label_column=label_column,
-            score_column=score_column,
-            partial=partial,
-            seed=seed,
-            workspace=setup.workspace(),
-        ),
-    )
+    """Put other systems' predictions on the leaderboard."""
+    choices: dict[str, Any] = {
+        "data": rteframe.Data(**data),
+        "threshold": threshold,
+        "positive": positive or (),
+        "neutral": neutral or (),
+        "contradiction": contradiction or (),
+        "id_column": id_column,
+        "label_column": label_column,
+        "score_column": score_column,
+        "partial": partial,
+        "seed": seed,
+        "workspace": setup.workspace(),
+    }
+    if len(files) == 1 and not files[0].is_dir():
+        out.show(lambda: rteframe.import_run(files[0], name, **choices))
+        return
+    if name is not None:
+        raise InputError("--name is for one file. With several files or a folder, each system is named by its file.")
+    exit_if_any_failed(out.show(lambda: rteframe.import_runs(files, **choices)).failures)

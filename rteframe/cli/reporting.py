@@ -3,7 +3,7 @@
 import errno
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
@@ -26,6 +26,12 @@ class Exit(IntEnum):
 
 def exit_status(error: BaseException) -> Exit:
     return Exit.WRONG_INPUT if isinstance(error, InputError) else Exit.FAILED
+
+
+def exit_if_any_failed(failures: Sequence[tuple[str, RteframeError]]) -> None:
+    """End a job that went on past its failures, and has reported them."""
+    if failures:
+        raise typer.Exit(min(exit_status(error) for _, error in failures))
 
 
 def say(kind: str, message: str) -> None:
