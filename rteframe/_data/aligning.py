@@ -34,6 +34,12 @@ def align_decisions(side: Side, decisions: Decisions, reordered: bool) -> Decisi
     )
 
 
+def matching_positions(side: Side, other: Side) -> Ints:
+    """For each pair of a side, its position in another side that has the same pairs."""
+    order = _sorted_pairs(side)[1]
+    return _sorted_pairs(other)[1][np.argsort(order)]
+
+
 def _sorted_pairs(side: Side) -> tuple[list[tuple[str, str, int]], Ints]:
     """Each pair's text, hypothesis and gold class, sorted; and their positions in that order."""
     every = np.arange(len(side))

@@ -149,22 +149,13 @@ def test_the_terminal_shows_each_verdict_above_its_best_evidence(cli, log):
     assert "each claim's best 2 sentences" in " ".join(lines)
 
 
-@pytest.mark.parametrize("format", ["table", "html"])
+@pytest.mark.parametrize("format", ["table", "markdown"])
 def test_a_report_counts_verdicts_and_puts_failures_first_under_their_questions(cli, log, format):
     answers = enumerate(["It is long."] * 11 + [ANSWERS[1]], 1)
     write(log, "\n".join(json.dumps({"question": f"Why {n}?", "contexts": CONTEXTS, "answer": a}) for n, a in answers))
     shown = " ".join(cli("predict", log, *SYSTEM, "--format", format).out.split())
     assert "Yes for 11 of 12 pairs. Of 13 claims: 12 supported, 1 unverified." in shown
     assert shown.index("Pair 12: no. Why 12?") < shown.index("Pair 1: yes. Why 1?")
-
-
-def test_pages_show_all_evidence_as_text(cli, log):
-    run = cli.json("run", "--test", log, *SYSTEM)["id"]
-    page, one = (cli(*words, "--format", "html").out for words in (["predict", log, *SYSTEM], ["explain", run, "2"]))
-    assert (page.count('<tr class="supported">'), page.count('<tr class="unverified">')) == (4, 1)
-    assert one.count('<tr class="evidence">') == 6
-    assert "Snow fell on &lt;i&gt;Oslo" in page
-    assert "<i>" not in page + one
 
 
 def test_a_log_comes_back_with_its_claims(cli, log):

@@ -12,6 +12,7 @@ from rteframe._analysis.audit.rates import Rate
 from rteframe._base.errors import InputError
 from rteframe._reports.audit import sentences, tables
 from rteframe._reports.blocks import Block
+from rteframe._reports.pairs.page.answers import ShownLog, audit_page
 from rteframe._reports.pairs.predictions import Predictions
 from rteframe._reports.report import Report, with_inputs
 
@@ -45,17 +46,17 @@ class Audit(Report):
     @property
     def notes(self) -> list[str]:
         """What a reader of the figures must know: what they leave out, what to label next, and each gate's verdict."""
-        return [*self._caveats(), *self._gate_verdicts()]
+        return [*self._caveats(sentences.HOW_TO_LABEL), *self._gate_verdicts()]
 
     def _gate_verdicts(self) -> list[str]:
         return [verdict for _, verdict in self._gates]
 
-    def _caveats(self) -> Iterator[str]:
+    def _caveats(self, how_to_label: str) -> Iterator[str]:
         for log in self._outcome.logs:
             yield from sentences.counts_apart(log)
-            yield from sentences.label_advice(log)
+            yield from sentences.label_advice(log, how_to_label)
         yield from sentences.comparison_notes(self._outcome)
-        yield from sentences.unlabelled_caveat(self._outcome)
+        yield from sentences.unlabelled_caveat(self._outcome, how_to_label)
 
     @property
     def _title(self) -> str:
@@ -63,13 +64,29 @@ class Audit(Report):
 
     def _blocks(self) -> Sequence[Block]:
         logs = self._outcome.logs
-        blocks: list[Block] = [f"{self._title}."]
-        for log in logs:
-            blocks.append(" ".join([sentences.findings(log), *sentences.checker_findings(log.figures.checker)]))
-        blocks += sentences.comparison(self._outcome)
-        blocks += [sheet for log in logs for sheet in tables.slice_sheets(log)]
-        blocks += tables.worst_sheets(logs[-1])
-        return [*blocks, *self.notes]
+        return [
+            f"{self._title}.",
+            *self._findings(),
+            *self._slice_sheets(),
+            *tables.worst_sheets(logs[-1]),
+            *self.notes,
+        ]
+
+    def _findings(self) -> Iterator[str]:
+        for log in self._outcome.logs:
+            yield " ".join([sentences.findings(log), *sentences.checker_findings(log.figures.checker)])
+        yield from sentences.comparison(self._outcome)
+
+    def _slice_sheets(self) -> list[Block]:
+        return [sheet for log in self._outcome.logs for sheet in tables.slice_sheets(log)]
+
+    def _page(self) -> str:
+        logs = [
+            ShownLog(log.name, log.decisions, log.labels.file_rows(), list(log.slices)) for log in self._outcome.logs
+        ]
+        lead = [*self._findings(), *self._gate_verdicts()]
+        notes = list(self._caveats(sentences.HOW_TO_LABEL_ON_PAGE))
+        return audit_page(self._title, logs, lead, notes, self._slice_sheets())
 
     def _json(self) -> dict[str, Any]:
         logs = [_log_json(log.name, log.figures, log.slice_figures) for log in self._outcome.logs]

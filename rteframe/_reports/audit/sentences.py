@@ -10,7 +10,8 @@ from rteframe._analysis.audit.rates import Checker, Rate
 from rteframe._base.messages import counted, listing
 
 _RATE_NAMES: dict[RateName, str] = {"flagged_rate": "flagged rate", "unsupported_rate": "unsupported rate"}
-_HOW_TO_LABEL = "Write the page with --output FILE.html, label its random sample, and give the download to --labels."
+HOW_TO_LABEL = "Write the page with --output FILE.html, label its random sample, and give the download to --labels."
+HOW_TO_LABEL_ON_PAGE = "Choose “Label a random sample” below."
 
 
 def percent(share: float) -> str:
@@ -57,7 +58,7 @@ def counts_apart(log: AuditedLog) -> Iterator[str]:
         yield f"In {log.name}, {counted(figures.failed, 'answer')} could not be scored. The rates leave those out."
 
 
-def label_advice(log: AuditedLog) -> Iterator[str]:
+def label_advice(log: AuditedLog, how: str = HOW_TO_LABEL) -> Iterator[str]:
     """Which labels were not used and why, and what to label next."""
     for stratum, objection in log.label_use.objections.items():
         yield f"The labels on the {stratum} answers of {log.name} {objection}, so they are no random sample."
@@ -79,15 +80,15 @@ def label_advice(log: AuditedLog) -> Iterator[str]:
         ids = log.decisions.side.layout.pair_ids(log.next_to_label())
         yield (
             f"For a corrected rate of {log.name}, label at least {lacking} answers of the random sample. "
-            f"Their ids are {listing(ids, len(ids))}. {_HOW_TO_LABEL}"
+            f"Their ids are {listing(ids, len(ids))}. {how}"
         )
 
 
-def unlabelled_caveat(outcome: Outcome) -> Iterator[str]:
+def unlabelled_caveat(outcome: Outcome, how: str) -> Iterator[str]:
     if not all(log.has_labels for log in outcome.logs):
         yield (
             "The flagged rate counts the checker's false alarms, and not its misses. About 100 labels correct for "
-            f"both. {_HOW_TO_LABEL}"
+            f"both. {how}"
         )
 
 

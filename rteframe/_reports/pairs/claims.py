@@ -6,24 +6,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from attrs import frozen
-
 from rteframe._base.messages import counted, shorten
 from rteframe._data.decisions import Decisions
 from rteframe._reports.blocks import Block, Cell, Sheet, fraction, number
 from rteframe._reports.pairs.marking import Marker
 
 PAIRS_ON_SCREEN = 10
-PAIRS_ON_PAGE = 2_000
 _SENTENCES_ON_SCREEN = 2
 _QUESTION_CHARACTERS = 200
 _SKIPPED_CHARACTERS = 200
-
-
-@frozen
-class ClaimSheet(Sheet):
-    # What each row is, for a page to style it by: a verdict, or "evidence".
-    kinds: Sequence[str] = ()
 
 
 def claim_sheet(
@@ -39,8 +30,7 @@ def claim_sheet(
     lines += [_skipped_line(part, row["hypothesis"]) for part in waiting]
     if not row["claims"]:
         lines.append(["", "", "There is no claim."])
-    kinds = [str(line[0]) or "evidence" for line in lines]
-    return ClaimSheet(title, ["verdict", "support", "claim and evidence"], lines, prose=(0, 2), kinds=kinds)
+    return Sheet(title, ["verdict", "support", "claim and evidence"], lines, prose=(0, 2))
 
 
 def _claim_lines(claim: Mapping[str, Any], marker: Marker | None, sentences: int | None) -> list[list[Cell]]:
@@ -79,7 +69,7 @@ def claim_counts(decisions: Decisions) -> list[str]:
 
 def claims_on_screen(rows: Sequence[Mapping[str, Any]], total: int) -> list[Block]:
     """`rows` are the predictions to show, of `total` in all."""
-    blocks = [_pair_block(row, _SENTENCES_ON_SCREEN) for row in rows]
+    blocks = [_pair_block(row) for row in rows]
     limits = []
     if total > len(rows):
         limits.append(f"{len(rows)} pairs, failures first")
@@ -90,19 +80,11 @@ def claims_on_screen(rows: Sequence[Mapping[str, Any]], total: int) -> list[Bloc
     return blocks
 
 
-def claims_on_page(rows: Sequence[Mapping[str, Any]], total: int) -> list[Block]:
-    """As `claims_on_screen`, with all of each claim's evidence."""
-    blocks = list(map(_pair_block, rows))
-    if total > len(rows):
-        blocks.append(f"These are {len(rows):,} of {total:,} pairs. For all, use --output FILE.json.")
-    return blocks
-
-
-def _pair_block(row: Mapping[str, Any], sentences: int | None = None) -> Block:
+def _pair_block(row: Mapping[str, Any]) -> Block:
     if row["confidence"] is None:
         return f"Pair {row['id']} was not scored, so it counts as a no."
     answer = row.get("predicted_class") or number(row["predicted"])
     title = f"Pair {row['id']}: {answer}"
     if row.get("question"):
         title += f". {shorten(row['question'], _QUESTION_CHARACTERS)}"
-    return claim_sheet(title, row, sentences=sentences)
+    return claim_sheet(title, row, sentences=_SENTENCES_ON_SCREEN)

@@ -15,6 +15,8 @@ from rteframe._parts.factory import NormaliserView
 from rteframe._reports.blocks import Block, Cell, Marked, Sheet, number
 from rteframe._reports.pairs.claims import claim_sheet
 from rteframe._reports.pairs.marking import Marker
+from rteframe._reports.pairs.page.packing import documents_of
+from rteframe._reports.pairs.page.single import pair_page
 from rteframe._reports.report import Report
 from rteframe._store.result import Result
 
@@ -127,3 +129,23 @@ class PairExplanation(Report):
             title = "Claims, each with its evidence, best first"
             blocks.append(claim_sheet(title, self._row | self._parts, self._marker))
         return blocks + self._workings_blocks()
+
+    def _page(self) -> str:
+        blocks = self._workings_blocks()
+        marked = []
+        # Where there are claims, the page marks those and their evidence instead of single words.
+        if self._workings.view and not self._parts:
+            marked = [self._marked_hypothesis(), *map(self._marked_text, documents_of(self._row["text"]))]
+            blocks.insert(0, _legend(self._workings.view))
+        return pair_page(self._title, self._decisions, self._position, marked, self._outcome(), blocks)
+
+    def _outcome(self) -> str:
+        decision = self._decision()
+        sentence = f"{self._record.name} said {decision['predicted']}"
+        if "confidence" in decision:
+            sentence += f", with a confidence of {decision['confidence']}"
+        if "threshold" in decision:
+            sentence += f". Its threshold is {decision['threshold']}"
+        if decision["gold"] != number(None):
+            sentence += f". The gold is {decision['gold']}"
+        return f"{sentence}."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -13,11 +13,12 @@ from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError
 from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
 from rteframe._base.messages import shorten
+from rteframe._data.columns import Columns
 from rteframe._data.decisions import Decisions
 from rteframe._reports.blocks import Block, Sheet, number
-from rteframe._reports.formats.html import render_template
 from rteframe._reports.formats.writers import WRITERS, Content
 from rteframe._reports.pairs import claims
+from rteframe._reports.pairs.page.answers import predictions_page
 from rteframe._reports.report import SCREEN_ROWS, Report, screen_note
 
 ADDED_COLUMNS = ("predicted", "confidence")
@@ -32,7 +33,14 @@ class Predictions(Report):
 
     _formats = tuple(WRITERS)
 
-    def __init__(self, decisions: Decisions, name: str, scored_only: bool = False) -> None:
+    def __init__(
+        self,
+        decisions: Decisions,
+        name: str,
+        scored_only: bool = False,
+        stored_columns: Callable[[], Columns] | None = None,
+    ) -> None:
+        self._stored_columns = stored_columns
         self._decisions = decisions
         self._side = decisions.side
         self._name = name
@@ -122,11 +130,8 @@ class Predictions(Report):
         return [sheet, *claims.claims_on_screen(shown, total), claims.tally(self._decisions)]
 
     def _page(self) -> str:
-        if self._decisions.findings is None:
-            return super()._page()
-        shown, total = self._failures_first(claims.PAIRS_ON_PAGE)
-        blocks = [claims.tally(self._decisions), *claims.claims_on_page(shown, total)]
-        return render_template("page.html", title=self._title, heading=self._title, blocks=blocks)
+        stored = self._stored_columns() if self._stored_columns else None
+        return predictions_page(self._title, self._decisions, stored)
 
     def _failures_first(self, most: int) -> tuple[list[dict[str, Any]], int]:
         """The rows whose claims are shown, and how many rows there are to choose from."""

@@ -16,6 +16,7 @@ from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.slices import Slicing
 from rteframe._reports.blocks import Block, Sheet, fraction, number, signed, signed_interval
 from rteframe._reports.notes import slices_on_screen, test_words
+from rteframe._reports.pairs.page.differences import differences_page
 from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.runs.run_tables import FAILED
 from rteframe._reports.runs.warnings import note_lines, warning_lines, warnings_cell
@@ -46,6 +47,7 @@ class Comparison(Report):
     ) -> None:
         """`decisions` are the two runs' own, on one side."""
         self._paired = PairedRuns([run.record for run in runs], decisions, metric, slicing)
+        self._runs = runs
         self._top = top
         overall = self._paired.overall
         self.metric = metric.key
@@ -96,6 +98,12 @@ class Comparison(Report):
             if self._top > 0 and len(positions) > 0:
                 blocks.append(self._pairs_sheet(heading, positions))
         return blocks
+
+    def _page(self) -> str:
+        paired = self._paired
+        first, second = paired.records
+        title = f"{first.name} (A) and {second.name} (B) on {table_title(first)}"
+        return differences_page(title, paired, self._runs, _headline(paired), _verdict(paired), _sheet(paired))
 
     def _pairs_sheet(self, heading: str, positions: Ints) -> Sheet:
         side = self._paired.side
@@ -195,6 +203,19 @@ def _cells(change: Change) -> dict[str, str]:
         "fixed": number(change.fixed),
         "broken": number(change.broken),
     }
+
+
+def _headline(paired: PairedRuns) -> str:
+    """Whether B beats A."""
+    change = paired.overall
+    counts = f"B fixes {counted(change.fixed, 'pair')} and breaks {change.broken:,}."
+    if change.difference is None:
+        return counts
+    outcome = "B and A cannot be told apart"
+    if change.is_significant:
+        outcome = "A beats B" if paired.is_worse else "B beats A"
+    figures = f"{paired.metric.name} {fraction(change.second)} for B and {fraction(change.first)} for A"
+    return f"{outcome}, with {figures}. {counts}"
 
 
 def _verdict(paired: PairedRuns) -> str:

@@ -94,7 +94,7 @@ class Run(Report):
 
     def predictions(self, *, scored_only: bool = False) -> Predictions:
         """The decision on each test pair. `scored_only` leaves out the pairs that a retriever dropped."""
-        predictions = Predictions(self._result.decisions, self.name, scored_only=scored_only)
+        predictions = Predictions(self._result.decisions, self.name, scored_only, self._result.columns)
         return with_inputs(predictions, self._inputs)
 
     def __repr__(self) -> str:

@@ -1,8 +1,6 @@
 """What a reader sees of the pages, in Chromium."""
 
 import re
-import shutil
-from pathlib import Path
 
 import pytest
 
@@ -10,50 +8,11 @@ import rteframe
 from rteframe import Data, System
 from rteframe._reports.board.page import sections
 from tests.reports.made import imported, rows
-from tests.support import missing
 
 HOSTILE = "</script><!--<script>window.hit=1</script><img src=x onerror='window.hit=1'> & \"\\ \x1b\x7f\u2028"
 ARABIC = "وصلت السفينة إلى الميناء في الصباح."
 CHINESE = "词汇重叠"
 LONG = "The ferry left. " * 400 + "At last it reached Zanzibar."
-# The browser may look up no host, so a page that needed the network would fail.
-CHROMIUM_OPTIONS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
-
-
-@pytest.fixture(scope="module")
-def tab():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        missing("there is no Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=False, args=CHROMIUM_OPTIONS)
-        yield browser.new_context(offline=True).new_page()
-        browser.close()
-
-
-@pytest.fixture
-def show(tab):
-    """Opens a report, or a saved page. No page may make a request, log an error or run a user's text."""
-    events = {"request": [], "pageerror": [], "console": []}
-    listeners = {event: lambda each, seen=seen: seen.append(each) for event, seen in events.items()}
-    for event, listener in listeners.items():
-        tab.on(event, listener)
-
-    def opened(report, width=1400, scheme="light"):
-        if not isinstance(path := report, Path):
-            report.save(path := Path("page.html").absolute())
-        tab.set_viewport_size({"width": width, "height": 800})
-        tab.emulate_media(media="screen", color_scheme=scheme)
-        tab.goto(path.as_uri())
-        return tab
-
-    yield opened
-    assert tab.evaluate("window.hit") is None
-    for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
-    assert [each.url for each in events["request"] if not each.is_navigation_request()] == []
-    assert events["pageerror"] + events["console"] == []
 
 
 @pytest.fixture(scope="module")
@@ -228,8 +187,6 @@ def test_a_table_whose_order_matters_cannot_be_sorted(show):
         heading.click()
     assert cells(page) == before
     assert page.get_by_role("button").count() == 0
-    show(run.predictions()).get_by_role("button", name="gold").click()
-    assert [row[-1] for row in cells(page)[1:]] in (["no"] * 10 + ["yes"] * 10, ["yes"] * 10 + ["no"] * 10)
 
 
 def test_another_order_says_what_follows_which_metric(show):
@@ -347,11 +304,10 @@ def test_an_error_shows_each_claim_with_its_verdict_and_evidence(show):
     text = ["The ferry leaves at noon. Dogs must be on a lead.", "Tickets cost 12 euros."]
     test = [{"text": text, "hypothesis": "Tickets cost 12 euros. Lunch is served on deck.", "label": True}]
     rteframe.run(System("text-length", "threshold:value=0", name="first"), Data(test=test))
-    run = rteframe.run(System("claims", "threshold:value=0.9", name="checker"), Data("demo", test=test))
+    rteframe.run(System("claims", "threshold:value=0.9", name="checker"), Data("demo", test=test))
     (errors := panel(show(rteframe.leaderboard()), "Errors")).get_by_label("System").select_option(label="checker")
     assert errors.locator("dt .tag").all_inner_texts() == ["supported", "unverified"]
     assert errors.locator("blockquote").first.inner_text() == "Tickets cost 12 euros. (document 1)"
-    assert show(run.predictions()).locator("tr.unverified").inner_text().endswith("Lunch is served on deck.")
 
 
 class Paid:
