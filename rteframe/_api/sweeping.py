@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from fnmatch import fnmatchcase
 from functools import cache, partial
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from attrs import define, evolve, field
 
 from rteframe._api.ablation import reduced_systems, refuse_several_training_sets, whole_system
 from rteframe._api.comparing import board_of, find_baselines
+from rteframe._api.entries import entered_systems, with_plugins_tried
 from rteframe._api.evaluation import evaluate, trial_for
 from rteframe._api.experiment import Experiment, read_experiment
 from rteframe._api.jobs import job
@@ -24,7 +26,7 @@ from rteframe._api.tuning import report_untuned
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError, RteframeError
 from rteframe._base.inputs import current_inputs
-from rteframe._base.messages import counted, logger
+from rteframe._base.messages import collecting_warnings, counted, logger
 from rteframe._data.columns import columns_of
 from rteframe._data.decisions import Decisions
 from rteframe._data.options import Data, as_data
@@ -35,12 +37,16 @@ from rteframe._data.trial import Trial
 from rteframe._parts.factory import Factory
 from rteframe._reports.board.leaderboard import Leaderboard
 from rteframe._reports.runs.run import Run
-from rteframe._runtime.runtime import Runtime
+from rteframe._runtime.cache import ScoreCache
+from rteframe._runtime.runtime import Runtime, open_runtime
+from rteframe._runtime.time_limit import TimeLimit, open_time_limit
 from rteframe._store import naming
 from rteframe._store.record import Record
 from rteframe._store.result import NewRun, Result
 from rteframe._systems.pipeline import Pipeline, assemble
 from rteframe._systems.system import System, as_system, several
+
+_Outcome: TypeAlias = tuple[Record, Decisions] | RteframeError
 
 
 def _with_presets_matched(systems: Sequence[System], presets: Sequence[str]) -> Iterator[System]:
@@ -63,18 +69,46 @@ def _with_distinct_names(pipelines: Sequence[Pipeline]) -> Iterator[Pipeline]:
         yield evolve(pipeline, name=naming.qualified(pipeline.name, qualifiers))
 
 
+def _name_before_assembly(system: System, place: int) -> str:
+    """A spec's options are left out, as it is not yet known which of them are secret."""
+    scorers = [scorer.partition(":")[0] for scorer in system.scorers if isinstance(scorer, str)]
+    numbered = f"system {place + 1}"
+    return system.name or system.preset or naming.qualified(numbered, scorers)
+
+
 def _named(data: Data) -> str:
     paths = [str(side) for side in (data.test, data.train) if is_path(side)]
     return next(iter(paths), benchmark_name(data) or "data in memory")
 
 
-def _attempt(trial: Trial, runtime: Runtime, pipeline: Pipeline) -> tuple[Record, Decisions] | RteframeError:
+def _pipeline_of(system: System, factory: Factory, can_train: bool) -> Pipeline:
+    pipeline = assemble(system, factory)
+    if not can_train:
+        pipeline = with_probability_threshold(system, pipeline)
+    pipeline.signature  # noqa: B018 - A missing model shows here.
+    return pipeline
+
+
+def _try_to_assemble(factory: Factory, can_train: bool, system: System) -> None:
+    """Assembling runs each part's constructor, so under a time limit a worker tries it first."""
+    with collecting_warnings(silent=True):
+        _pipeline_of(system, factory, can_train)
+
+
+def _attempt(trial: Trial, runtime: Runtime, pipeline: Pipeline) -> _Outcome:
     """This may run on a worker, so an error is returned and not raised."""
     try:
         evaluation = evaluate(Plan.of_side(pipeline, trial.data, trial.train), trial, runtime)
     except RteframeError as error:
         return error
     return evaluation.record, evaluation.decisions
+
+
+def _attempt_alone(trial: Trial, cache_file: Path | None, skip_failed: bool | None, pipeline: Pipeline) -> _Outcome:
+    """Under a time limit every system runs on a worker, so the worker opens the score cache itself."""
+    score_cache = ScoreCache(cache_file) if cache_file else None
+    with open_runtime(score_cache, 1, None, trial.factory.registry.settings, False, skip_failed) as runtime:
+        return _attempt(trial, runtime, pipeline)
 
 
 @define
@@ -84,6 +118,7 @@ class _Sweep:
     context: Context
     metric: str | None
     runtime: Runtime
+    limit: TimeLimit | None
     # None where every system is run again.
     reusable: ReusableRuns | None
     runs: list[Result] = field(factory=list)
@@ -117,16 +152,20 @@ class _Sweep:
             self.run_on(data, reduced_systems(whole, self.runs[-1].record.features, drop), factory)
 
     def _assemble(self, systems: Sequence[System], factory: Factory, data: Data) -> Iterator[Pipeline]:
-        for number, system in enumerate(systems, 1):
-            try:
-                pipeline = assemble(system, factory)
-                if not has_training_or_default(data):
-                    pipeline = with_probability_threshold(system, pipeline)
-                pipeline.signature  # noqa: B018 - A missing model shows here.
-                yield pipeline
-            except RteframeError as error:
-                name = system.name or system.preset or f"system {number}"
-                self.failures.append((f"{name} on {_named(data)}", error))
+        can_train = has_training_or_default(data)
+        errors = {}
+        if self.limit:
+            attempt = partial(_try_to_assemble, factory, can_train)
+            errors = dict(self.limit.map(attempt, systems, factory.registry.settings))
+        for place, system in enumerate(systems):
+            error = errors.get(place)
+            if error is None:
+                try:
+                    yield _pipeline_of(system, factory, can_train)
+                except RteframeError as raised:
+                    error = raised
+            if error is not None:
+                self.failures.append((f"{_name_before_assembly(system, place)} on {_named(data)}", error))
 
     def _skip_stored(self, pipelines: Sequence[Pipeline], trial: Trial) -> Sequence[Pipeline]:
         """Take the runs that the store has, and give the systems that are left."""
@@ -150,15 +189,26 @@ class _Sweep:
             self._learned_from = learned_from
             runtime.remembered.clear()
         with runtime.progress("systems", len(pipelines)) as advance:
-            # A costly system needs the score cache, which only this process has.
-            for costly in (False, True):
-                alike = [pipeline for pipeline in pipelines if pipeline.is_costly == costly]
-                for place, outcome in runtime.map(partial(_attempt, trial, runtime), alike, needs_cache=costly):
-                    if isinstance(outcome, RteframeError):
-                        self.failures.append((f"{alike[place].name} on {trial.test.name}", outcome))
-                    else:
-                        self._store(*outcome, trial)
-                    advance(1)
+            for pipeline, outcome in self._outcomes(pipelines, trial):
+                if isinstance(outcome, RteframeError):
+                    self.failures.append((f"{pipeline.name} on {trial.test.name}", outcome))
+                else:
+                    self._store(*outcome, trial)
+                advance(1)
+
+    def _outcomes(self, pipelines: Sequence[Pipeline], trial: Trial) -> Iterator[tuple[Pipeline, _Outcome]]:
+        runtime = self.runtime
+        if self.limit:
+            cache_file = runtime.cache.path.absolute() if runtime.cache else None
+            attempt = partial(_attempt_alone, trial, cache_file, runtime.skip_failed)
+            for place, outcome in self.limit.map(attempt, pipelines, trial.factory.registry.settings):
+                yield pipelines[place], outcome
+            return
+        # A costly system needs the score cache, which only this process has.
+        for costly in (False, True):
+            alike = [pipeline for pipeline in pipelines if pipeline.is_costly == costly]
+            for place, outcome in runtime.map(partial(_attempt, trial, runtime), alike, needs_cache=costly):
+                yield alike[place], outcome
 
     def _store(self, record: Record, decisions: Decisions, trial: Trial) -> None:
         # A worker has only a copy of the side, and knows nothing of the job's inputs.
@@ -175,7 +225,7 @@ def _experiment_of(systems: Any) -> Experiment:
 
 @job
 def sweep(
-    systems: Any,
+    systems: Any = None,
     data: Data | str | Sequence[Data | str] | None = None,
     *,
     seed: int | Sequence[int] | None = None,
@@ -185,13 +235,16 @@ def sweep(
     drop: str | Sequence[str] = (),
     baseline: str | Run | None = None,
     force: bool = False,
+    time_limit: float | None = None,
     by: Breakdown | None = None,
     workspace: Workspace | None = None,
 ) -> Leaderboard:
     """Run each system on each dataset with each seed, but for those already stored, and rank them.
 
     `systems` is a list, or the `Path` of an experiment file, whose data and seed serve unless given here.
-    A system that fails does not stop the rest: look in the result's `failures`.
+    Without it, the systems are those that the workspace's plugin files offer.
+    A system that fails does not stop the rest: look in the result's `failures`. With `time_limit`, in seconds,
+    neither does one that never returns or that takes its process down.
 
     `ablate` runs one system, and then the same without each scorer. With `drop`, it goes without each of those items
     instead: a scorer, a column or a pattern, several joined by `+`, or `groups` for the decider's feature groups.
@@ -206,16 +259,25 @@ def sweep(
     ablate = ablate or experiment.ablate or bool(drop)
     if ablate and baseline is not None:
         raise InputError("--ablate tests against the whole system, so leave out --baseline.")
-    chosen = list(_with_presets_matched(experiment.systems, context.registry.names("preset")))
-    if metric is not None:
-        context.metrics.find(metric)  # A misspelling shows before the work.
+    if time_limit is not None and context.settings.scheduler:
+        raise InputError("--time-limit works with this machine's processes. Use --jobs in place of --scheduler.")
     datasets = [as_data(each) for each in several(data) or experiment.data or [Data()]]
-    if ablate and len(datasets) > 1:
-        refuse_several_training_sets(datasets, context, experiment.folder)
     context.store.check_writable()
     reusable = None if force else ReusableRuns(context.store)
-    with context.runtime(skip_failed) as runtime:
-        progress = _Sweep(context, metric, runtime, reusable)
+    with ExitStack() as stack:
+        limit = stack.enter_context(open_time_limit(time_limit, context.settings.jobs))
+        if limit:
+            context = with_plugins_tried(context, limit)
+        if systems is None:
+            chosen, failures = entered_systems(context.registry)
+        else:
+            chosen, failures = list(_with_presets_matched(experiment.systems, context.registry.names("preset"))), []
+        if metric is not None:
+            context.metrics.find(metric)  # A misspelling shows before the work.
+        if ablate and len(datasets) > 1:
+            refuse_several_training_sets(datasets, context, experiment.folder)
+        runtime = stack.enter_context(context.runtime(skip_failed))
+        progress = _Sweep(context, metric, runtime, limit, reusable, failures=failures)
         for one_seed, each in product(dict.fromkeys(seeds), datasets):
             factory = context.factory(one_seed, each, folder=experiment.folder, metric=metric)
             if ablate:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, closing, suppress
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from rteframe._data.options import Data
 from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.tuning import Tuned, why_never_tuned
 from rteframe._parts.factory import Factory
-from rteframe._parts.plugin_files import PluginFile
+from rteframe._parts.plugin_folders import read_plugin_files
 from rteframe._parts.plugins import PluginSettings
 from rteframe._parts.registry import Registry
 from rteframe._reports.runs.run import Run, result_of
@@ -36,8 +36,8 @@ def _store_path(given: str | Path | None) -> Path:
 class Workspace:
     """Settings that change no result. The store is `./.rteframe` unless `RTEFRAME_STORE` names another.
 
-    `plugins` are files to load, `disabled` are plugins to leave out by name, and without `autoload` only
-    rteframe's own installed plugins load. `jobs=-1` uses every core; `scheduler` is a Dask address.
+    `plugins` are files or folders to load, `disabled` are plugins to leave out by name, and without `autoload`
+    only rteframe's own installed plugins load. `jobs=-1` uses every core; `scheduler` is a Dask address.
     """
 
     store: Path = field(default=None, converter=_store_path)
@@ -84,6 +84,8 @@ class Context:
 
     settings: Workspace
     store: Store
+    # The plugin files that are known to fail as they load, each with the reason.
+    plugin_faults: Mapping[Path, str] = field(factory=dict)
 
     @property
     def registry(self) -> Registry:
@@ -92,13 +94,18 @@ class Context:
         return self._registry
 
     @cached_property
-    def _registry(self) -> Registry:
+    def plugin_settings(self) -> PluginSettings:
+        """The plugins to load. Their files are read, and none is run yet."""
         settings = self.settings
         disabled = {*settings.disabled, *os.environ.get("RTEFRAME_DISABLE_PLUGINS", "").replace(",", " ").split()}
         autoload = settings.autoload and os.environ.get("RTEFRAME_NO_AUTOLOAD", "0") in ("", "0")
-        registry = Registry(
-            PluginSettings(tuple(map(PluginFile.read, settings.plugins)), frozenset(disabled), autoload)
-        )
+        files = read_plugin_files(settings.plugins)
+        files = [evolve(file, fault=self.plugin_faults.get(file.path, file.fault)) for file in files]
+        return PluginSettings(tuple(files), frozenset(disabled), autoload)
+
+    @cached_property
+    def _registry(self) -> Registry:
+        registry = Registry(self.plugin_settings)
         registry.report()
         return registry
 

@@ -56,10 +56,11 @@ class Metrics:
         if isinstance(given, str):
             name, colon, options = given.removeprefix("metric/").partition(":")
             names_by_key = {json_key(each): each for each in self.factory().registry.names("metric")}
-            if json_key(name) not in names_by_key:
+            # The registry itself finds `PLUGIN/NAME`.
+            if "/" not in name and json_key(name) not in names_by_key:
                 hint = suggestion(name, [*names_by_key.values(), *others])
                 raise InputError(f"there is no metric named {shorten(name)!r}. {hint}")
-            given = names_by_key[json_key(name)] + colon + options
+            given = names_by_key.get(json_key(name), name) + colon + options
         return self.factory().part("metric", given)
 
     def applying(self, decisions: Decisions, asked: Sequence[BoundMetric] = ()) -> list[BoundMetric]:

@@ -45,6 +45,10 @@ class PluginFile:
     shared: frozenset[str]
     # A hash of what those modules contain in memory, which may differ from their files.
     shared_state: str
+    # Whether it was found in a folder of plugins, which may each be someone else's.
+    from_folder: bool = False
+    # Why it must not be loaded, where that is known beforehand.
+    fault: str = ""
 
     @classmethod
     def read(cls, given: str | Path) -> PluginFile:

@@ -9,6 +9,7 @@ import importlib.metadata
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import chdir, nullcontext
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -50,6 +51,10 @@ class Plugin:
     @property
     def built_in(self) -> bool:
         return self.package == "rteframe"
+
+    @property
+    def from_folder(self) -> bool:
+        return False
 
     def load(self) -> Any:
         loaded = self.origin.load()
@@ -100,8 +105,14 @@ class FilePlugin(Plugin):
     def __str__(self) -> str:
         return f"{self.name} ({self.origin.path})"
 
+    @property
+    def from_folder(self) -> bool:
+        return bool(self.origin.from_folder)
+
     def load(self) -> Any:
-        return self.origin.load()
+        # One file of a folder must not change where the others' paths lead.
+        with chdir(Path.cwd()) if self.from_folder else nullcontext():
+            return self.origin.load()
 
     @cached_property
     def sources(self) -> list[bytes]:
@@ -143,5 +154,5 @@ def discover(settings: PluginSettings) -> Iterator[Plugin]:
         plugin = Plugin(entry.name, about["Name"], about["Version"], entry)
         if settings.autoload or plugin.built_in:
             yield plugin
-    for file in dict.fromkeys(settings.files):
+    for file in settings.files:
         yield FilePlugin(file.path.stem, file.path.name, "", file)

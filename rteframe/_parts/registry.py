@@ -5,19 +5,22 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable, Mapping
 from importlib.metadata import EntryPoint
+from itertools import chain
 from types import ModuleType
 from typing import Any
 
 import pluggy
+from attrs import evolve
 
 from rteframe import hookspecs
 from rteframe._base.errors import InputError
 from rteframe._base.messages import describe_exception, shorten, suggestion, warn
 from rteframe._parts.entry import KINDS, Entry, Kind
-from rteframe._parts.plugins import ENTRY_POINT_GROUP, Plugin, PluginSettings, discover
+from rteframe._parts.plugins import ENTRY_POINT_GROUP, FilePlugin, Plugin, PluginSettings, discover
 from rteframe._version import __version__
 
 _KIND_OF_HOOK = {f"rteframe_{kind}s": kind for kind in KINDS}
+_MOST_RIVALS = 3
 _SAMPLE_HOOK = '    @rteframe.hookimpl\n    def rteframe_scorers():\n        return {"NAME": NAME}'
 # The metrics that every record holds, listed as any plugin's are. They cannot be switched off.
 _CORE = Plugin("core", "rteframe", __version__, EntryPoint("core", "rteframe._metrics.standard", ENTRY_POINT_GROUP))
@@ -31,42 +34,56 @@ class Registry:
         self.problems: list[tuple[Plugin, str]] = []
         self._entries: dict[Kind, dict[str, list[Entry]]] = {kind: {} for kind in KINDS}
         self._plugins = list(discover(settings))
-        self._load(_CORE)
-        for plugin in self._plugins:
-            if plugin.name not in settings.disabled and plugin.package not in settings.disabled:
-                self._load(plugin)
+        self.enabled = [each for each in self._plugins if settings.disabled.isdisjoint([each.name, each.package])]
+        for plugin in [_CORE, *self.enabled]:
+            self._load(plugin)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shared_registry, (self.settings,)
 
     def entries(self, kind: Kind | None = None) -> list[Entry]:
-        """Every part of one kind, or of all kinds."""
+        """Every part of one kind, or of all kinds. One that shares its name is `PLUGIN/NAME`, unless it is built in."""
         entries = []
         for each in [kind] if kind else KINDS:
-            for same_name in self._entries[each].values():
-                entries += same_name
+            for name, same_name in self._entries[each].items():
+                for entry in same_name:
+                    rivals = [other for other in self._claimants(each, name) if other is not entry]
+                    keeps_name = entry.built_in or not rivals
+                    entries.append(entry if keeps_name else _qualified(entry))
         return entries
 
     def names(self, kind: Kind) -> list[str]:
-        return list(self._entries[kind])
+        return [entry.name for entry in self.entries(kind)]
+
+    def offered_by(self, plugin: Plugin, kind: Kind) -> list[str]:
+        """A plugin's parts of one kind, each as `PLUGIN/NAME`."""
+        every = chain.from_iterable(self._entries[kind].values())
+        return [_qualified(entry).name for entry in every if entry.plugin is plugin]
+
+    def is_shared(self, kind: Kind, name: str) -> bool:
+        """Whether several plugins offer a part of this kind and name."""
+        return len(self._entries[kind].get(name, [])) > 1
 
     def entry(self, kind: Kind, name: str) -> Entry:
-        """The part of this kind that is called `NAME` or `KIND/NAME`."""
-        name = name.removeprefix(f"{kind}/")
-        offered = self._entries[kind].get(name, [])
+        """The part of this kind that is called `NAME` or `PLUGIN/NAME`. Either may follow `KIND/`."""
+        offered = self._answering_to(kind, name)
         if not offered:
+            name = name.removeprefix(f"{kind}/")
             raise InputError(f"there is no {kind} named {shorten(name)!r}. {self._hint_for(kind, name)}")
         if len(offered) > 1:
-            rivals = " and ".join(str(entry.plugin) for entry in offered)
+            rivals = " and ".join(str(entry.plugin) for entry in offered[:_MOST_RIVALS])
+            choices = dict.fromkeys(_qualified(entry).name for entry in offered if "/" not in entry.name)
+            advice = f"Say which, as in {next(iter(choices))}" if len(choices) > 1 else "Rename one file"
             raise InputError(
                 f"the {kind} name {name!r} is taken by more than one plugin: {rivals}. "
-                "Rename one, or switch one off with --disable-plugin."
+                f"{advice}, or switch one off with --disable-plugin."
             )
         return offered[0]
 
     def find(self, name: str) -> Entry:
-        """The part of any kind that is called `NAME` or `KIND/NAME`. Of several with one name, a scorer is meant."""
-        kinds = [kind for kind in KINDS if name.startswith(f"{kind}/") or name in self._entries[kind]]
+        """The part of any kind that `entry` would give for a name. Of several kinds, a scorer is meant."""
+        kinds = [kind for kind in KINDS if self._answering_to(kind, name)]
+        kinds = kinds or [kind for kind in KINDS if name.startswith(f"{kind}/")]
         if not kinds:
             hint = _hint(name, {entry.name for entry in self.entries()})
             raise InputError(f"there is no part named {shorten(name)!r}. {hint}")
@@ -79,14 +96,20 @@ class Registry:
         return self.entry("scorer", name)
 
     def clashes(self) -> list[tuple[Plugin, str]]:
-        """Each plugin that offers a part under a name that an earlier one has taken."""
+        """Each plugin that offers a part under a name that another has. In a folder, that is to be expected."""
         clashes = []
-        for entry in self.entries():
-            first = self._entries[entry.kind][entry.name][0]
-            if entry is not first and entry.plugin:
-                problem = f"offers {entry.kind} {entry.name!r}, as plugin {first.plugin} does, so neither can be used."
-                clashes.append((entry.plugin, problem))
+        for kind in KINDS:
+            for name, same_name in self._entries[kind].items():
+                first = self._claimants(kind, name)[0]
+                for entry in same_name:
+                    if entry is not first and entry.plugin and not _is_from_folder(first):
+                        problem = f"offers {kind} {name!r}, as plugin {first.plugin} does."
+                        clashes.append((entry.plugin, f"{problem} Call it {_qualified(entry).name}."))
         return clashes
+
+    def first_problem(self, plugin: Plugin) -> str:
+        """What first went wrong in loading a plugin. It is empty if nothing did."""
+        return next((problem for each, problem in self.problems if each is plugin), "")
 
     def report(self) -> None:
         """Warn of whatever went wrong in loading."""
@@ -97,10 +120,34 @@ class Registry:
         for name in sorted(self.settings.disabled.difference(names, packages)):
             warn(f"there is no plugin {name!r} to switch off. {suggestion(name, names)}")
 
+    def _claimants(self, kind: Kind, name: str) -> list[Entry]:
+        """The parts that a plain name could mean.
+
+        A folder's parts give way to all others. Otherwise one entry with a `stem` would break every system.
+        """
+        same_name = self._entries[kind].get(name, [])
+        return [entry for entry in same_name if not _is_from_folder(entry)] or same_name
+
+    def _answering_to(self, kind: Kind, name: str) -> list[Entry]:
+        without_kind = name.removeprefix(f"{kind}/")
+        if "/" in without_kind:
+            return self._of_plugin(kind, without_kind)
+        # A plugin may have the name of a kind, as the file `scorer.py` does.
+        if self.is_shared(kind, without_kind):
+            return self._of_plugin(kind, name) or self._claimants(kind, without_kind)
+        return self._claimants(kind, without_kind)
+
+    def _of_plugin(self, kind: Kind, qualified_name: str) -> list[Entry]:
+        same_name = map(_qualified, self._entries[kind].get(qualified_name.rpartition("/")[2], []))
+        return [entry for entry in same_name if entry.name == qualified_name]
+
     def _hint_for(self, kind: Kind, name: str) -> str:
+        for plugin, problem in self.problems:
+            if name.startswith(f"{plugin.name}/"):
+                return f"Plugin {plugin} {problem}"
         other_kinds = [other for other in KINDS if name in self._entries[other]]
         if not other_kinds:
-            return _hint(name, self._entries[kind])
+            return _hint(name, self.names(kind))
         plurals = " and the ".join(f"{other}s" for other in other_kinds)
         hint = f"{name} is among the {plurals}."
         if "preset" in other_kinds:
@@ -108,6 +155,9 @@ class Registry:
         return hint
 
     def _load(self, plugin: Plugin) -> None:
+        if isinstance(plugin, FilePlugin) and plugin.origin.fault:
+            self.problems.append((plugin, plugin.origin.fault))
+            return
         manager = pluggy.PluginManager("rteframe")
         manager.add_hookspecs(hookspecs)
         try:
@@ -139,6 +189,16 @@ class Registry:
 def shared_registry(settings: PluginSettings) -> Registry:
     """The registry for some settings, loaded once a process."""
     return Registry(settings)
+
+
+def _qualified(entry: Entry) -> Entry:
+    """The part under the name `PLUGIN/NAME`. In a spec, a colon would end the name."""
+    assert entry.plugin
+    return evolve(entry, name=f"{entry.plugin.name.replace(':', '-').strip()}/{entry.name}")
+
+
+def _is_from_folder(entry: Entry) -> bool:
+    return entry.plugin is not None and entry.plugin.from_folder
 
 
 def _hook_problems(module: ModuleType, marked: set[str]) -> list[str]:

@@ -58,17 +58,22 @@ def pack_function(function: Callable[[Any], Any], plugins: PluginSettings) -> Pi
     return PickledFunction(uuid.uuid4().hex, plugins, pack(function))
 
 
+def load_function(pickled: PickledFunction) -> None:
+    """On a worker, load the function unless it is loaded already."""
+    if _worker.token != pickled.token:
+        # The plugins come first, as the pickle refers to their classes.
+        shared_registry(pickled.plugins)
+        _worker.function = pickle.loads(pickled.content)
+        _worker.token = pickled.token
+
+
 def run_task(pickled: PickledFunction, place: int, item: bytes) -> TaskResult:
     """On a worker, call the function on one pickled item."""
     logger.addFilter(_divert_warning)
     warnings: list[str] = []
     _worker.warnings = warnings
     try:
-        if _worker.token != pickled.token:
-            # The plugins come first, as the pickle refers to their classes.
-            shared_registry(pickled.plugins)
-            _worker.function = pickle.loads(pickled.content)
-            _worker.token = pickled.token
+        load_function(pickled)
         return TaskResult(place, _worker.function(pickle.loads(item)), warnings)
     finally:
         _worker.warnings = None

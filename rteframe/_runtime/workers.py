@@ -95,7 +95,7 @@ def _connect(address: str) -> Any:
     return client
 
 
-def _start_worker(parent: int) -> None:
+def start_worker(parent: int) -> None:
     # Ctrl-C reaches the whole process group; the parent handles it and stops its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -115,7 +115,7 @@ def _on_processes(pool: Pool, pickled: PickledFunction, tasks: list[tuple[int, b
     # joblib maps a large array into its workers once, where bytes would be copied for every item.
     pickled = pickled._replace(content=np.frombuffer(pickled.content, dtype=np.uint8))
     run = joblib.Parallel(
-        pool.size, backend="loky", return_as="generator_unordered", initializer=_start_worker, initargs=(os.getpid(),)
+        pool.size, backend="loky", return_as="generator_unordered", initializer=start_worker, initargs=(os.getpid(),)
     )
     results = run(joblib.delayed(run_task)(pickled, *task) for task in tasks)
     try:

@@ -8,6 +8,7 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from rteframe._base.errors import PluginError
+from rteframe._parts.entry import Entry, Kind
 from rteframe._parts.registry import Registry
 
 
@@ -49,7 +50,7 @@ def unfold(system: System, registry: Registry) -> System:
     entry = registry.entry("preset", system.preset)
     if not isinstance(entry.target, System):
         raise PluginError(f"preset {entry.name!r} of plugin {entry.plugin} is not an rteframe.System.")
-    base = unfold(entry.target, registry)
+    base = unfold(_with_own_parts(entry, registry), registry)
     return evolve(
         base,
         scorers=(*base.scorers, *system.scorers),
@@ -59,4 +60,34 @@ def unfold(system: System, registry: Registry) -> System:
         retriever=base.retriever if system.retriever is None else system.retriever,
         name=system.name,
         without=(*base.without, *system.without),
+    )
+
+
+def _with_own_parts(preset: Entry, registry: Registry) -> System:
+    """A preset's system, in which a name means its own plugin's part wherever it could mean another's."""
+    system: System = preset.target
+    plugin = preset.plugin
+    assert plugin
+
+    def own(kind: Kind, given: Any) -> Any:
+        if type(given) is not str:
+            return given
+        name, colon, options = given.partition(":")
+        # A preset that is called `PLUGIN/NAME` gives the same run whichever other plugins are loaded.
+        if "/" in preset.name or registry.is_shared(kind, name):
+            for qualified in registry.offered_by(plugin, kind):
+                if qualified.endswith(f"/{name}"):
+                    return qualified + colon + options
+        return given
+
+    if plugin.built_in:
+        return system
+    return evolve(
+        system,
+        scorers=[own("scorer", each) for each in system.scorers],
+        decider=own("decider", system.decider),
+        normaliser=own("normaliser", system.normaliser),
+        expanders=[own("expander", each) for each in system.expanders],
+        retriever=own("retriever", system.retriever),
+        preset=own("preset", system.preset),
     )

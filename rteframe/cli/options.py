@@ -90,9 +90,9 @@ class Setup(NamedTuple):
     store: Annotated[
         Path | None, _option("--store", "Where runs are kept; ./.rteframe by default.", "Setup", "DIR")
     ] = None
-    plugin: Annotated[list[Path] | None, _option("--plugin", "Load a plugin file; may repeat.", "Setup", "FILE.py")] = (
-        None
-    )
+    plugin: Annotated[
+        list[Path] | None, _option("--plugin", "Load a plugin file, or each in a folder; may repeat.", "Setup", "PATH")
+    ] = None
     disable_plugin: Annotated[
         list[str] | None, _option("--disable-plugin", "Switch a plugin off.", "Setup", "NAME")
     ] = None

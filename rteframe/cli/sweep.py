@@ -12,13 +12,14 @@ from rteframe.cli import options
 from rteframe.cli.data_options import DataFlags
 from rteframe.cli.options import Execution, Setup, part_option
 from rteframe.cli.output import Output
-from rteframe.cli.reporting import exit_status, say
+from rteframe.cli.reporting import exit_if_any_failed, say
 
 _CROSSED = "Crossed with the scorers; where there are none, with the presets."
 _DROP = (
     "Ablate these instead: a scorer, column or pattern, or several as NAME=A+B. "
     "'groups' is each of the decider's feature groups. May repeat."
 )
+_TIME_LIMIT = "Stop a system that takes longer, or that crashes, and go on with the rest. This is no sandbox."
 _REPEATED = ("name", "train", "train_limit", "test")
 
 
@@ -68,19 +69,18 @@ def command(
     drop: Annotated[list[str] | None, typer.Option(help=_DROP, metavar="FEATURES")] = None,
     baseline: Annotated[str | None, typer.Option(help="Test against this, not the best.", metavar="RUN")] = None,
     force: Annotated[bool, typer.Option("--force", help="Run again what is already stored.")] = False,
+    time_limit: Annotated[float | None, typer.Option(help=_TIME_LIMIT, metavar="SECONDS")] = None,
     by: options.Breakdown = None,
     plot: options.Plot = None,
     out: Output,
     setup: Setup,
     execution: Execution,
 ) -> None:
-    """Run many systems and rank them."""
+    """Run many systems and rank them. With none named, run those that the --plugin files offer."""
     if file and any(grid):
         raise InputError("give the systems either in an experiment file or by options, not both.")
-    if not file and not any(grid):
-        raise InputError("name the systems with --scorer or --preset, or give an experiment file.")
     datasets = _datasets(data, file is not None)
-    systems = file or grid.systems(ablate or bool(drop))
+    systems = grid.systems(ablate or bool(drop)) if any(grid) else file
     board = out.show(
         lambda: rteframe.sweep(
             systems,
@@ -92,10 +92,10 @@ def command(
             drop=drop or (),
             baseline=baseline,
             force=force,
+            time_limit=time_limit,
             by=by,
             workspace=setup.workspace(execution),
         ),
         plot=plot,
     )
-    if board.failures:
-        raise typer.Exit(min(exit_status(error) for _, error in board.failures))
+    exit_if_any_failed(board.failures)
