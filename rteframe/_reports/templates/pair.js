@@ -93,6 +93,8 @@ function wordSpans(text, marks = []) {
   return marks.map(([start, end, role]) => span(start, end, (children) => html("mark", { class: role }, ...children)));
 }
 
+// It scrolls on its own, so the keyboard must be able to reach it.
+const pane = (kind, name, ...children) => html("div", { class: `pane ${kind}`, role: "group", "aria-label": name, tabindex: 0 }, ...children);
 const wordsOf = (pair, claim) => claim.claim ?? [...pair.hypothesis].slice(claim.start, claim.end).join("");
 
 // One system's reading of a pair. Where `blind` is set, nothing tells what the system decided.
@@ -102,15 +104,11 @@ class ReadingView {
     this.claims = reading.claims ?? [];
     this.texts = reading.documents.map((number) => data.documents[number]);
     this.claimElements = new Map();
-    this.answer = html("div", { class: "answer", role: "group", "aria-label": data.words.Hypothesis, tabindex: 0 }, ...this.answerParts());
+    this.question = pair.question ? pane("question", "Question", html("h3", {}, "Question"), asWritten(pair.question, [], pattern)) : "";
+    this.answer = pane("answer", data.words.Hypothesis, ...this.answerParts());
     this.inspector = html("div", { class: "inspector", "aria-live": "polite" });
-    this.documents = html("div", { class: "documents", role: "group", "aria-label": data.words.Text, tabindex: 0 });
-    this.element = html(
-      "div",
-      { class: "reading" },
-      html("div", {}, this.answer, this.inspector),
-      this.documents,
-    );
+    this.documents = pane("documents", data.words.Text);
+    this.element = html("div", { class: "reading" }, html("div", {}, this.question, this.answer, this.inspector), this.documents);
     this.choose(blind ? this.claims[0] : this.worstFirst()[0]);
   }
 
@@ -141,9 +139,7 @@ class ReadingView {
     );
     const spans = reading.marks ? wordSpans(pair.hypothesis, reading.marks.hypothesis) : withoutOverlaps([...claims, ...skipped]);
 
-    const parts = [];
-    if (pair.question) parts.push(html("h3", {}, "Question"), build(asWritten(pair.question, [], pattern), { class: "written question" }));
-    parts.push(html("h3", {}, words.Hypothesis), asWritten(pair.hypothesis, spans, pattern));
+    const parts = [html("h3", {}, words.Hypothesis), asWritten(pair.hypothesis, spans, pattern)];
     // A claim may be in other words than the answer's, or share its place with another.
     const unplaced = this.claims.filter((claim) => !this.claimElements.has(claim));
     if (unplaced.length) {
@@ -180,9 +176,9 @@ class ReadingView {
 
   // What was searched for may be far down a long document.
   revealMatches() {
-    for (const pane of [this.answer, this.documents]) {
-      const match = pane.querySelector("mark:not([class])");
-      if (match) reveal(pane, match);
+    for (const box of [this.answer, this.documents]) {
+      const match = box.querySelector("mark:not([class])");
+      if (match) reveal(box, match);
     }
   }
 
@@ -224,10 +220,7 @@ class ReadingView {
     steps.hidden = this.claims.length < 2;
     const links = [...marks]
       .sort(([a], [b]) => claim.evidence.indexOf(a) - claim.evidence.indexOf(b))
-      .map(([quote, mark], place) => {
-        const name = this.texts.length > 1 ? `${place + 1} · doc ${quote[0]}` : String(place + 1);
-        return button({ class: "quote" }, () => this.showEvidence(mark), name);
-      });
+      .map(([[document], mark], place) => button({ title: `In document ${document}` }, () => this.showEvidence(mark), String(place + 1)));
     return [
       html("div", { class: "facts" }, heading, ...this.verdictOf(claim), steps),
       ...this.checkedAs(claim),
@@ -262,7 +255,7 @@ class ReadingView {
       ),
     );
     const needsDocuments = this.blind || !this.reading.claims;
-    return [this.answer, html("ul", { class: "failed" }, ...items), needsDocuments ? this.documents : ""];
+    return [this.question, this.answer, html("ul", { class: "failed" }, ...items), needsDocuments ? this.documents : ""];
   }
 }
 

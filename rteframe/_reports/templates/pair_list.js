@@ -1,7 +1,7 @@
 // A list of pairs that can be searched, narrowed and sorted, beside the view of the chosen one.
 
 const ROWS_AT_ONCE = 100;
-const PAIRS_ON_PAPER = 50;
+const PAIRS_ON_PAPER = 25;
 const EXCERPT_CHARACTERS = 140;
 
 const mainReading = (pair) => pair.readings.findLast((reading) => reading.claims) ?? pair.readings[0];
@@ -119,12 +119,15 @@ class PairList {
   rowParts(pair) {
     const { pattern } = this;
     const failing = this.isBlind(pair) ? [] : failingClaims(pair).sort((a, b) => a.confidence - b.confidence);
-    const said = failing.length && !pattern?.test(pair.hypothesis) ? wordsOf(pair, failing[0]) : pair.hypothesis;
-    const share = failing.length ? `${failing.length} of ${counted(mainReading(pair).claims.length, "claim")}` : "";
+    let said = [html("bdi", {}, ...excerpt(pair.hypothesis, pattern))];
+    if (failing.length && !pattern?.test(pair.hypothesis)) {
+      const share = `${failing.length} of ${mainReading(pair).claims.length} failing: `;
+      said = [html("small", {}, share), html("bdi", {}, ...excerpt(wordsOf(pair, failing[0]), null))];
+    }
     return [
-      html("span", { class: "facts" }, html("b", { dir: "auto" }, ...excerpt(pair.id, pattern)), ...this.tagsOf(pair), share),
+      html("span", { class: "facts" }, html("b", {}, html("bdi", {}, ...excerpt(pair.id, pattern))), ...this.tagsOf(pair)),
       pair.question ? html("span", { class: "asked", dir: "auto" }, ...excerpt(pair.question, pattern)) : "",
-      html("span", { class: "said", dir: "auto" }, ...excerpt(said, pattern)),
+      html("span", { class: "said" }, ...said),
     ];
   }
 
@@ -183,10 +186,11 @@ class PairList {
   }
 
   actions() {
-    return [
-      button({ name: "previous", "aria-keyshortcuts": "k" }, () => this.step(-1), "Previous"),
-      button({ name: "next", "aria-keyshortcuts": "j" }, () => this.step(1), "Next"),
-    ];
+    const arrow = (name, key, by, sign) => {
+      const title = `${name} ${this.data.words.pair}`;
+      return button({ name, title, "aria-label": title, "aria-keyshortcuts": key }, () => this.step(by), sign);
+    };
+    return [arrow("Previous", "k", -1, "↑"), arrow("Next", "j", 1, "↓")];
   }
 
   heading(pair) {
@@ -237,6 +241,7 @@ class PairList {
   }
 
   drawPaper() {
+    document.querySelector(".figures")?.setAttribute("open", "");
     const printed = this.found.slice(0, PAIRS_ON_PAPER).map((pair) => {
       const view = new ReadingView(this.data, pair, mainReading(pair), { blind: this.isBlind(pair) });
       return html("article", {}, this.heading(pair), ...view.forPaper());

@@ -16,6 +16,7 @@ from rteframe._files.columns import column_key
 from rteframe._files.labels import is_label_word
 from rteframe._metrics.slice_columns import MOST_SLICES, SliceColumn, slice_column
 
+_FEW_VALUES = 4
 _BREAKDOWNS = 3
 _VALUES_IN_A_BREAKDOWN = 6
 
@@ -111,13 +112,13 @@ def _is_shown(column: Sequence[Any], side: Side, positions: Ints) -> bool:
 
 
 def filters_of(logs: Sequence[PageColumns], asked: Sequence[str] = ()) -> list[dict[str, Any]]:
-    """Each column that sorts answers into kinds, with its values. One that tells every answer apart is no filter."""
+    """Each column that sorts answers into kinds, with its values. One that tells most answers apart is no filter."""
     filters = []
     for name in dict.fromkeys(name for columns in logs for name in columns.sliced):
         own = [columns.sliced[name] for columns in logs if name in columns.sliced]
         values = list(dict.fromkeys(value for column in own for cell in column.values for value in cell))
-        has_repeats = any(len(column.values) < len(column.codes) for column in own)
-        if name in asked or (has_repeats and 1 < len(values) <= MOST_SLICES):
+        most = min(MOST_SLICES, max(_FEW_VALUES, sum(len(column.codes) for column in own) // 2))
+        if name in asked or 1 < len(values) <= most:
             filters.append({"name": name, "values": values})
     return filters
 

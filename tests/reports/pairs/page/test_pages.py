@@ -122,7 +122,7 @@ def test_the_top_says_how_many_are_flagged_and_where(show, usual):
 
 def test_answers_are_searched_narrowed_and_sorted(show, usual):
     page = show(usual)
-    assert ids(page)[0] == "ferry"
+    assert (ids(page)[0], texts(page, ".said")[0]) == ("ferry", "1 of 2 failing: Dogs ride first class.")
     find(page, "PIER  11")
     assert ids(page)[:4] == ["a111", "a114", "a117", "a11"]
     menu(page, "Verdict").select_option("passed")
@@ -147,7 +147,7 @@ def test_a_number_is_narrowed_by_its_range_and_shown_as_it_is(show, usual):
 
 def test_a_claim_is_marked_in_its_place_and_its_evidence_in_its_document(show, usual):
     page = show(usual)
-    assert texts(page, ".answer .question") == ["When is the boat?"]
+    assert texts(page, ".question .written") == ["When is the boat?"]
     assert texts(page, ".answer .supported") == ["It leaves at noon."]
     assert texts(page, ".answer .unverified[aria-pressed=true]") == ["Dogs ride first class."]
     assert texts(page, ".best") == ["Dogs ride free."]
@@ -264,7 +264,8 @@ def test_print_has_the_listed_answers_with_their_failing_claims(show, usual):
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(27, 33, 41)"
-    assert page.locator("article:visible").count() == 41
+    assert page.locator("article:visible").count() == 25
+    assert "41 of 125 answers. The first 25 are printed" in page.locator(".paper").inner_text()
     assert page.locator(".failed blockquote").first.inner_text() == "Dogs ride free."
     assert page.locator(":is(input, select):visible").count() == 0
 
