@@ -14,7 +14,7 @@ class Commands(NamedTuple):
     size: str
     ours: list[str]
     peer: list[str] | None = None
-    # Neural models use every core, as they would for a user; all else is held to one.
+    # Neural models and a browser use every core, as they would for a user; all else is held to one.
     one_core: bool = True
 
 
@@ -148,7 +148,25 @@ def page_build(folder: Path, scale: int) -> Commands:
 
 def page_open(folder: Path, scale: int) -> Commands:
     size, build = _page(folder, scale)
-    return Commands(size, _module("benchmarks.page", build[-1]))
+    return Commands(size, _module("benchmarks.page", "errors", build[-1]))
+
+
+@functools.cache
+def _audit_page(folder: Path, scale: int) -> tuple[str, str]:
+    """The size of an audit's page, and its file. At ten times the scale, the log is past the page's limit."""
+    page = folder / f"audit-{scale}.html"
+    checker = ["--scorer", "claims", "--decider", "threshold:value=0.9", "--train", generated.table(folder, 200)]
+    log = generated.answer_log(folder, 5_000 * scale)
+    subprocess.run(_module("rteframe", "audit", log, *checker, "--output", str(page)), check=True, capture_output=True)
+    return f"{5_000 * scale:,} answers, {page.stat().st_size / 1e6:.0f} MB", str(page)
+
+
+def _on_audit_page(job: str) -> Callable[[Path, int], Commands]:
+    def case(folder: Path, scale: int) -> Commands:
+        size, page = _audit_page(folder, scale)
+        return Commands(size, _module("benchmarks.page", job, page), one_core=False)
+
+    return case
 
 
 def _nli(precision: str) -> Callable[[Path, int], Commands]:
@@ -175,7 +193,18 @@ def claims(folder: Path, scale: int) -> Commands | None:
 
 
 # At ten times the size, each of these takes minutes.
-LONG = {"learned-search", "aueb", "features", "grid", "check-memory", "nli", "nli-bfloat16", "nli-mixed"}
+LONG = {
+    "answers-open",
+    "answers-search",
+    "learned-search",
+    "aueb",
+    "features",
+    "grid",
+    "check-memory",
+    "nli",
+    "nli-bfloat16",
+    "nli-mixed",
+}
 CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "help": help_screen,
     "subvcos": _on_rte3("subvcos"),
@@ -206,6 +235,8 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "leaderboard": leaderboard,
     "page-build": page_build,
     "page-open": page_open,
+    "answers-open": _on_audit_page("answers"),
+    "answers-search": _on_audit_page("search"),
     "judge": judge,
     "nli": _nli("float32"),
     "nli-bfloat16": _nli("bfloat16"),

@@ -49,6 +49,24 @@ def table(folder: Path, rows: int, groups: int = 0, more_columns: int = 0) -> st
     return str(path)
 
 
+def answer_log(folder: Path, count: int) -> str:
+    """Answers of six sentences, each with three documents of its own. Half have a sentence that those lack."""
+    unused = sentences(26 * count, 5)
+    path = folder / f"answers-{count}.jsonl"
+    with path.open("w") as stream:
+        for number in range(count):
+            question, invented, *known = islice(unused, 26)
+            claims = [*known[:5], invented if number % 2 else known[5]]
+            documents = [_paragraph(known[start::3]) for start in range(3)]
+            row = {"question": question, "contexts": documents, "answer": _paragraph(claims), "model": f"m{number % 5}"}
+            print(json.dumps(row), file=stream)
+    return str(path)
+
+
+def _paragraph(parts: list[str]) -> str:
+    return " ".join(f"{part.capitalize().rstrip('.')}." for part in parts)
+
+
 def _variant(sentence: str, number: int) -> str:
     """The sentence with its words rotated, so that a copy is no repeat and nothing can be reused."""
     words = sentence.split()
