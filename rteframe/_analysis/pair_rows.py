@@ -9,6 +9,8 @@ from rteframe._base.arrays import Ints, find_sorted
 from rteframe._data.classes import CLASSES, NOT_ENTAILED, UNLABELLED
 from rteframe._data.decisions import Decisions
 
+PROBABILITY_COLUMNS = tuple(f"p_{name}" for name in CLASSES)
+
 
 def pair_rows(decisions: Decisions, positions: Ints) -> Iterator[dict[str, Any]]:
     """A row for each of some sorted positions. A pair that was not scored is a no, and has no confidence."""
@@ -32,8 +34,25 @@ def pair_rows(decisions: Decisions, positions: Ints) -> Iterator[dict[str, Any]]
         }
 
 
-def class_columns(decisions: Decisions, positions: Ints) -> list[dict[str, str | None]]:
-    """What three classes add to the rows of some sorted positions. Two-way gold names only entailment."""
+def class_columns(decisions: Decisions, positions: Ints) -> list[dict[str, Any]]:
+    """What three classes add to the rows of some sorted positions."""
+    columns = zip(_class_names(decisions, positions), _probabilities(decisions, positions), strict=True)
+    return [names | probabilities for names, probabilities in columns]
+
+
+def _probabilities(decisions: Decisions, positions: Ints) -> list[dict[str, Any]]:
+    if decisions.probabilities is None:
+        return [{} for _ in positions]
+    places, was_scored = find_sorted(decisions.positions, positions)
+    rows = iter(decisions.probabilities[places].tolist())
+    return [
+        dict(zip(PROBABILITY_COLUMNS, next(rows), strict=True)) if scored else dict.fromkeys(PROBABILITY_COLUMNS)
+        for scored in was_scored.tolist()
+    ]
+
+
+def _class_names(decisions: Decisions, positions: Ints) -> list[dict[str, Any]]:
+    """Two-way gold names only entailment."""
     if decisions.side.classes == 2:
         return [{} for _ in positions]
     places, was_scored = find_sorted(decisions.positions, positions)

@@ -26,6 +26,7 @@ _PUBLIC_KEYS = {
     *("id", "name", "table", "task", "protocol", "classes", "train", "test", "created", "seed", "published", "source"),
     *("metrics", "groups", "slices", "confusion", "seeds", "mean", "rank", "metric", "interval", "units", "reference"),
     *("p_value", "significant", "seconds", "usage", "failed", "failed_in_training", "unbeaten", "warnings"),
+    "folded",
 }
 
 

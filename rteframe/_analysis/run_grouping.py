@@ -58,6 +58,11 @@ def training_labels(records: Iterable[Record]) -> dict[Hashable, str]:
     sizes = {key: counted(train.pairs, "pair") for key, train in sets.items()}
     if len(set(labels.values())) == 1 and len(set(sizes.values())) == len(sets):
         return sizes
+    # One file can be trained on in two classes and in three.
+    two_way = {labels[key] for key, train in sets.items() if train.contradiction is None}
+    for key, train in sets.items():
+        if train.contradiction is not None and labels[key] in two_way:
+            labels[key] += ", three-way"
     for key in _with_shared_labels(labels):
         labels[key] += f" ({sizes[key]})"
     for key in _with_shared_labels(labels):

@@ -28,7 +28,8 @@ class Evaluation(NamedTuple):
 
 def trial_for(data: Data, factory: Factory, learns: bool) -> Trial:
     """A system that learns nothing needs no training side, though it takes its baseline from one that is there."""
-    return load_trial(data, factory, load_train=learns or has_training_or_default(data), learns=learns)
+    load_train = learns or has_training_or_default(data)
+    return load_trial(data, factory, load_train=load_train, learns=learns, may_fold=True)
 
 
 def evaluate(plan: Plan, trial: Trial, runtime: Runtime, keep_state: KeepState = KeepState.NEVER) -> Evaluation:

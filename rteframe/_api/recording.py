@@ -68,6 +68,9 @@ class SystemFacts:
             described += f"|fitted={fitted.state_hash}"
             own_code.add(fitted.state_hash)
         signature = trial.signature(described)
+        settings = dict(pipeline.settings)
+        if trial.folds_answers:  # It shares a table with two-way systems of its name.
+            settings["classes"] = "3"
         return cls(
             id=run_id(signature, pipeline.name if pipeline.name_is_given else None),
             name=pipeline.name,
@@ -75,7 +78,7 @@ class SystemFacts:
             signature=signature,
             system_key=system_key(pipeline, fitted),
             own_code=tuple(sorted(own_code)),
-            settings=pipeline.settings,
+            settings=settings,
             recipe=_recipe(pipeline, trial, fitted),
         )
 
@@ -214,7 +217,7 @@ def _record(
     """The facts that every run has."""
     test = SideSummary.of(trial.test)
     train = trial.trained_on if trial.train is None else SideSummary.of(trial.train)
-    majority = ENTAILMENT if trial.test.task == "search" else _commonest_class(train or test)
+    majority = ENTAILMENT if trial.test.task == "search" else _commonest_class(train or test, trial.test.classes)
     baseline, group_baselines = baseline_figures(decisions, majority)
     figures = standard_figures(decisions)
     warnings = [*warnings, *_warn_if_below_chance(system.name, decisions)]
@@ -234,6 +237,7 @@ def _record(
         cv=trial.data.cv,
         seed=trial.factory.seed,
         classes=trial.test.classes,
+        folded=trial.folds_answers,
         limit=trial.data.limit,
         train_limit=trial.data.train_limit,
         unit=trial.test.unit_column,
@@ -254,8 +258,8 @@ def _record(
     )
 
 
-def _commonest_class(side: SideSummary) -> int:
-    contradictions = side.contradiction or 0
+def _commonest_class(side: SideSummary, classes: int) -> int:
+    contradictions = (side.contradiction or 0) if classes == 3 else 0
     return int(np.argmax([side.positive, side.pairs - side.positive - contradictions, contradictions]))
 
 

@@ -34,7 +34,7 @@ def _trial_of_fitted(fitted: FittedSystem, data: Data, seed: int) -> Trial:
     with collecting_warnings() as warnings:
         reader = choose_reader(data.test, data, Plan.of_fitted(fitted), needs_labels=True)
         data = evolve(data, classes=pipeline.factory.classes, language=pipeline.factory.language, test_reader=reader)
-        trial = load_trial(data, pipeline.factory, load_train=False)
+        trial = load_trial(data, pipeline.factory, load_train=False, may_fold=True)
     if origin.task not in (None, trial.test.task):
         raise InputError(
             f"{pipeline.name} was fitted on {origin.task} data, and {trial.test.name} is {trial.test.task} data."

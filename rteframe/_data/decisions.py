@@ -84,6 +84,8 @@ class Decisions:
     skipped: SkippedParts = field(factory=dict)
     # Under cross-validation, the fold of each hypothesis.
     folds: Ints | None = None
+    # A row for each scored pair and a column for each of three classes, where the decider gives those.
+    probabilities: Floats | None = None
 
     @cached_property
     def says_yes(self) -> Bools:

@@ -64,8 +64,11 @@ def reader_of(data: Data, side: SideName) -> Any:
     return own or data.reader
 
 
-def load_side(data: Data, side: SideName, factory: Factory) -> Side | None:
-    """The whole of one side: the user's own source, or else the named dataset's. None if there is neither."""
+def load_side(data: Data, side: SideName, factory: Factory, may_be_two_way: bool = False) -> Side | None:
+    """The whole of one side: the user's own source, or else the named dataset's. None if there is neither.
+
+    A side that has two classes where three were asked for is refused, unless it `may_be_two_way`.
+    """
     source = data.train if side == "train" else data.test
     name = benchmark_name(data)
     if source is not None:
@@ -74,7 +77,10 @@ def load_side(data: Data, side: SideName, factory: Factory) -> Side | None:
         loaded = _read_benchmark(name, side, factory)
     else:
         return None
-    return _as_three_way(loaded) if data.classes == 3 else _as_two_way(loaded)
+    has_two_classes = loaded.task == "pairs" and loaded.gold.contradiction is None
+    if data.classes == 2 or (has_two_classes and may_be_two_way):
+        return _as_two_way(loaded)
+    return _as_three_way(loaded)
 
 
 def _read_benchmark(name: str, side: SideName, factory: Factory) -> Side:

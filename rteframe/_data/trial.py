@@ -75,6 +75,11 @@ class Trial:
         return benchmark_name(self.data) if is_whole else None
 
     @property
+    def folds_answers(self) -> bool:
+        """Whether systems answer in three classes and the test side has two."""
+        return self.factory.classes > self.test.classes
+
+    @property
     def notes(self) -> list[str]:
         return trial_notes(self.train, self.test, self.data.cv)
 
@@ -85,10 +90,13 @@ class Trial:
         return overlap_warning(SideHashes.of(self.train), self.test)
 
 
-def load_trial(data: Data, factory: Factory, load_train: bool = True, learns: bool = True) -> Trial:
+def load_trial(
+    data: Data, factory: Factory, load_train: bool = True, learns: bool = True, may_fold: bool = False
+) -> Trial:
     """Read both sides, or without `load_train` only the test side.
 
     `learns` says whether some system will learn from the data. Only then can leaving a topic out leak.
+    `may_fold` allows a test side of two classes where `data` asks for three.
     """
     with collecting_warnings() as warnings:
         train: Side | None = None
@@ -97,7 +105,7 @@ def load_trial(data: Data, factory: Factory, load_train: bool = True, learns: bo
         else:
             if load_train:
                 train = load_training(data, factory, needs_units=False)
-            test = _load_test(data, factory)
+            test = _load_test(data, factory, may_fold)
     if train is not None and train.task != test.task:
         raise InputError(f"{train.name} is {train.task} data and {test.name} is {test.task} data. They must match.")
     return Trial(data, factory, train, test, warnings=warnings)
@@ -112,8 +120,8 @@ def _load_for_folds(data: Data, factory: Factory, learns: bool) -> Side:
     return side
 
 
-def _load_test(data: Data, factory: Factory) -> Side:
-    test = load_side(data, "test", factory)
+def _load_test(data: Data, factory: Factory, may_fold: bool) -> Side:
+    test = load_side(data, "test", factory, may_be_two_way=may_fold)
     if test is None:
         raise InputError("there is nothing to test on. Add --test PATH, or --cv 5 to cross-validate on --train.")
     if test.unlabelled == len(test):

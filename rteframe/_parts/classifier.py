@@ -45,3 +45,9 @@ class ClassifierDecider:
             confidences = margins if self.run_classes == 2 else margins[:, entailment]
             return confidences, decisions
         return np.asarray(decisions == entailment, dtype=float), decisions
+
+    def class_probabilities(self, features: Floats, pairs: object) -> Any:
+        # A classifier that was trained on only two of the classes has two columns.
+        if not hasattr(self.classifier, "predict_proba") or len(getattr(self.classifier, "classes_", ())) != 3:
+            return None
+        return self.classifier.predict_proba(np.asarray(features))

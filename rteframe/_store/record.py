@@ -26,6 +26,7 @@ _PUBLIC_KEYS = (
     "task",
     "protocol",
     "classes",
+    "folded",
     "limit",
     "train_limit",
     "unit",
@@ -124,6 +125,8 @@ class Record:
     folds_leak: bool = False
     seed: int
     classes: int = 2
+    # Whether the system answers in three classes, which were folded into the test side's two.
+    folded: bool = False
     limit: int | None = None
     train_limit: int | None = None
     # The column that gave the test side's units.

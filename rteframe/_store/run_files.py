@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from attrs import evolve
+from numpy.typing import NDArray
 
 from rteframe._base.arrays import Ints
 from rteframe._contracts import Skipped
@@ -32,8 +33,9 @@ _CLAIMS = "claims.json.gz"
 _SKIPPED = "skipped.json.gz"
 _FAILED = "failed.npy"
 _FOLDS = "folds.npy"
+_PROBABILITIES = "probabilities.npy"
 REQUIRED_FILES = (_STRINGS, _ARRAYS)
-OPTIONAL_FILES = (_CLASSES, _DOCUMENTS, _UNITS, _COLUMNS, _CLAIMS, _SKIPPED, _FAILED, _FOLDS)
+OPTIONAL_FILES = (_CLASSES, _DOCUMENTS, _UNITS, _COLUMNS, _CLAIMS, _SKIPPED, _FAILED, _FOLDS, _PROBABILITIES)
 # Higher levels take several times as long and save little on scores.
 _COMPRESSION = 1
 
@@ -59,6 +61,8 @@ def write_files(folder: Path, decisions: Decisions, columns: Columns) -> None:
         np.save(folder / _FAILED, decisions.failed_positions)
     if decisions.folds is not None:
         np.save(folder / _FOLDS, decisions.folds.astype(np.int32))
+    if decisions.probabilities is not None:
+        np.save(folder / _PROBABILITIES, decisions.probabilities)
 
 
 def _strings(layout: Layout) -> dict[str, Any]:
@@ -188,6 +192,7 @@ def read_decisions(folder: Path, side: Side, ranked: bool) -> Decisions:
         ranked=ranked,
         failed_positions=_optional_array(folder / _FAILED),
         folds=_optional_array(folder / _FOLDS),
+        probabilities=_optional_array(folder / _PROBABILITIES),
         findings=read_findings(folder),
         skipped=_read_skipped(folder),
     )
@@ -226,5 +231,5 @@ def _read_array(file: Path, name: str) -> Ints:
         return np.asarray(arrays[name])
 
 
-def _optional_array(file: Path) -> Ints | None:
+def _optional_array(file: Path) -> NDArray[Any] | None:
     return np.load(file, allow_pickle=False) if file.exists() else None

@@ -28,6 +28,7 @@ class _FoldResult(NamedTuple):
     positions: Ints
     confidences: Floats
     predicted_class: Ints
+    probabilities: Floats | None
     tallies: Counter[str]
     columns: tuple[str, ...]
     findings: Findings | None
@@ -85,6 +86,7 @@ def _run_fold(
         decisions.positions,
         decisions.confidences,
         decisions.predicted_class,
+        decisions.probabilities,
         decisions.tallies,
         decisions.columns,
         decisions.findings,
@@ -104,6 +106,8 @@ def _merge(results: Sequence[_FoldResult], selection: Selection, folds: Ints, ru
         tallies += result.tallies
         findings.update(result.findings or {})
         skipped.update(result.skipped)
+    probabilities = [result.probabilities for result in results if result.probabilities is not None]
+    has_probabilities = 0 < sum(map(len, probabilities)) == len(positions)
     return Decisions(
         selection.side,
         positions[order],
@@ -116,4 +120,5 @@ def _merge(results: Sequence[_FoldResult], selection: Selection, folds: Ints, ru
         findings=findings or None,
         skipped=skipped,
         folds=folds,
+        probabilities=np.concatenate(probabilities)[order] if has_probabilities else None,
     )

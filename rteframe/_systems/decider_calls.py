@@ -40,6 +40,22 @@ def call_decider(part: Part, decider: Any, features: Features, pairs: Pairs) -> 
     return rounded(confidences.ravel()), from_labels(decisions.ravel(), part.classes)
 
 
+def class_probabilities(part: Part, decider: Any, features: Features, pairs: Pairs) -> Floats | None:
+    """Each pair's probability of each of three classes, or None if the decider has none."""
+    method = part.tags_of(decider).class_probabilities
+    if method is None or part.classes != 3:
+        return None
+    with part.guard("in class_probabilities"):
+        given = method(features, pairs)
+    if given is None:
+        return None
+    probabilities = as_numbers(given, part)
+    if probabilities.shape != (len(pairs), 3):
+        raise PluginError(f"{part} must return a row of three numbers for each pair from class_probabilities.")
+    check_finite(probabilities, part, pairs)
+    return rounded(probabilities)
+
+
 def _check_decisions(part: Part, decisions: Floats, as_given: Any) -> None:
     is_valid = bool(np.isin(decisions, range(part.classes)).all())
     allowed = "True or False"

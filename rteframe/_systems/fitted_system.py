@@ -14,13 +14,13 @@ from rteframe._base.arrays import Bools, Floats, Ints
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
 from rteframe._base.messages import counted, suggestion
-from rteframe._data.classes import ENTAILMENT, NEUTRAL
+from rteframe._data.classes import ENTAILMENT, NEUTRAL, NOT_ENTAILED
 from rteframe._data.decisions import Decisions, Finding, Findings
 from rteframe._data.pairs import Features, Pairs
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.claim_calls import PairClaims, every_claim, pair_rows
-from rteframe._systems.decider_calls import call_decider, summary_of
+from rteframe._systems.decider_calls import call_decider, class_probabilities, summary_of
 from rteframe._systems.failures import failed_positions
 from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline
@@ -65,7 +65,10 @@ class FittedSystem:
             if claims is not None:
                 claims = list(compress(claims, is_scored))
 
-        confidences, predicted = self._call_decider(features, scored.pairs(self.pipeline.decider.view))
+        pairs = scored.pairs(self.pipeline.decider.view)
+        confidences, predicted = self._call_decider(features, pairs)
+        if selection.side.classes < self.pipeline.decider.classes:
+            predicted = np.minimum(predicted, NOT_ENTAILED)
         decisions = Decisions(
             selection.side,
             scored.positions,
@@ -74,6 +77,7 @@ class FittedSystem:
             tallies=tallies,
             failed_positions=failed_positions(selection.positions, scored.positions, runtime),
             columns=features.columns,
+            probabilities=class_probabilities(self.pipeline.decider, self.decider, features, pairs),
         )
         claims_scorer = self._claims_scorer
         if claims_scorer is None:

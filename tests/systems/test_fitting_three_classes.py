@@ -100,3 +100,46 @@ def test_data_without_three_classes_is_refused(data, message):
     sides = {} if data else {"train": [row for row in rows() if row[2] != "contradiction"], "test": rows()}
     with pytest.raises(rteframe.InputError, match=message):
         rteframe.run(System("dice", "logistic"), Data(data, classes=3, **sides))
+
+
+def probabilities_of(rows):
+    return np.array([[float(row[f"p_{name}"]) for name in CLASSES] for row in rows])
+
+
+@pytest.mark.parametrize(("decider", "cv"), [("logistic", None), ("logistic", 3), (DecisionTreeClassifier(), None)])
+def test_a_stored_run_exports_the_probability_of_each_class(workspace, decider, cv):
+    data = Data(train=rows(), cv=cv, classes=3) if cv else DATA
+    run = rteframe.run(System("mine", decider), data, workspace=workspace)
+    exported = workspace.get(run.id).predictions().records()
+    probabilities = probabilities_of(exported)
+    assert probabilities.sum(axis=1) == pytest.approx(1)
+    assert probabilities[:, 0].tolist() == [row["confidence"] for row in exported]
+    assert [CLASSES[place] for place in probabilities.argmax(axis=1)] == CLASSES * 10
+
+
+def test_a_threshold_exports_its_scorers_probabilities_and_an_svm_has_none(workspace):
+    exported = rteframe.run(Probabilities, DATA).predictions().records()
+    assert probabilities_of(exported[:2]).tolist() == [[0.6, 0.2, 0.2], [0.2, 0.6, 0.2]]
+    by_svm = rteframe.run(System("mine", "svm:c=1,gamma=1"), DATA, workspace=workspace)
+    assert "p_neutral" not in by_svm.predictions().records()[0]
+
+
+def test_three_way_answers_are_folded_on_two_way_data_and_every_table_says_so(workspace):
+    two_way = [(text, hypothesis, label == "entailment") for text, hypothesis, label in rows(30)]
+    system = System("mine", "logistic")
+    # Entailment is the commonest of three classes here, but not of two.
+    train = [*rows(), ("60 text", "h", "entailment")]
+    folded = rteframe.run(system, Data(train=train, test=two_way, classes=3), workspace=workspace)
+    plain = rteframe.run(system, Data(train=train, test=two_way), workspace=workspace)
+    assert folded.table == plain.table
+    assert [row["predicted"] for row in folded.predictions()] == [True, False, False] * 10
+    assert folded.metrics["accuracy"] == 1
+    assert folded.to_json()["baseline"] == pytest.approx(2 / 3)
+
+    board = rteframe.leaderboard(public=True, workspace=workspace)
+    assert "data in memory, three-way" in board.render("markdown")
+    for report in (folded, board, rteframe.compare(plain, folded)):
+        assert "folded into two classes" in report.render("markdown")
+    assert "folded into two classes" not in plain.render("markdown")
+    fitted = rteframe.fit(system, DATA, workspace=workspace)
+    assert rteframe.run(fitted, Data(test=two_way), save=False).to_json()["folded"]

@@ -64,7 +64,7 @@ class Logistic:
         self._weights = np.column_stack([model.coef_, model.intercept_])
         self._threshold = 0.5
         if self.tunes_metric and (self.metric or pairs.task == "search"):
-            entailment = self._probabilities(features, pairs)[:, ENTAILMENT]
+            entailment = self.class_probabilities(features, pairs)[:, ENTAILMENT]
             self._threshold, _ = Cuts(entailment, labels).best(self.metric or MAIN_METRIC["search"])
 
     def _values(self, features: Features, pairs: Pairs) -> Floats:
@@ -73,7 +73,7 @@ class Logistic:
             return np.asarray(features)
         return np.hstack([features, np.array(pairs.groups)[:, None] == self._subtasks])
 
-    def _probabilities(self, features: Features, pairs: Pairs) -> Floats:
+    def class_probabilities(self, features: Features, pairs: Pairs) -> Floats:
         standardised = (self._values(features, pairs) - self._mean) / self._scale
         # Sums by row come out the same in any batch, which a matrix product's do not.
         logits = [(standardised * row[:-1]).sum(axis=1) + row[-1] for row in self._weights]
@@ -82,7 +82,7 @@ class Logistic:
         return softmax(np.column_stack(logits)).round(12)
 
     def decide(self, features: Features, pairs: Pairs) -> tuple[Floats, Any]:
-        probabilities = self._probabilities(features, pairs)
+        probabilities = self.class_probabilities(features, pairs)
         entailment = probabilities[:, ENTAILMENT]
         if self.classes == 2:
             return entailment, entailment >= self._threshold

@@ -93,6 +93,10 @@ class Threshold:
         likelier_other = NEUTRAL + features[:, NEUTRAL:].argmax(axis=1)
         return scores, np.where(yes, ENTAILMENT, likelier_other)
 
+    def class_probabilities(self, features: Features, pairs: Pairs) -> Floats:
+        """With three classes, these are the scorer's own."""
+        return np.asarray(features)
+
     def summary(self) -> dict[str, Any]:
         return self._learned if self.value is None else {"threshold": self.value}
 

@@ -32,15 +32,14 @@ def notes_on(rankings: Sequence[Ranking], rows: Sequence[Row]) -> list[str]:
 
 
 def stored_remarks(rankings: Sequence[Ranking]) -> list[str]:
-    """The runs' warnings, and then their notes. A note may quote test data, so a public board has none."""
+    """The runs' warnings, and then their notes."""
     warnings = []
     notes = []
     for ranking in rankings:
         runs = [(row.full_name, standing.record) for row in ranking.rows for standing in row.standings]
         where = f" on {ranking.title}" if len(rankings) > 1 else ""
         warnings += warning_lines(runs, ranking.options.public, where)
-        if not ranking.options.public:
-            notes += note_lines(runs, where)
+        notes += note_lines(runs, where, ranking.options.public)
     return list(dict.fromkeys([*warnings, *notes]))
 
 

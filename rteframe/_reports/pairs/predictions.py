@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._analysis.pair_rows import pair_rows
+from rteframe._analysis.pair_rows import PROBABILITY_COLUMNS, pair_rows
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.errors import InputError
 from rteframe._base.limits import PAIRS_WITHOUT_RETRIEVER
@@ -106,6 +106,8 @@ class Predictions(Report):
         added = list(ADDED_COLUMNS)
         if self._side.classes == 3:
             added.append("predicted_class")
+        if self._decisions.probabilities is not None:
+            added += PROBABILITY_COLUMNS
         if self._decisions.failed_positions is not None:
             added.append("failed")
         if self._decisions.findings is not None:

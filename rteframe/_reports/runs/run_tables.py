@@ -11,7 +11,7 @@ from rteframe._data.classes import name_confusion
 from rteframe._data.decisions import Decisions
 from rteframe._metrics.figures import Figures
 from rteframe._reports.blocks import Block, Sheet, duration, fraction, interval, money, number
-from rteframe._reports.runs.warnings import notes_of
+from rteframe._reports.runs.warnings import FOLDED_ANSWERS, notes_of
 from rteframe._store.record import GroupSize, Record
 from rteframe._systems.failures import training_notes
 
@@ -111,6 +111,8 @@ def _metrics_sheet(record: Record, failed: Mapping[str, int]) -> Sheet:
     notes = []
     if record.classes == 3:
         notes.append(THREE_WAY)
+    if record.folded:
+        notes.append(FOLDED_ANSWERS)
     if record.failed:
         notes.append(FAILED)
     else:

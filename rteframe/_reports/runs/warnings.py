@@ -9,6 +9,7 @@ from rteframe._base.messages import counted, listing
 from rteframe._store.record import Record
 
 WITHHELD = "There is a warning about these figures, which a public board leaves out as it may quote test data."
+FOLDED_ANSWERS = "Three-way answers were folded into two classes: neutral and contradiction both count as a no."
 _MOST_NOTES = 10
 
 # A run, and what the report calls it.
@@ -48,7 +49,22 @@ def warning_lines(runs: Sequence[Named], public: bool = False, where: str = "") 
     return [f"Warning for {', '.join(names) or everyone}{where}: {message}" for message, names in by_message.items()]
 
 
-def note_lines(runs: Sequence[Named], where: str = "") -> list[str]:
+def _folding_lines(runs: Sequence[Named], where: str) -> list[str]:
+    names = dict.fromkeys(name for name, record in runs if record.folded)
+    if not names:
+        return []
+    if not where and all(record.folded for _, record in runs):
+        return [FOLDED_ANSWERS]
+    return [f"Note on {', '.join(names)}{where}: {FOLDED_ANSWERS}"]
+
+
+def note_lines(runs: Sequence[Named], where: str = "", public: bool = False) -> list[str]:
+    """What there is to say of the runs besides warnings. Stored notes may quote test data, so they are not `public`."""
+    lines = _folding_lines(runs, where)
+    return lines if public else lines + _stored_note_lines(runs, where)
+
+
+def _stored_note_lines(runs: Sequence[Named], where: str) -> list[str]:
     """The notes that all the runs share, and then the others with their runs' names."""
     by_message = _names_by_message(runs, notes_of)
     lines = [note for note, names in by_message.items() if not names]
