@@ -15,9 +15,9 @@ from rteframe._files.columns import find_named_column
 
 
 def _column_names(side: Side) -> list[str]:
-    """The columns that can give units: the table's own, the pairs' meta, and the group."""
+    """The columns that can give units: the table's own, the pairs' meta and questions, and the group."""
     header, _ = side.source_table
-    names = [*map(str, header), *side.meta]
+    names = [*map(str, header), *side.pair_columns]
     if side.layout.listing and len(side.groups) > 1:
         names.append("group")
     return names
@@ -36,8 +36,8 @@ def _cells(side: Side, name: str) -> Sequence[str]:
     if name in names:
         place = names.index(name)
         return [cell_text(row[place]) if place < len(row) else "" for row in rows]
-    if name in side.meta:
-        return side.meta[name]
+    if name in side.pair_columns:
+        return side.pair_columns[name]
     return pick(side.groups, side.layout.groups_at(np.arange(len(side))))
 
 
