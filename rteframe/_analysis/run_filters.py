@@ -15,7 +15,7 @@ def _matches(text: str, patterns: Sequence[str]) -> bool:
 
 def on_data(runs: Sequence[Result], patterns: Sequence[str]) -> list[Result]:
     """The runs of the tables that the patterns name. Runs of one table may know its data by different names."""
-    tables = {run.record.table for run in runs if _names_its_data(run, patterns)}
+    tables = {run.record.table for run in runs if _names_its_data(run.original, patterns)}
     return [run for run in runs if run.record.table in tables]
 
 

@@ -13,6 +13,7 @@ from rteframe._analysis.trade_off import EXPENSES
 from rteframe._api.jobs import job
 from rteframe._api.pairing import pair_up
 from rteframe._api.slicing import Breakdown, breakdown, slicing_of, with_slicings
+from rteframe._api.tables import with_tables_joined, with_tables_joined_across
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError
 from rteframe._base.inputs import note_inputs
@@ -54,7 +55,11 @@ def leaderboard(
     if against not in (None, *EXPENSES):
         raise InputError(f"--against takes {' or '.join(EXPENSES)}. To test against a run, use --baseline.")
     context = context_of(workspace)
-    every = context.store.runs() if runs is None else list(map(context.find, runs))
+    if runs is None:
+        # A table keeps its id and title when a copy of its data joins it, so the oldest run goes first.
+        every = with_tables_joined(context.store.runs()[::-1])[::-1]
+    else:
+        every = with_tables_joined(list(map(context.find, runs)))
     baselines = [] if baseline is None else find_baselines(baseline, every, context)
     if runs is None and not history:
         current = run_grouping.current([run.record for run in every])
@@ -92,15 +97,13 @@ def compare(
     `top` bounds the pairs that are displayed.
     """
     context = context_of(workspace)
-    runs, decisions = pair_up(first, second, context)
-    side = decisions[0].side
+    runs = pair_up(first, second, context)
+    side = runs[0].decisions.side
+    decisions = runs[0].decisions, runs[1].on(side)
     tested = context.metrics.find(MAIN_METRIC[side.task] if metric is None else metric)
-    # The side is that of one run's table, and only that table's stored columns fit it.
-    table = runs[0].record.table if side is runs[0].decisions.side else runs[1].record.table
-    own = [run for run in runs if run.record.table == table]
     named = run_grouping.told_apart(runs, merge_seeds=False)
     shown = named[runs[0].record.id], named[runs[1].record.id]
-    return Comparison(shown, decisions, tested, top, slicing_of(side, own, breakdown(by), context))
+    return Comparison(shown, decisions, tested, top, slicing_of(side, runs, breakdown(by), context))
 
 
 def board_of(
@@ -128,7 +131,8 @@ def board_of(
         merge_seeds=not history,
         public=public,
     )
-    rankings = rank_tables(list(runs), baselines, _published(published_for, context), options)
+    runs, baselines, published_for = with_tables_joined_across(list(runs), baselines, published_for)
+    rankings = rank_tables(runs, baselines, _published(published_for, context), options)
     rankings = with_slicings(rankings, options, context)
     if public:
         rankings = [made_public(ranking) for ranking in rankings]

@@ -28,6 +28,11 @@ class Result(ABC):
     def decisions(self) -> Decisions: ...
 
     @property
+    def original(self) -> Result:
+        """The run on its own test file. A board may show it in the table of a copy of that file."""
+        return self
+
+    @property
     def inputs(self) -> Sequence[str | Path]:
         """The files and folders that it was made from, which no output may overwrite."""
         return self.record.inputs

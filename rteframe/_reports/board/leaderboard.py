@@ -33,7 +33,7 @@ class Leaderboard(Report):
         self.failures: list[tuple[str, RteframeError]] = []
 
     def __iter__(self) -> Iterator[Run]:
-        return (Run(standing.run, self._metrics) for standing in self._board.standings)
+        return (Run(standing.run.original, self._metrics) for standing in self._board.standings)
 
     def __len__(self) -> int:
         return len(self._board.standings)

@@ -9,7 +9,7 @@ import numpy as np
 from rteframe._analysis.comparison import PairedRuns
 from rteframe._base.arrays import Ints
 from rteframe._base.messages import counted
-from rteframe._data.aligning import matching_positions
+from rteframe._data.aligning import Alignment, Content
 from rteframe._data.side import Side
 from rteframe._reports.blocks import Sheet
 from rteframe._reports.pairs.page import packing
@@ -24,6 +24,7 @@ def differences_page(
 ) -> str:
     """`headline` says which run is better, and `test` what shows that."""
     side = paired.side
+    runs = [run.original for run in runs]
     # The two kinds take turns, so that a full page has both.
     turns = np.concatenate([np.arange(len(paired.broken)), np.arange(len(paired.fixed))])
     differing = np.concatenate([paired.broken, paired.fixed])[np.argsort(turns, kind="stable")]
@@ -64,4 +65,4 @@ def differences_page(
 def _positions_in(run: Result, side: Side, positions: Ints) -> Ints:
     """Where a run has the pairs that `side` has at `positions`. Its own file may have had another order."""
     own = run.decisions.side
-    return positions if own.digest == side.digest else matching_positions(side, own)[positions]
+    return positions if own.digest == side.digest else Alignment(Content(side), Content(own)).positions[positions]
