@@ -9,28 +9,31 @@ from attrs import evolve
 from rteframe._analysis.audit.log import AuditedLog
 from rteframe._analysis.audit.outcome import Outcome
 from rteframe._analysis.audit.sample import fingerprints
-from rteframe._analysis.audit.units import Units, find_units
+from rteframe._analysis.audit.units import find_units
 from rteframe._api.fitted import Fitted
 from rteframe._api.jobs import job
 from rteframe._api.new_data import choose_reader, rereadable
-from rteframe._api.out_of_fold import FairChecker
+from rteframe._api.out_of_fold import decide_fairly
 from rteframe._api.plans import Plan
 from rteframe._api.predicting import plan_of_arguments
 from rteframe._api.slicing import breakdown
 from rteframe._api.workspace import Workspace, context_of
-from rteframe._base.arrays import Ints
+from rteframe._base.arrays import Bools, Ints
 from rteframe._base.errors import InputError, PluginError
 from rteframe._base.messages import collecting_warnings, warn
 from rteframe._data.columns import columns_of
+from rteframe._data.decisions import Decisions
 from rteframe._data.label_files import LogLabels, add_labels
 from rteframe._data.options import Data, as_data
 from rteframe._data.reading import is_path, read_source
+from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._files.labels import FOLDED
 from rteframe._metrics.slices import positions_by_value
 from rteframe._reports.audit.report import Audit
 from rteframe._reports.runs.run import Run
-from rteframe._systems.fitted_system import tally_notes
+from rteframe._runtime.runtime import Runtime
+from rteframe._systems.fitted_system import FittedSystem, tally_notes
 from rteframe._systems.system import System, as_system, several
 
 _DEFAULT_PRESET = "grounded"
@@ -69,22 +72,24 @@ def audit(
         known = {side.name: LogLabels.of(side, fingerprints(side)) for side in sides}
         add_labels(several(labels), known)
         slices = [{column: _slices(side, column) for column in breakdown(by)} for side in sides]
-        units = _units(sides, data.unit)
+        units = find_units(sides, data.unit)
+        answers = [_with_documents(side) for side in sides]
 
-        logs = []
         with context.runtime(skip_failed) as runtime, lock:
-            checker = FairChecker(plan, plan.fit_and_warn(runtime), runtime)
-            for side, own_units, own_slices in zip(sides, units, slices, strict=True):
-                decisions, tuned_on = checker.decide(side)
-                if not len(decisions.positions):
-                    raise PluginError(f"no answer of {side.name} could be scored, so there is nothing to measure.")
-                for note in tally_notes(decisions.tallies):
-                    warn(note)
-                log = AuditedLog(
-                    side.name, decisions, known[side.name], own_units.numbers, own_units.pairing, tuned_on, own_slices
-                )
-                logs.append(log)
-    return Audit(Outcome(plan.pipeline.name, logs, warnings), fail_above, fail_if_worse)
+            fitted = plan.fit_and_warn(runtime)
+            verdicts = [_decide(each, plan, fitted, runtime) for each in answers]
+
+    logs = []
+    start = 0
+    for side, own_slices, (decisions, tuned_on) in zip(sides, slices, verdicts, strict=True):
+        own = slice(start, start + len(side))
+        start = own.stop
+        logs.append(
+            AuditedLog(
+                side.name, decisions, known[side.name], units.numbers[own], units.pairing[own], tuned_on, own_slices
+            )
+        )
+    return Audit(Outcome(plan.pipeline.name, logs, units.passed_over, warnings), fail_above, fail_if_worse)
 
 
 def _check_gates(fail_above: float | None, fail_if_worse: bool, has_second: bool) -> None:
@@ -136,14 +141,23 @@ def _slices(side: Side, column: str) -> dict[str, Ints]:
     return positions
 
 
-def _units(sides: Sequence[Side], column: str | None) -> list[Units]:
-    """Those of each log. They are numbered together, as answers of both logs can be in one unit."""
-    units = find_units(sides, column)
-    for shared in units.passed_over:
-        warn(
-            f"many answers have the same {shared}, so that is taken as the product's set-up, and does not make them "
-            "one unit. If those answers do rise and fall together, name their column with --unit."
-        )
-    ends = np.cumsum([len(side) for side in sides])[:-1]
-    parts = zip(np.split(units.numbers, ends), np.split(units.pairing, ends), strict=True)
-    return [Units(numbers, pairing, units.passed_over) for numbers, pairing in parts]
+def _with_documents(side: Side) -> Selection:
+    """An answer whose documents were not logged cannot be checked. Scored against nothing, it would be flagged."""
+    texts, _ = side.layout.strings(np.arange(len(side)))
+    positions = np.flatnonzero([bool(text.strip()) for text in texts])
+    if not len(positions):
+        raise InputError(f"no answer of {side.name} has documents. Name their column with --reader table:text=NAME.")
+    if len(positions) == len(side):
+        return Selection.of(side)
+    return Selection.of(side, positions, "with documents")
+
+
+def _decide(answers: Selection, plan: Plan, fitted: FittedSystem, runtime: Runtime) -> tuple[Decisions, Bools]:
+    side = answers.side
+    decisions, tuned_on = decide_fairly(answers, plan, fitted, runtime)
+    if not len(decisions.positions):
+        raise PluginError(f"no answer of {side.name} could be scored, so there is nothing to measure.")
+    for note in tally_notes(decisions.tallies):
+        warn(note)
+    unscored = np.setdiff1d(np.arange(len(side)), decisions.positions)
+    return evolve(decisions, failed_positions=unscored), tuned_on

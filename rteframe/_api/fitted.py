@@ -8,12 +8,13 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 from rteframe._api.plans import Plan, plan_for
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.inputs import collecting_inputs, note_inputs
 from rteframe._base.memos import count_check
+from rteframe._base.messages import collecting_warnings
 from rteframe._data.building import lay_out_pairs
 from rteframe._data.classes import CLASSES
 from rteframe._data.options import Data, as_data
@@ -24,10 +25,13 @@ from rteframe._parts.overrides import Overrides
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.fitted_system import FittedSystem
 from rteframe._systems.fitting import KeepState
+from rteframe._systems.state import every_scorer
 from rteframe._systems.system import several
 
 if TYPE_CHECKING:
     from rteframe._reports.pairs.predictions import Predictions
+
+_WARM_UP_PAIR = Pair("The ferry to Oslo left at noon with 40 cars.", "The ferry left at noon.")
 
 
 @frozen
@@ -45,6 +49,10 @@ class Verdict:
 
     def __bool__(self) -> bool:
         return self.predicted
+
+    def to_json(self) -> dict[str, Any]:
+        """Its fields as plain Python values, which a web framework can send as they are."""
+        return asdict(self)
 
 
 class Fitted:
@@ -74,12 +82,9 @@ class Fitted:
         count_check()
         pair = Pair(text, hypothesis, group=group, question=question)  # type: ignore[arg-type]
         classes = self._system.pipeline.factory.classes
-        side = Side(
-            *lay_out_pairs([pair], self._system.origin.task or "pairs"),
-            classes=classes,
-        )
+        selection = self._selection_of(pair)
         with self._lock:
-            decisions = self._system.decide(Selection.of(side), Runtime())
+            decisions = self._system.decide(selection, Runtime())
         return Verdict(
             predicted=bool(decisions.says_yes[0]),
             confidence=float(decisions.confidences[0]),
@@ -87,6 +92,21 @@ class Fitted:
             claims=decisions.claims_at(0),
             skipped=decisions.skipped_at(0),
         )
+
+    def warm_up(self) -> None:
+        """Load the system's models now, so that the first `check` does not wait for them.
+
+        Each scorer, and each scorer inside it, is given one made-up pair. Nothing is sent to a judge or other service.
+        """
+        selection = self._selection_of(_WARM_UP_PAIR)
+        with self._lock, collecting_warnings(silent=True):
+            for scorer in every_scorer(self._system.scorers):
+                if not any(each.tags.calls_service for each in every_scorer([scorer])):
+                    scorer.scores(selection, Runtime())
+
+    def _selection_of(self, pair: Pair) -> Selection:
+        layout_and_gold = lay_out_pairs([pair], self._system.origin.task or "pairs")
+        return Selection.of(Side(*layout_and_gold, classes=self._system.pipeline.factory.classes))
 
     def predict(
         self, source: Any, reader: Any = None, *, scored_only: bool = False, skip_failed: bool = False

@@ -76,7 +76,7 @@ class Plan:
         fitted = fit(self.pipeline, training, runtime, name, keep_state)
         if self.train is None:
             return fitted
-        hashes = SideHashes.of(self.train) if keep_state is not KeepState.NEVER else None
+        hashes = SideHashes.of_training(self.train) if keep_state is not KeepState.NEVER else None
         origin = Origin(task=self.train.task, train=SideSummary.of(self.train), reader=self.reader, hashes=hashes)
         return evolve(fitted, origin=origin)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,17 +21,23 @@ from rteframe._files.records import records_table
 from rteframe._files.table import Table
 from rteframe._files.table_files import read_table
 
-_COLUMNS = ("id", "label", "fingerprint")
+_COLUMNS = ("id", "label", "fingerprint", "log")
 _WORDS = {ENTAILMENT: "supported", NOT_ENTAILED: "unsupported", UNLABELLED: None}
 
 
 class _Row(NamedTuple):
     id: str
     label: int
-    # The page's hash of the answer that was labelled, or "".
+    # The page's hash of the answer that was labelled; "" in a table of the user's own.
     fingerprint: str
+    # The name of the log that it is for, or "".
+    log: str
     # The file and the line, for messages.
     place: str
+
+    def to_json(self) -> dict[str, Any]:
+        optional = {"fingerprint": self.fingerprint, "log": self.log}
+        return {"id": self.id, "label": _WORDS[self.label]} | {key: text for key, text in optional.items() if text}
 
 
 @define(eq=False)
@@ -41,11 +48,13 @@ class LogLabels:
     fingerprints: Sequence[str]
     # `ENTAILMENT` for supported, `NOT_ENTAILED` or `UNLABELLED`.
     classes: Ints
-    # Whether the label was made on the page, and whether the reader of the page passed the answer over.
+    # Whether the label was made on the page, and whether the reader of the page could not tell.
     from_page: Bools
     skipped: Bools
     # The rows of `--labels`, by position.
     given: dict[int, _Row] = field(factory=dict)
+    # Its rows that are for no answer of this audit.
+    others: list[_Row] = field(factory=list)
 
     @classmethod
     def of(cls, side: Side, fingerprints: Sequence[str]) -> LogLabels:
@@ -55,9 +64,9 @@ class LogLabels:
 
     def add(self, position: int, row: _Row) -> None:
         if row.label == UNLABELLED:
-            self.skipped[position] |= bool(row.fingerprint)
-            if row.fingerprint:
-                self.given.setdefault(position, row)
+            if row.fingerprint and self.classes[position] == UNLABELLED:
+                self.skipped[position] = True
+                self.given[position] = row
             return
         earlier = self.given.get(position)
         if earlier and earlier.label not in (UNLABELLED, row.label):
@@ -67,25 +76,22 @@ class LogLabels:
         if self.classes[position] == UNLABELLED:
             self.from_page[position] = bool(row.fingerprint)
         self.classes[position] = row.label
+        self.skipped[position] = False
         self.given[position] = row
 
     def file_rows(self) -> list[dict[str, Any]]:
         """The rows of `--labels`, for the page to put in its download again."""
-        rows = []
-        for row in self.given.values():
-            fields = {"id": row.id, "label": _WORDS[row.label]}
-            if row.fingerprint:
-                fields["fingerprint"] = row.fingerprint
-            rows.append(fields)
-        return rows
+        return [row.to_json() for row in (*self.given.values(), *self.others)]
 
 
 def add_labels(sources: Sequence[Any], logs: Mapping[str, LogLabels]) -> None:
     """Give each row of some tables to its log. Two tables for two logs go to one each, in order."""
     is_one_each = len(sources) == len(logs) == 2
-    for number, source in enumerate(sources):
-        own = list(logs)[number : number + 1] if is_one_each else list(logs)
-        _add_rows(list(_rows_of(source)), logs, own)
+    for source, name in zip(sources, cycle(logs)):
+        rows = list(_rows_of(source))
+        if is_one_each:
+            rows = [row if row.fingerprint or row.log else row._replace(log=name) for row in rows]
+        _add_rows(rows, logs)
     for name, log in logs.items():
         own_classes = log.side.gold.class_at(np.arange(len(log.side)), 2)
         changed = int(((own_classes != UNLABELLED) & (own_classes != log.classes)).sum())
@@ -93,43 +99,54 @@ def add_labels(sources: Sequence[Any], logs: Mapping[str, LogLabels]) -> None:
             warn(f"--labels overrules {counted(changed, 'label')} of the label column of {name}.")
 
 
-def _add_rows(rows: Sequence[_Row], logs: Mapping[str, LogLabels], own: Sequence[str]) -> None:
-    """A row with a fingerprint finds its answer in any log. One without is looked for in the `own` logs."""
+def _add_rows(rows: Sequence[_Row], logs: Mapping[str, LogLabels]) -> None:
     ids = [row.id for row in rows]
     positions = {name: log.side.layout.positions_by_id(ids).tolist() for name, log in logs.items()}
+    first = next(iter(logs.values()))
     unknown = []
+    others = []
     for number, row in enumerate(rows):
-        names = logs if row.fingerprint else own
-        found = {name: positions[name][number] for name in names if positions[name][number] >= 0}
-        if not found:
-            unknown.append(row)
-            continue
-        for name in _logs_meant(row, found, logs):
+        found = {name: own[number] for name, own in positions.items() if own[number] >= 0 and row.log in ("", name)}
+        meant = _logs_meant(row, found, logs)
+        for name in meant:
             logs[name].add(found[name], row)
+        if meant:
+            continue
+        if row.fingerprint or (row.log and row.log not in logs):
+            others.append(row)
+        else:
+            unknown.append(row)
+
     if unknown:
-        example = logs[own[0]].side.layout.pair_ids(np.arange(1))[0]
+        example = first.side.layout.pair_ids(np.arange(1))[0]
         raise InputError(
-            f"{unknown[0].place}: {' and '.join(own)} {'has' if len(own) == 1 else 'have'} no answer with the id "
+            f"{unknown[0].place}: no answer of {unknown[0].log or ' or '.join(logs)} has the id "
             f"{listing((repr(row.id) for row in unknown), 3)}. The log's first id is {shorten(example)!r}. Remove "
             "those rows, or name the log's id column with --reader table:id=NAME."
         )
+    if not others:
+        return
+    if len(others) == len(rows):
+        raise InputError(
+            f"{others[0].place}: this label, like all of its file, was made for another log, or for an answer that "
+            "has changed since. Audit the log that they were made for."
+        )
+    warn(
+        f"--labels has {counted(len(others), 'row')} for another log, or for answers that have changed since. Those "
+        f"are not used. The first is {others[0].place}."
+    )
+    first.others += others
 
 
 def _logs_meant(row: _Row, found: Mapping[str, int], logs: Mapping[str, LogLabels]) -> list[str]:
     """Of the logs that have a row's id, those that have the answer that it labels."""
     prints = {name: logs[name].fingerprints[position] for name, position in found.items()}
     if row.fingerprint:
-        meant = [name for name in found if prints[name] == row.fingerprint]
-        if not meant:
-            raise InputError(
-                f"{row.place}: this label was made for another answer than the one that has the id {shorten(row.id)!r} "
-                "now. Audit the log that it was made for, or remove the row."
-            )
-        return meant
+        return [name for name in found if prints[name] == row.fingerprint]
     if len(set(prints.values())) > 1:
         raise InputError(
             f"{row.place}: both logs have an answer with the id {shorten(row.id)!r}. Give --labels twice, with a table "
-            "for each log, or put the labels in the logs' own label columns."
+            "for each log, or name each row's log in a column called log."
         )
     return list(found)
 
@@ -137,14 +154,16 @@ def _logs_meant(row: _Row, found: Mapping[str, int], logs: Mapping[str, LogLabel
 def _rows_of(source: Any) -> Iterator[_Row]:
     name = str(source) if is_path(source) else "labels"
     table = _table_of(source)
-    ids, words, prints = (_column(table, column) for column in _COLUMNS)
+    ids, words, prints, logs = (_column(table, column) for column in _COLUMNS)
     if ids is None or words is None:
         raise InputError(f"{name} needs the columns id and label. It has: {listing(table.header)}.")
+    blanks = [""] * len(ids)
     distinct_words = set(words)
-    for row, line in enumerate(table.lines):
+    for answer_id, word, fingerprint, log, line in zip(
+        ids, words, prints or blanks, logs or blanks, table.lines, strict=True
+    ):
         place = f"{name}, {table.unit} {line}"
-        label = _class_of(words[row], distinct_words, place)
-        yield _Row(ids[row].strip(), label, prints[row].strip() if prints else "", place)
+        yield _Row(answer_id.strip(), _class_of(word, distinct_words, place), fingerprint.strip(), log.strip(), place)
 
 
 def _table_of(source: Any) -> Table:

@@ -44,6 +44,15 @@ class SideHashes(NamedTuple):
             hypothesis_topics=names[layout.hypotheses.group],
         )
 
+    @classmethod
+    def of_training(cls, side: Side) -> SideHashes:
+        """Without the unlabelled pairs, which take no part in training."""
+        hashes = cls.of(side)
+        if side.task != "pairs":
+            return hashes
+        labelled = side.labelled_positions()
+        return cls(*(array[labelled] for array in hashes))
+
     def pairs(self) -> Iterator[tuple[int, int]]:
         return zip(self.texts.tolist(), self.hypotheses.tolist(), strict=True)
 

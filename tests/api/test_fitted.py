@@ -1,5 +1,6 @@
 import gc
 import itertools
+import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -69,3 +70,32 @@ def test_checking_ever_new_words_keeps_nothing(scorers, monkeypatch, request):
     before = blocks_after(50)
     # Keeping those words would take thousands of blocks.
     assert blocks_after(100) - before < 500
+
+
+def test_a_verdict_is_json_with_its_claims():
+    verdict = rteframe.fit(System("claims", "threshold"), "demo").check(["The ferry left."], "The ferry left.")
+    sent = json.loads(json.dumps(verdict.to_json()))
+    assert list(sent) == ["predicted", "confidence", "predicted_class", "claims", "skipped"]
+    assert rteframe.Verdict(**sent) == verdict
+    assert sent["claims"][0]["evidence"][0]["sentence"] == "The ferry left."
+
+
+def test_warming_up_reaches_every_model_and_no_service():
+    called = []
+
+    class Model:
+        def score(self, pairs):
+            called.append(type(self).__name__)
+            return [len(raw) % 7 for raw in pairs.hypotheses.raw]
+
+    class Large(Model):
+        pass
+
+    class Service(Model):
+        concurrent_calls = 2
+
+    for then, expected in ((Large(), {"Model", "Large"}), (Service(), {"Model"})):
+        fitted = rteframe.fit(rteframe.spec("escalate", first=Model(), then=then), "demo")
+        called.clear()
+        fitted.warm_up()
+        assert set(called) == expected

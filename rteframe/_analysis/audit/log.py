@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from attrs import frozen
 
-from rteframe._analysis.audit import randomness
+from rteframe._analysis.audit.labelling import Labelling, LabelUse
 from rteframe._analysis.audit.rates import Checker, Observations, Rate, checker_quality, flagged_rate, unsupported_rate
 from rteframe._analysis.audit.sample import draw_sample
 from rteframe._base.arrays import Bools, Ints
@@ -30,13 +30,6 @@ class Figures(NamedTuple):
     # How many labels the unsupported rate rests on.
     labels: int
     checker: Checker | None
-
-
-class LabelUse(NamedTuple):
-    # For each scored answer, whether the corrected rate may use its label.
-    usable: Bools
-    # For a stratum whose labels are no random sample, what shows that.
-    objections: Mapping[str, str]
 
 
 @frozen(eq=False, slots=False)
@@ -81,69 +74,39 @@ class AuditedLog:
             for column, slices in self.slices.items()
         }
 
-    @cached_property
-    def label_use(self) -> LabelUse:
-        """Labels count if they are in the unbroken start of the sample, or come from a random sample of the user's.
-
-        A label from the page counts only in the first way. So it does no harm to label while browsing, or to change
-        the checker after the sample was drawn.
-        """
-        scored = self.decisions.positions
-        has_label = self._has_label
-        usable = has_label & self.tuned_on[scored]
-        picked_by_user = has_label & ~usable & ~self.labels.from_page[scored]
-        objections = {}
-        for name, rows in (("flagged", ~self.decisions.says_yes), ("passed", self.decisions.says_yes)):
-            usable[self._start_of_sample(rows)] = True
-            objection = self._objection(picked_by_user, rows & ~(has_label & self.tuned_on[scored]))
-            if objection is None:
-                usable |= rows & picked_by_user
-            elif not usable[rows & picked_by_user].all():
-                objections[name] = objection
-        return LabelUse(usable & has_label, objections)
-
     @property
     def has_labels(self) -> bool:
-        return bool(self._was_offered.any())
+        return bool(self._labelling.was_offered.any())
 
-    @property
-    def unused_labels(self) -> int:
-        """How many scored answers have a label that is not part of a random sample."""
-        return int((self._has_label & ~self.label_use.usable).sum())
+    @cached_property
+    def label_use(self) -> LabelUse:
+        return self._labelling.use()
 
-    def next_to_label(self) -> Ints:
-        """The positions of the answers of the sample whose labels would give a corrected rate."""
-        lacking = self.observations.labels_lacking()
+    def next_to_label(self) -> dict[str, Ints]:
+        """For each stratum that is short of labels, the positions of the answers whose labels would mend that."""
         strata = self.observations.strata()
-        waiting = self._sample_rows[~self._was_offered[self._sample_rows]]
-        rows = [row for name, count in lacking.items() for row in waiting[strata[name][waiting]][:count]]
-        return self.decisions.positions[waiting[np.isin(waiting, rows)]]
-
-    @cached_property
-    def _has_label(self) -> Bools:
-        return np.not_equal(self.labels.classes[self.decisions.positions], UNLABELLED)
-
-    @cached_property
-    def _was_offered(self) -> Bools:
-        """Whether each scored answer was labelled, or was looked at and skipped."""
-        return self._has_label | self.labels.skipped[self.decisions.positions]
-
-    @cached_property
-    def _sample_rows(self) -> Ints:
-        """The order of the sample, as places among the scored answers."""
-        return np.searchsorted(self.decisions.positions, draw_sample(self.decisions))
-
-    def _start_of_sample(self, stratum: Bools) -> Ints:
-        rows = self._sample_rows[stratum[self._sample_rows]]
-        return rows[np.logical_and.accumulate(self._was_offered[rows])]
-
-    def _objection(self, picked: Bools, stratum: Bools) -> str | None:
-        scored = self.decisions.positions[stratum]
-        slices: dict[str, Sequence[Bools]] = {
-            column: [np.isin(scored, positions) for positions in slices.values()]
-            for column, slices in self.slices.items()
+        return {
+            name: self.decisions.positions[self._labelling.next_in(strata[name])]
+            for name in self.observations.short_of_labels()
         }
-        return randomness.objection(picked[stratum], self.decisions.confidences[stratum], self.units[scored], slices)
+
+    @cached_property
+    def _labelling(self) -> Labelling:
+        scored = self.decisions.positions
+        return Labelling(
+            flagged=~self.decisions.says_yes,
+            scores=self.decisions.confidences,
+            units=self.units[scored],
+            has_label=self.labels.classes[scored] != UNLABELLED,
+            skipped=self.labels.skipped[scored],
+            from_page=self.labels.from_page[scored],
+            tuned_on=self.tuned_on[scored],
+            sample=np.searchsorted(scored, draw_sample(self.decisions)),
+            slices={
+                column: [np.isin(scored, positions) for positions in slices.values()]
+                for column, slices in self.slices.items()
+            },
+        )
 
     def _figures_at(self, positions: Ints) -> Figures:
         is_inside = np.isin(self.decisions.positions, positions)

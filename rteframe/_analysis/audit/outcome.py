@@ -15,6 +15,8 @@ from rteframe._analysis.audit.log import AuditedLog
 class Outcome:
     checker: str
     logs: Sequence[AuditedLog]
+    # "questions" or "documents", where some are shared too widely to relate answers.
+    passed_over: Sequence[str] = ()
     # The warnings that were given while the logs were read and scored.
     warnings: Sequence[str] = ()
 

@@ -15,11 +15,19 @@ _LEVEL = 0.002
 _EXPECTED_LABELS = 5
 
 
-def objection(picked: Bools, scores: Floats, units: Ints, slices: Mapping[str, Sequence[Bools]]) -> str | None:
-    """What shows that the picked answers of one stratum are no random sample of it; None if nothing does."""
+def objection(
+    picked: Bools, scores: Floats, places: Ints, units: Ints, slices: Mapping[str, Sequence[Bools]]
+) -> str | None:
+    """What shows that the picked answers of one stratum are no random sample of it; None if nothing does.
+
+    `places` has each answer's place in the page's sample.
+    """
     if picked.all() or not picked.any():
         return None
     _, units = compact(units)
+    # The page's labels, copied into the log. Under another checker's verdicts they favour what the first one flagged.
+    if _two_sided(min(_rank_shift(picked, places, units), 0)) < _LEVEL:
+        return "follow the page's sample with gaps, as after a change of checker"
     if _run_p_value(picked, scores, units) < _LEVEL:
         return "were picked worst first"
     shift = _rank_shift(picked, scores, units)
@@ -43,7 +51,7 @@ def _run_p_value(picked: Bools, scores: Floats, units: Ints) -> float:
     return float(share_of_units ** len(np.unique(units[lowest])))
 
 
-def _rank_shift(picked: Bools, scores: Floats, units: Ints) -> float:
+def _rank_shift(picked: Bools, scores: Floats | Ints, units: Ints) -> float:
     """Wilcoxon's rank-sum statistic as a normal score. It is negative where the picked answers score lower."""
     _, places, ties = np.unique(scores, return_inverse=True, return_counts=True)
     ranks = (np.cumsum(ties) - ties / 2)[places]

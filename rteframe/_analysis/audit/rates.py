@@ -18,7 +18,7 @@ from rteframe._metrics.intervals import Interval, Sample, bounded_interval, exac
 from rteframe._metrics.resampling import TOLERANCE
 from rteframe._metrics.significance import LEVEL
 
-# With fewer labels in a stratum, one label more or less moves the rate too far for a gate to rest on it.
+# No label may stand for more than one in so many answers, or changing it would move the rate too far.
 FEWEST_LABELS = 10
 _DRAWS = 20_000
 _JEFFREYS = 0.5
@@ -52,14 +52,13 @@ class Observations:
         }
         return {name: own for name, own in rows.items() if own.any()}
 
-    def labels_lacking(self) -> dict[str, int]:
-        """How many more labels each stratum needs before there is a corrected rate."""
-        lacking = {}
-        for name, rows in self.strata().items():
-            short = min(FEWEST_LABELS, int(rows.sum())) - int(self.labelled[rows].sum())
-            if short > 0:
-                lacking[name] = short
-        return lacking
+    def short_of_labels(self) -> list[str]:
+        """The strata that have too few labels for a corrected rate."""
+        return [
+            name
+            for name, rows in self.strata().items()
+            if self.labelled[rows].sum() < min(FEWEST_LABELS * rows.mean(), rows.sum())
+        ]
 
 
 class Rate(NamedTuple):
@@ -91,7 +90,7 @@ def flagged_rate(answers: Observations) -> Rate | None:
 
 def unsupported_rate(answers: Observations) -> Rate | None:
     """None where a stratum has too few labels."""
-    if not len(answers) or answers.labels_lacking():
+    if not len(answers) or answers.short_of_labels():
         return None
     strata = list(answers.strata().values())
     weights = answers.weights / answers.weights.sum()
@@ -115,7 +114,7 @@ def unsupported_rate(answers: Observations) -> Rate | None:
 def checker_quality(answers: Observations) -> Checker | None:
     """Estimated for the whole log, and so not bent by how many labels each stratum has."""
     answers = answers[~answers.tuned_on]
-    if not len(answers) or answers.labels_lacking():
+    if not len(answers) or answers.short_of_labels():
         return None
     unsupported = {"flagged": 0.0, "passed": 0.0}
     supported = dict(unsupported)

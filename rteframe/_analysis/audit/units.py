@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rteframe._base.arrays import Ints
+from rteframe._base.arrays import Bools, Ints
 from rteframe._data.clusters import merge_clusters
 from rteframe._data.sentences import same_text
 from rteframe._data.side import Side
@@ -27,7 +27,7 @@ class Units(NamedTuple):
     numbers: Ints
     # Equal where answers are to the same question, so that two logs can be compared in pairs.
     pairing: Ints
-    # "questions" or "documents", where they are shared too widely to relate answers.
+    # "questions" or "documents", where some are shared too widely to relate answers.
     passed_over: Sequence[str]
 
 
@@ -44,20 +44,27 @@ def find_units(sides: Sequence[Side], unit_column: str | None = None) -> Units:
         (question, text) if question else "" for question, text in zip(questions, documents, strict=True)
     )
     numbers = requests
-    pairing = [""] * len(requests)
     passed_over = []
+    relating = []
     for name, values in (("questions", questions), ("documents", documents)):
-        merged = merge_clusters(numbers, _numbered(values))
-        if _is_too_coarse(merged, requests, len(sides)):
+        is_set_up = _is_too_large(_numbered(values), requests)
+        kept = ["" if dropped else value for value, dropped in zip(values, is_set_up.tolist(), strict=True)]
+        merged = merge_clusters(numbers, _numbered(kept))
+        # Shared questions and shared documents together can chain a whole log into one unit.
+        is_chained = _is_too_large(merged, requests).any()
+        if not is_chained:
+            numbers = merged
+        if is_chained or is_set_up.any():
             passed_over.append(name)
-            continue
-        numbers = merged
-        pairing = [earlier or value for earlier, value in zip(pairing, values, strict=True)]
+        relating.append(kept)
 
-    if unit_column is not None:
-        pairing = [value for side in sides for value in unit_values(side, unit_column)]
-        numbers = merge_clusters(numbers, _numbered(pairing))
-    return Units(numbers, _numbered(pairing), passed_over)
+    if unit_column is None:
+        keys = zip(*relating, requests.tolist(), strict=True)
+        pairing = _numbered(question or text or ("request", request) for question, text, request in keys)
+    else:
+        pairing = _numbered(value for side in sides for value in unit_values(side, unit_column))
+        numbers = merge_clusters(numbers, pairing)
+    return Units(numbers, pairing, passed_over)
 
 
 def _comparable(strings: Sequence[str]) -> list[str]:
@@ -71,7 +78,8 @@ def _numbered(values: Iterable[Hashable]) -> Ints:
     return np.array([numbers.setdefault(value or row, len(numbers)) for row, value in enumerate(values)])
 
 
-def _is_too_coarse(units: Ints, requests: Ints, logs: int) -> bool:
+def _is_too_large(groups: Ints, requests: Ints) -> Bools:
+    """For each answer, whether its group holds too many of the different requests."""
     _, first_of_request = np.unique(requests, return_index=True)
-    largest = np.bincount(units[first_of_request]).max()
-    return bool(largest > max(_LARGEST_COUNT * logs, _LARGEST_SHARE * len(first_of_request)))
+    sizes = np.bincount(groups[first_of_request], minlength=groups.max() + 1)
+    return sizes[groups] > max(_LARGEST_COUNT, _LARGEST_SHARE * len(first_of_request))

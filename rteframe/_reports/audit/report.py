@@ -51,10 +51,15 @@ class Audit(Report):
     def _gate_verdicts(self) -> list[str]:
         return [verdict for _, verdict in self._gates]
 
+    def _warnings(self) -> list[str]:
+        """The terminal has shown these already, but the reader of a page has not seen them."""
+        return [f"Warning: {warning}" for warning in self._outcome.warnings]
+
     def _caveats(self, how_to_label: str) -> Iterator[str]:
         for log in self._outcome.logs:
             yield from sentences.counts_apart(log)
             yield from sentences.label_advice(log, how_to_label)
+        yield from sentences.related_answers(self._outcome)
         yield from sentences.comparison_notes(self._outcome)
         yield from sentences.unlabelled_caveat(self._outcome, how_to_label)
 
@@ -85,7 +90,7 @@ class Audit(Report):
             ShownLog(log.name, log.decisions, log.labels.file_rows(), list(log.slices)) for log in self._outcome.logs
         ]
         lead = [*self._findings(), *self._gate_verdicts()]
-        notes = list(self._caveats(sentences.HOW_TO_LABEL_ON_PAGE))
+        notes = [*self._caveats(sentences.HOW_TO_LABEL_ON_PAGE), *self._warnings()]
         return audit_page(self._title, logs, lead, notes, self._slice_sheets())
 
     def _json(self) -> dict[str, Any]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from rteframe._analysis.audit.difference import Difference, RateName
 from rteframe._analysis.audit.gates import LimitGate, Status, WorseGate
 from rteframe._analysis.audit.log import AuditedLog
 from rteframe._analysis.audit.outcome import Outcome
 from rteframe._analysis.audit.rates import Checker, Rate
-from rteframe._base.messages import counted, listing
+from rteframe._base.messages import counted
 
-_RATE_NAMES: dict[RateName, str] = {"flagged_rate": "flagged rate", "unsupported_rate": "unsupported rate"}
+_RATE_NAMES: dict[RateName, str] = {"flagged_rate": "flagged rate", "unsupported_rate": "corrected rate"}
 HOW_TO_LABEL = "Write the page with --output FILE.html, label its random sample, and give the download to --labels."
 HOW_TO_LABEL_ON_PAGE = "Choose “Label a random sample” below."
 
@@ -38,7 +40,7 @@ def findings(log: AuditedLog) -> str:
     if figures.unsupported_rate is None:
         return flagged
     corrected = _with_interval(figures.unsupported_rate)
-    return f"{flagged} Corrected by {counted(figures.labels, 'label')}, the unsupported rate is {corrected}."
+    return f"{flagged} Corrected by {counted(figures.labels, 'label')}, the rate of unsupported answers is {corrected}."
 
 
 def checker_findings(checker: Checker | None) -> Iterator[str]:
@@ -58,17 +60,29 @@ def counts_apart(log: AuditedLog) -> Iterator[str]:
         yield f"In {log.name}, {counted(figures.failed, 'answer')} could not be scored. The rates leave those out."
 
 
+def related_answers(outcome: Outcome) -> Iterator[str]:
+    for log in outcome.logs:
+        clusters = len(np.unique(log.observations.units))
+        if clusters < len(log.observations):
+            yield f"The intervals count {log.name} as {counted(clusters, 'cluster')} of related answers."
+    for shared in outcome.passed_over:
+        yield (
+            f"Many answers have the same {shared}. That is taken as the product's set-up, and does not make them "
+            "related. If those answers do rise and fall together, name their column with --unit."
+        )
+
+
 def label_advice(log: AuditedLog, how: str = HOW_TO_LABEL) -> Iterator[str]:
     """Which labels were not used and why, and what to label next."""
     for stratum, objection in log.label_use.objections.items():
         yield f"The labels on the {stratum} answers of {log.name} {objection}, so they are no random sample."
-    if log.unused_labels:
-        labels = counted(log.unused_labels, "label")
+    if log.label_use.unused:
+        labels = counted(log.label_use.unused, "label")
         yield f"The corrected rate of {log.name} cannot use {labels} from outside the random sample."
     skipped = int(log.labels.skipped.sum())
     if skipped:
         answers = counted(skipped, "answer")
-        yield f"The labeller skipped {answers} of {log.name}. The corrected rate takes those to be like the rest."
+        yield f"“Cannot tell” was chosen for {answers} of {log.name}. The rate takes those to be like the rest."
     tuned_on = int(log.observations.tuned_on.sum())
     if tuned_on:
         yield (
@@ -76,12 +90,17 @@ def label_advice(log: AuditedLog, how: str = HOW_TO_LABEL) -> Iterator[str]:
             "only for themselves. To use them as a sample, name the checker by --train or --run, not --fitted."
         )
     if log.figures.unsupported_rate is None and log.has_labels:
-        lacking = " and ".join(f"{count} more {name}" for name, count in log.observations.labels_lacking().items())
-        ids = log.decisions.side.layout.pair_ids(log.next_to_label())
-        yield (
-            f"For a corrected rate of {log.name}, label at least {lacking} answers of the random sample. "
-            f"Their ids are {listing(ids, len(ids))}. {how}"
-        )
+        yield _what_to_label(log, how)
+
+
+def _what_to_label(log: AuditedLog, how: str) -> str:
+    wanted = log.next_to_label()
+    reason = f"{log.name} has too few random labels on {' and '.join(wanted)} answers for a corrected rate."
+    # In the log's order, so that the list does not give the verdicts away.
+    ids = log.decisions.side.layout.pair_ids(np.sort(np.concatenate(list(wanted.values()))))
+    if not ids:
+        return reason
+    return f"{reason} {how} Or label at least the answers with these ids: {', '.join(ids)}."
 
 
 def unlabelled_caveat(outcome: Outcome, how: str) -> Iterator[str]:

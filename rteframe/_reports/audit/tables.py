@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from rteframe._analysis.audit.log import AuditedLog, Figures
-from rteframe._analysis.audit.rates import FEWEST_LABELS, Rate
+from rteframe._analysis.audit.rates import Rate
 from rteframe._base.messages import shorten
 from rteframe._reports.audit.sentences import percent, percent_range
 from rteframe._reports.blocks import Sheet, fraction, number
@@ -23,18 +23,18 @@ def _slice_sheet(log: AuditedLog, column: str, slices: Mapping[str, Figures]) ->
     rows = [_cells(figures, log.figures) for figures in slices.values()]
     notes = []
     if log.figures.unsupported_rate and not all(figures.unsupported_rate for figures in slices.values()):
-        notes.append(
-            f"A slice's unsupported rate needs {FEWEST_LABELS} labels on flagged answers, and as many on passed."
-        )
+        notes.append("A slice without a corrected rate has too few labels on its flagged or its passed answers.")
     named = [[value, *(cell for _, cell in row)] for value, row in zip(slices, rows, strict=True)]
-    return Sheet(f"{log.name} by {column}", [column, *(title for title, _ in rows[0])], named, notes=notes)
+    header = [column, *(title for title, _ in rows[0])]
+    intervals = [place for place, title in enumerate(header) if place and title == "interval"]
+    return Sheet(f"{log.name} by {column}", header, named, notes=notes, joined=intervals)
 
 
 def _cells(figures: Figures, whole: Figures) -> list[tuple[str, str]]:
     """A slice's cells, each with its column's title. A column is there only if the whole log has a use for it."""
     cells = [("answers", number(figures.answers)), *_rate_cells("flagged", figures.flagged_rate)]
     if whole.unsupported_rate:
-        cells += [("labels", number(figures.labels)), *_rate_cells("unsupported", figures.unsupported_rate)]
+        cells += [("labels", number(figures.labels)), *_rate_cells("corrected", figures.unsupported_rate)]
     if whole.no_claim:
         cells.append(("no claim", number(figures.no_claim)))
     if whole.failed:
