@@ -149,7 +149,8 @@ def _mean(values: Iterable[float]) -> float:
 
 
 def _print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
+    shown = ("-" if cell.startswith("nan") else cell for cell in cells)
+    print(f"| {' | '.join(shown)} |", flush=True)
 
 
 def main() -> None:

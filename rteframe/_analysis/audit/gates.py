@@ -84,5 +84,7 @@ def _largest_shift(outcome: Outcome, of: RateName) -> float:
 
 def _rate(figures: Figures, of: RateName) -> Rate:
     """The flagged rate stands in for a corrected one that only the paired answers have."""
-    rate: Rate = getattr(figures, of) or figures.flagged_rate
-    return rate
+    if of == "unsupported_rate" and figures.unsupported_rate:
+        return figures.unsupported_rate
+    assert figures.flagged_rate is not None
+    return figures.flagged_rate

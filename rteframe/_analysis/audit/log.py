@@ -75,6 +75,10 @@ class AuditedLog:
         }
 
     @property
+    def unscored(self) -> Ints:
+        return np.setdiff1d(np.arange(len(self)), self.decisions.positions)
+
+    @property
     def has_labels(self) -> bool:
         return bool(self._labelling.was_offered.any())
 

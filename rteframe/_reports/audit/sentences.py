@@ -9,7 +9,7 @@ from rteframe._analysis.audit.gates import LimitGate, Status, WorseGate
 from rteframe._analysis.audit.log import AuditedLog
 from rteframe._analysis.audit.outcome import Outcome
 from rteframe._analysis.audit.rates import Checker, Rate
-from rteframe._base.messages import counted
+from rteframe._base.messages import counted, listing
 
 _RATE_NAMES: dict[RateName, str] = {"flagged_rate": "flagged rate", "unsupported_rate": "corrected rate"}
 HOW_TO_LABEL = "Write the page with --output FILE.html, label its random sample, and give the download to --labels."
@@ -57,7 +57,9 @@ def counts_apart(log: AuditedLog) -> Iterator[str]:
         answers = counted(figures.no_claim, "answer makes", "answers make")
         yield f"In {log.name}, {answers} no claim. Such answers, like refusals, count as passed."
     if figures.failed:
-        yield f"In {log.name}, {counted(figures.failed, 'answer')} could not be scored. The rates leave those out."
+        answers = counted(figures.failed, "answer")
+        ids = listing(log.decisions.side.layout.pair_ids(log.unscored), 3)
+        yield f"In {log.name}, {answers} could not be scored ({ids}). The rates leave those out."
 
 
 def related_answers(outcome: Outcome) -> Iterator[str]:
@@ -167,8 +169,10 @@ def worse_verdict(gate: WorseGate, outcome: Outcome) -> str:
     failed = sum(log.figures.failed for log in outcome.logs)
     unscored = f"the {counted(failed, 'answer')} that could not be scored"
     if gate.status is Status.PASSED:
-        verdict = f"--fail-if-worse passes: {rate} is not significantly higher."
-        return f"{verdict} That holds whatever the truth of {unscored}." if failed else verdict
+        verdict = f"--fail-if-worse passes: {rate} is not significantly higher"
+        if failed:
+            verdict += f", even allowing for {unscored}"
+        return f"{verdict}. The interval of the change reaches {100 * gate.difference.interval[1]:+.1f} points."
     verdict = f"--fail-if-worse fails: {rate} is significantly higher."
     if gate.status is Status.FAILED_ON_UNSCORED:
         verdict = f"--fail-if-worse fails: {unscored} could hide a significant rise in {rate}."
