@@ -165,9 +165,11 @@ def _check_swallowed_rows(text: str, rows: list[Row], path: Path, delimiter: str
 
 def _rows_inside(cells: Sequence[str], delimiter: str) -> list[list[str]]:
     """The lines of a row that spans several, if each has as many cells as the whole row."""
-    joined = delimiter.join(cells)
+    joined = "".join(cells)
     if len(cells) < 2 or ("\n" not in joined and "\r" not in joined):
         return []
+    # Only a cell of several lines can have swallowed rows. In the others, a delimiter is text.
+    joined = delimiter.join(cell if _LINE_BREAK.search(cell) else cell.replace(delimiter, " ") for cell in cells)
     lines = [line.split(delimiter) for line in _LINE_BREAK.split(joined) if line.strip()]
     if len(lines) > 1 and all(len(line) == len(cells) for line in lines):
         return lines

@@ -11,7 +11,8 @@ Meaning: TypeAlias = Literal["entailment", "neutral", "contradiction", False] | 
 
 _ENTAILMENT = {
     "entailment", "entails", "entailed", "entail", "e", "yes", "y", "true",
-    "supported", "supports", "support", "fully attributable", "consistent",
+    "supported", "supports", "support", "fully attributable", "attributable", "consistent",
+    "factual", "faithful", "grounded", "pass",
 }  # fmt: skip
 _NEUTRAL = {"neutral", "n", "unknown", "not enough info", "nei", "noinfo"}
 _CONTRADICTION = {
@@ -21,6 +22,7 @@ _CONTRADICTION = {
 _NEGATIVE = {
     "not entailment", "no entailment", "non entailment", "nonentailment", "not entailed", "no", "false",
     "unsupported", "not supported", "partially supported", "not fully attributable", "generic", "inconsistent",
+    "not attributable", "hallucinated", "unfaithful", "ungrounded", "fail",
 }  # fmt: skip
 # The second line has missing values as pandas, R and spreadsheets write them.
 _UNLABELLED = {

@@ -1,15 +1,15 @@
 """Reading a table from a file in any format, which is told by the file's content."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from rteframe._base.errors import InputError
 from rteframe._base.inputs import note_inputs
 from rteframe._files.binary_tables import read_arrow, read_parquet, read_workbook
 from rteframe._files.delimited import Quoting, read_delimited
-from rteframe._files.header import HeaderRules, KnownNames, RowRepair
-from rteframe._files.records import read_json_table
+from rteframe._files.header import HeaderRules, KnownNames, Match, RowRepair
+from rteframe._files.records import RecordRules, read_json_table
 from rteframe._files.table import Table
 from rteframe._files.text import read_text, suffix_of
 
@@ -41,15 +41,24 @@ def read_table(
     sheet: str | None = None,
     rarer_names: Collection[str] = (),
     repair_row: RowRepair | None = None,
+    records: str | None = None,
+    fits: Callable[[Table], bool] | None = None,
 ) -> Table:
     """Read CSV, TSV, JSON, JSON Lines, Parquet, Arrow or xlsx, told apart by content. Text may be gzipped.
 
     `names` are the column names that the caller knows, by which the header is found below a title. `rarer_names`
     count only where no row has two of those. With `header=None`, a file in which none appears has no header.
     `repair_row(header, cells)` is called for each row whose length is not the header's, and gives the cells to use.
+
+    In a file that is one JSON object, `records` is the path to the list of records. Without it, the list is the one
+    whose table `fits`, which by default is the one that has two of the names.
     """
     note_inputs(path)
     rules = HeaderRules(KnownNames(names, rarer_names), header, repair_row)
+
+    def has_two_names(table: Table) -> bool:
+        return rules.names.match(table.header) >= Match.TWO_NAMES
+
     start = _first_bytes(path)
     if start.startswith(_ARROW_MAGIC):
         return read_arrow(path)
@@ -62,7 +71,7 @@ def read_table(
             raise InputError(f"{path}: {reason}.")
     text = read_text(path, encoding)
     if not delimiter and (_JSON_START.match(text) or suffix_of(path) in _JSON_SUFFIXES):
-        return read_json_table(text, path, rules)
+        return read_json_table(text, path, rules, RecordRules(records, fits or has_two_names))
     return read_delimited(text, path, rules, delimiter, quoting)
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import rteframe
 from tests.support import ROWS, write
 
 HEADER = ["premise", "hypothesis", "label"]
@@ -25,3 +26,9 @@ def tsv(*rows, name="a.tsv"):
 
 def lines(*records):
     return write("a.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+
+
+def logged(source, reader=None):
+    """Each pair's question, documents and answer."""
+    pairs = rteframe.read(source, reader)
+    return [(pair.question, list(getattr(pair.text, "items", [pair.text])), pair.hypothesis) for pair in pairs]

@@ -88,7 +88,7 @@ def test_a_nested_field_is_named_with_dots(format):
     path = "a.csv" if format == "csv" else lines(NESTED)
     assert seen(path, "table:text=evidences.evidence") == [("A. B.", ["A.", "B."], "H")]
     assert rteframe.read(path, "table:text=evidences.evidence").source_rows[0] == list(NESTED)
-    with pytest.raises(rteframe.InputError, match=r"COLUMN\.FIELD: evidence, url"):
+    with pytest.raises(rteframe.InputError, match=r"column 'evidences'.*text=evidences\.FIELD: 'evidence', 'url'"):
         rteframe.read(path, "table:text=evidences")
     with pytest.raises(rteframe.InputError, match=r"text=evidences\.body names no column"):
         rteframe.read(path, "table:text=evidences.body")

@@ -44,6 +44,11 @@ def test_a_document_whose_lines_happen_to_have_a_rows_commas_is_read():
     assert triples(path)[1] == ("Red, white, blue\nA flag", "Colours", True)
 
 
+def test_commas_in_a_rows_other_quoted_cells_do_not_make_it_look_like_several_rows(cli):
+    path = write("a.csv", 'text,hypothesis,by\n"Red, white","A flag:\nred, white",m\n')
+    assert cli("data", "show", path).err == ""
+
+
 def test_quotes_are_text_in_a_tsv_that_does_not_quote():
     rows = [('"Go," he said', '"Whole"', True), ('a 5" nail', 'ends"', False)]
     assert triples(write("a.tsv", "\n".join("\t".join(map(str, row)) for row in [HEADER, *rows]))) == rows

@@ -1,6 +1,7 @@
 """What a file's labels mean. Integers are never guessed at."""
 
 import difflib
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
@@ -18,6 +19,14 @@ _MOST_SHOWN = 15
 _TYPO_SIMILARITY = 0.88
 # All that the label column of a blind test file holds.
 _BLIND_LABELS = {"", "-", "-1"}
+# Found in the name of a column in which true may mean that a pair is not entailed.
+_BAD_NEWS = re.compile(
+    r"halluc|contradict|refut|fabricat|conflict|error|wrong|mistake|false|fake|fail|flag|"
+    r"(un|in|non|not)[\W_]?(support|faith|ground|consisten|correct|accura|factual|entail|attribut|true|valid)|"
+    r"(?<![a-z])bad(?![a-z])|isbad"
+)
+_YES_WORDS = {"true", "yes", "y"}
+_NO_WORDS = {"false", "no", "n"}
 
 
 class Labels(NamedTuple):
@@ -43,6 +52,18 @@ class LabelOptions:
     def named_labels(self) -> set[str]:
         """The labels in any of the four options, normalised."""
         return _normalised([*self.positive, *self.neutral, *self.contradiction, *self.unlabelled])
+
+    def refuse_reversed(self, column: str, cells: Iterable[str]) -> None:
+        """Raise where a column such as `is_hallucination` says true or false, and `positive` was not given."""
+        if self.positive or not _BAD_NEWS.search(column.lower()):
+            return
+        words = _normalised(set(cells))
+        if words & (_YES_WORDS | _NO_WORDS):
+            no = min(words & _NO_WORDS, default="false")
+            raise InputError(
+                f"the name of the label column {column!r} suggests that true or yes marks a pair that is not "
+                f"entailed. Say which label means entailment, as with --reader table:positive={no}."
+            )
 
     def read_labels(
         self, cells: Sequence[str], reader: str, where: Callable[[int], str], class_names: Sequence[str] = ()

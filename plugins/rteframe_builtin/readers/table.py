@@ -1,13 +1,14 @@
 """Tables: GLUE, Hugging Face exports, and people's own sheets."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from attrs import define
 
 from rteframe import Dataset, InputError, Pair, files, warn
-from rteframe_builtin.readers import table_columns, table_folders, table_rows
+from rteframe_builtin.readers import table_cells, table_columns, table_folders, table_names, table_rows
 from rteframe_builtin.readers.glue import VoteRepair
 from rteframe_builtin.readers.labels import LabelOptions, Labels, is_label, some_of
 
@@ -18,17 +19,18 @@ _NO_COLUMN = "none"
 class TableReader(LabelOptions):
     """CSV, TSV, JSON, JSON Lines, Parquet, Arrow or xlsx, with a pair a row.
 
-    The usual column names and label words are known. `text`, `hypothesis`, `question`, `label`, `id`, `group` and
-    `topic` name a column or a nested field such as `meta.id`, or give a number from 1, or are `none`. A topic column
-    makes a search dataset of the rows. `positive`, `neutral`, `contradiction` and `unlabelled` list a file's own
-    labels. `split` names a column that says `test` in the rows of the test side; the other rows train. The rest
-    overrule what the file seems to be.
+    The column names and label words of known corpora and RAG tools need no options. `text`, `hypothesis`,
+    `question`, `label`, `id`, `group` and `topic` name a column or a nested field such as `meta.id`, or give a number
+    from 1, or are `none`. A topic column makes a search dataset of the rows. `positive`, `neutral`, `contradiction`
+    and `unlabelled` list a file's own labels. `split` names a column that says `test` in the rows of the test side;
+    the other rows train. `records` is the path to the rows inside a JSON object. The rest overrule what the file
+    seems to be.
 
     In a folder such as GLUE's or a Hugging Face dataset's, --train takes the train split, and --test the test split
     or, where that has no labels, the dev split.
     """
 
-    column_names: ClassVar[Mapping[str, Sequence[str]]] = table_columns.SHARED_NAMES
+    column_names: ClassVar[Mapping[str, Sequence[str]]] = table_names.SHARED_NAMES
 
     text: str = ""
     hypothesis: str = ""
@@ -45,6 +47,7 @@ class TableReader(LabelOptions):
     needs_labels: bool = True
     split: str = ""
     question: str = ""
+    records: str | None = None
 
     def detect(self, path: Path) -> float:
         return 0.1 if path.is_file() or (path.is_dir() and table_folders.has_splits(path)) else 0
@@ -89,12 +92,12 @@ class TableReader(LabelOptions):
 
     def _given_columns(self) -> dict[str, str]:
         """What the user gave for each role, where they gave anything."""
-        return {role: getattr(self, role) for role in table_columns.ROLES if getattr(self, role)}
+        return {role: getattr(self, role) for role in table_names.ROLES if getattr(self, role)}
 
     def _table(self, path: Path) -> files.Table:
         given = [name for name in self._given_columns().values() if not name.isdecimal() and name != _NO_COLUMN]
-        usual = [name for names in table_columns.USUAL_NAMES.values() for name in names]
-        rarer = table_columns.FAMILY_NAMES
+        usual = [name for names in table_names.USUAL_NAMES.values() for name in names]
+        rarer = table_names.RARER_NAMES
         header = self.header
         if self.text.isdecimal() or self.hypothesis.isdecimal():
             # There may be no header, and a first row that says `entailment` is then a pair.
@@ -113,15 +116,28 @@ class TableReader(LabelOptions):
             quoting=self.quoting,
             sheet=self.sheet,
             repair_row=votes,
+            records=self.records,
+            fits=self._has_pairs,
         )
         table.notes += votes.notes(path.name, table.header)
         return table
+
+    def _has_pairs(self, table: files.Table) -> bool:
+        named = {role: name for role, name in self._given_columns().items() if role in ("text", "hypothesis")}
+        given = {role: table.find_named(name, number_first=True) for role, name in named.items()}
+        return table_columns.ColumnFinder(table, given).has_pairs()
+
+    def _find_columns(self, table: files.Table) -> tuple[dict[str, int], list[str]]:
+        """The place of each role's column, and notes on the choice."""
+        given = {role: self._given_place(table, role, name) for role, name in self._given_columns().items()}
+        finder = table_columns.ColumnFinder(table, given)
+        return finder.places(), finder.notes
 
     def _given_place(self, table: files.Table, role: str, name: str) -> int | None:
         place = table.find_named(name, number_first=True)
         may_be_absent = name == _NO_COLUMN or (role in ("label", "split") and not self.needs_labels)
         if place is None and not may_be_absent:
-            raise InputError(f"{role}={name} names no column. The columns are: {some_of(table.header)}.")
+            raise InputError(f"{role}={name} names no column. The columns are: {table_columns.column_list(table)}")
         return place
 
     def _labels(self, table: files.Table, place: int | None) -> Labels:
@@ -129,15 +145,15 @@ class TableReader(LabelOptions):
         if place is None:
             return no_labels
         column = table.header[place]
-        cells = table.column(place)
+        class_names: Sequence[str] = table.class_names.get(column, ())
+        if not class_names and column == "label" and table_columns.has_columns(table, table_names.LLM_AGGREFACT):
+            class_names = ["not supported", "supported"]
         if self.header is None and column.isdecimal():
-            table_rows.refuse_possible_header(cells, self.named_labels())
-
-        def where(row: int) -> str:
-            return f"{table.unit} {table.lines[row]}, column {column!r}"
-
+            table_rows.refuse_possible_header(table.column(place), self.named_labels())
         try:
-            labels = self.read_labels(cells, "table", where, table.class_names.get(column, ()))
+            cells = table_cells.plain(table, "label", place)
+            self.refuse_reversed(column, cells)
+            labels = self.read_labels(cells, "table", partial(table.where, place=place), class_names)
         except InputError as error:
             if self.needs_labels:
                 raise
@@ -163,30 +179,31 @@ class TableReader(LabelOptions):
         place = places.pop("topic")
         if not self.group:
             places.setdefault("group", place)
+        if "question" in places:  # Nobody expects a log of answers to be search data.
+            return []
         column = table.header[place]
         return [f"The table is read as pairs, as {objection}. --reader table:topic={column} makes it search data."]
 
     def _dataset(self, table: files.Table) -> Dataset:
         if not table.rows:
             raise InputError("there are no rows of data.")
-        # These are the file's own. Naming a nested field adds a column to `table`.
+        # These are the file's own. Finding a nested field adds a column to `table`.
         header, rows = table.header, table.rows
-        given = {role: self._given_place(table, role, name) for role, name in self._given_columns().items()}
-        places = table_columns.find_columns(table, given)
-        question = None if self.question else table_columns.question_place(table, places.values())
-        if question is not None:
-            places["question"] = question
+        places, column_notes = self._find_columns(table)
+        exploded = table_rows.one_for_each_answer(table, places)
+        if exploded:
+            return self._dataset(exploded)
 
-        texts = table_rows.sentences(table, "text", places["text"])
-        hypotheses = table_rows.sentences(table, "hypothesis", places["hypothesis"])
+        texts: list[Any] = table_rows.texts(table, places["text"])
+        hypotheses = table_rows.hypotheses(table, places["hypothesis"])
         labels = self._labels(table, places.get("label"))
         ids = table_rows.ids(table, places.get("id"))
         task_notes = self._settle_task(table, places, hypotheses)
         groups = table_rows.groups(table, places.get("topic", places.get("group")))
-        questions = table.column(places["question"]) if "question" in places else [""] * len(rows)
+        questions = table_rows.questions(table, places.get("question"))
         meta = table_rows.meta(table)
         pairs = list(map(Pair, texts, hypotheses, labels.values, ids, groups, meta, table.lines, questions))
-        notes = [*table.notes, *labels.notes]
+        notes = [*table.notes, *column_notes, *labels.notes]
 
         split = self._given_place(table, "split", self.split) if self.split else None
         if split is not None:
@@ -196,16 +213,17 @@ class TableReader(LabelOptions):
             notes.append(note)
 
         dataset = Dataset.from_pairs(pairs, "search" if "topic" in places else "pairs")
-        dataset.notes += [*notes, *table_rows.empty_rows_note(pairs, table.unit), *task_notes]
-        dataset.details = _details(table, places, labels)
+        dataset.notes += [*notes, *table_rows.empty_rows_notes(pairs, table.unit), *task_notes]
+        dataset.details = _details(table, places, labels, pairs)
         dataset.source_rows = header, rows
         return dataset
 
 
-def _details(table: files.Table, places: Mapping[str, int], labels: Labels) -> dict[str, str]:
+def _details(table: files.Table, places: Mapping[str, int], labels: Labels, pairs: Sequence[Pair]) -> dict[str, str]:
     """How the table was understood, as `data show` prints it."""
-    columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in table_columns.ROLES if role in places)
+    columns = ", ".join(f"{role} = {table.header[places[role]]}" for role in table_names.ROLES if role in places)
     details = {"format": table.format, "columns": columns, "labels": labels.description}
-    if "question" in places:
-        details["question"] = table.header[places["question"]]
+    counts = [len(pair.text) for pair in pairs if not isinstance(pair.text, str)]
+    if counts:
+        details["documents"] = f"{sum(counts):,} in lists, up to {max(counts):,} a row"
     return details

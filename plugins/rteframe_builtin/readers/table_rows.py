@@ -1,34 +1,79 @@
 """A table's sentences, ids and sides, and what is odd about its rows."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
 from rteframe import InputError, Pair, files
+from rteframe_builtin.readers import table_cells
 from rteframe_builtin.readers.labels import is_label, some_of
+from rteframe_builtin.readers.table_columns import has_columns
+from rteframe_builtin.readers.table_names import DEEPEVAL_DATASET
 
 
-def sentences(table: files.Table, role: str, place: int) -> list[Any]:
-    """Each row's text or hypothesis. A text that is a list stays a list."""
-    if place in table.lacking:
-        line = table.lacking[place]
-        row = table.rows[table.lines.index(line)]
-        start = next((cell for cell in row if cell), "")
+def texts(table: files.Table, place: int) -> list[str | list[str]]:
+    """Each row's text, or its list of documents. Tools leave the field out of a record that has no documents."""
+    if not table.has_named_cells:
+        _require_cells(table, "text", place)
+    joined_by_bars = table.header[place] in ("retrieval_context", "context") and has_columns(table, DEEPEVAL_DATASET)
+    return table_cells.documents(table, place, "|" if joined_by_bars else None)
+
+
+def hypotheses(table: files.Table, place: int) -> list[str]:
+    _require_cells(table, "hypothesis", place)
+    return table_cells.sentences(table, "hypothesis", place)
+
+
+def questions(table: files.Table, place: int | None) -> list[str]:
+    return [""] * len(table.rows) if place is None else table_cells.sentences(table, "question", place)
+
+
+def _require_cells(table: files.Table, role: str, place: int) -> None:
+    if place not in table.lacking:
+        return
+    line = table.lacking[place]
+    row = table.rows[table.lines.index(line)]
+    start = next((cell for cell in row if cell), "")
+    raise InputError(
+        f"{table.unit} {line}: has no {role}, as its {table.header[place]!r} is missing. It starts with "
+        f"{str(start)[:40]!r}. Fill it in or remove the row; in CSV, a cell that holds a line break needs quotes."
+    )
+
+
+def one_for_each_answer(table: files.Table, places: Mapping[str, int]) -> files.Table | None:
+    """A table with a row for each answer, where some rows have several. Otherwise None."""
+    place = places["hypothesis"]
+    if not any(isinstance(cell, list | tuple) and len(cell) > 1 for cell in table.values(place)):
+        return None
+    exploded = table.explode(place)
+    if len(exploded.rows) == len(table.rows):
+        return None
+    column = table.header[place]
+    label = places.get("label")
+    if label is not None and not _share_a_list(table, label, exploded):
         raise InputError(
-            f"{table.unit} {line}: has no {role}, as its {table.header[place]!r} is missing. It starts with "
-            f"{str(start)[:40]!r}. Fill it in or remove the row; in CSV, a cell that holds a line break needs quotes."
+            f"column {column!r} holds several answers in a row, and {table.header[label]!r} does not give each its "
+            "own label. Put a label beside each answer and name it with --reader table:label=PATH, or leave the "
+            "labels out with label=none. If the items are the sentences of one answer, join them first."
         )
-    cells = table.documents(place)
-    if role == "text":
-        return cells
-    return [cell if isinstance(cell, str) else " ".join(cell) for cell in cells]
+    note = f"Each answer in {column} is a pair of its own, so there are {len(exploded.rows):,} pairs."
+    exploded.notes = [*exploded.notes, note]
+    return exploded
+
+
+def _share_a_list(table: files.Table, place: int, exploded: files.Table) -> bool:
+    """Whether a column is empty, or is a field that has a value for each of the exploded rows."""
+    if all(row[place] in (None, "") for row in table.rows):
+        return True
+    outer, keys = table.origin(place)
+    is_list_here = any(isinstance(row[place], list) for row in table.rows)
+    return is_list_here and not any(isinstance(files.field_of(row[outer], keys), list) for row in exploded.rows)
 
 
 def ids(table: files.Table, place: int | None) -> list[str]:
     """Each row's id, or its number where the table has no id column."""
     if place is None:
         return list(map(str, range(1, len(table.rows) + 1)))
-    found = [cell.strip() for cell in table.column(place)]
+    found = [cell.strip() for cell in table_cells.plain(table, "id", place)]
     if "" in found:
         raise InputError(
             f"{table.unit} {table.lines[found.index('')]}: the id is empty. "
@@ -40,7 +85,7 @@ def ids(table: files.Table, place: int | None) -> list[str]:
 def groups(table: files.Table, place: int | None) -> Sequence[str | None]:
     if place is None:
         return [None] * len(table.rows)
-    return [cell.strip() or "(none)" for cell in table.column(place)]
+    return [cell.strip() or "(none)" for cell in table_cells.plain(table, "group", place)]
 
 
 def meta(table: files.Table) -> Sequence[dict[str, str] | None]:
@@ -70,11 +115,16 @@ def _is_empty(text: str | Sequence[str]) -> bool:
     return not joined.strip()
 
 
-def empty_rows_note(pairs: Sequence[Pair], unit: str) -> list[str]:
-    lines = [pair.line for pair in pairs if _is_empty(pair.text) or _is_empty(pair.hypothesis)]
-    if not lines:
-        return []
-    return [f"Rows with an empty text or hypothesis: {len(lines):,}, the first on {unit} {lines[0]}. They are kept."]
+def empty_rows_notes(pairs: Sequence[Pair], unit: str) -> list[str]:
+    lines_with = {
+        "no documents or an empty text": [pair.line for pair in pairs if _is_empty(pair.text)],
+        "an empty hypothesis": [pair.line for pair in pairs if _is_empty(pair.hypothesis)],
+    }
+    return [
+        f"Rows with {lack}: {len(lines):,}, the first on {unit} {lines[0]}. They are kept."
+        for lack, lines in lines_with.items()
+        if lines
+    ]
 
 
 def refuse_possible_header(labels: Sequence[str], named_labels: Collection[str]) -> None:

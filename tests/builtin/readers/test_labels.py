@@ -55,6 +55,9 @@ def labels(cells, reader=None):
         ("SUPPORTS REFUTES", [E, C], False),
         ("YES NO", None, False),
         ("Y N", None, False),
+        ("factual hallucinated", None, False),
+        ("PASS FAIL", None, False),
+        ("attributable not_attributable", None, False),
         ("entailment not_entailment neutral", None, True),
         ("supported partially_supported not_supported", None, False),
     ],
@@ -64,6 +67,28 @@ def test_a_reader_gives_the_finest_label_that_the_file_has(cli, file, words, exp
     assert classes(path) == expected
     assert rteframe.read(path).positive == 1
     assert ("were folded" in cli("data", "show", path).out) == folded
+
+
+@pytest.mark.parametrize("column", ["is_hallucination", "hasError", "Unsupported", "not_grounded", "flagged"])
+@pytest.mark.parametrize(("bad", "good"), [("True", "False"), ("yes", "no")])
+def test_a_column_in_which_true_is_bad_needs_positive(column, bad, good):
+    path = write("a.csv", f"text,claim,{column}\nt,h,{bad}\nt,i,{good}\n")
+    with pytest.raises(InputError, match=f"{column}.*positive={good.lower()}"):
+        rteframe.read(path, f"table:label={column}")
+    assert [label for *_, label in triples(path, f"table:label={column},positive={good}")] == [False, True]
+
+
+@pytest.mark.parametrize(("column", "word"), [("is_supported", "true"), ("hallucination", "factual")])
+def test_a_column_whose_name_or_words_leave_no_doubt_needs_no_positive(column, word):
+    assert rteframe.read(write("a.csv", f"text,claim,{column}\nt,h,{word}\n"), f"table:label={column}").positive == 1
+
+
+def test_one_is_supported_in_llm_aggrefacts_layout_and_in_no_other():
+    rows = "x,t,h,1\nx,t,i,0\n"
+    assert [label for *_, label in triples(write("a.csv", "dataset,doc,claim,label\n" + rows))] == [True, False]
+    assert [label for *_, label in triples("a.csv", "table:positive=0")] == [False, True]
+    with pytest.raises(InputError, match="integers"):
+        rteframe.read(write("a.csv", "corpus,doc,claim,label\n" + rows))
 
 
 def test_own_words_and_integers_are_named(file, reader):

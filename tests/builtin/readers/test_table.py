@@ -60,6 +60,11 @@ def test_a_topic_column_with_nothing_to_rank_only_groups_the_pairs(caplog):
     assert "3 of its 3 hypotheses have one text" in caplog.text
 
 
+def test_a_topic_column_in_a_log_gets_no_note():
+    path = write("a.csv", "topic,question,context,claim\nsport,q,t,h\nnews,r,v,j\n")
+    assert (rteframe.read(path).groups, rteframe.read(path).notes) == (("sport", "news"), [])
+
+
 @pytest.mark.parametrize(
     ("names", "shown"), [(["IE", "ie"], "'IE' and 'ie'"), (["é", "e\u0301"], r"'\xe9' and 'e\u0301'")]
 )
@@ -86,10 +91,46 @@ def test_a_topic_column_makes_search_data():
     assert rteframe.read(path, "table:group=topic").task == "pairs"
 
 
+@pytest.mark.parametrize("nothing", [{}, {"contexts": None}, {"contexts": []}, {"contexts": "[]"}, {"contexts": " "}])
+def test_a_row_with_no_documents_is_kept_and_reported(nothing):
+    path = lines({"contexts": "T", "answer": "H"}, {"answer": "I", **nothing}, {"contexts": "U", "answer": "J"})
+    dataset = rteframe.read(path)
+    assert [(pair.text.strip(), pair.hypothesis) for pair in dataset] == [("T", "H"), ("", "I"), ("U", "J")]
+    assert dataset.notes == ["Rows with no documents or an empty text: 1, the first on line 2. They are kept."]
+
+
+def test_a_short_row_of_a_csv_file_is_not_taken_for_one_with_no_documents():
+    with pytest.raises(InputError, match="line 2: has no text"):
+        rteframe.read(write("a.csv", "answer,context\nbroken\nline,T\n"))
+
+
+ANSWERS = [{"by": "small", "words": "At nine.", "ok": "yes"}, {"by": "large", "words": "At ten.", "ok": "no"}]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv"])
+def test_several_answers_become_pairs_with_their_own_fields(cli, name):
+    log = pd.DataFrame({"context": ["T", "U"], "run": [{"tries": ANSWERS}, {"tries": ANSWERS[:1]}]})
+    log.to_csv(name, index=False) if name == "a.csv" else log.to_json(name, orient="records", lines=True)
+    reader = "table:hypothesis=run.tries.words,label=run.tries.ok,group=run.tries.by"
+    assert triples(name, reader) == [("T", "At nine.", True), ("T", "At ten.", False), ("U", "At nine.", True)]
+    rows = cli.json("predict", name, "--data=demo", "--reader", reader)
+    assert [(row["group"], row["run"]["tries"]["by"]) for row in rows] == [
+        (by, by) for by in ("small", "large", "small")
+    ]
+
+
+def test_a_plain_list_of_answers_becomes_pairs_unless_they_would_share_a_label():
+    path = lines({"context": "T", "answer": ["H", "I"], "label": "no"}, {"context": "U", "answer": "J", "label": "no"})
+    assert triples(path, "table:label=none") == [("T", "H", None), ("T", "I", None), ("U", "J", None)]
+    assert triples(lines({"context": "T", "answer": ["H", "I"]}), "table:hypothesis=answer.1") == [("T", "I", None)]
+    with pytest.raises(InputError, match=r"'answer' holds several answers.*'label' does not.*label=none"):
+        rteframe.read(lines({"context": "T", "answer": ["H", "I"], "label": "no"}))
+
+
 def test_a_null_answer_is_an_empty_one_and_is_reported():
     dataset = rteframe.read(lines({"contexts": ["T"], "answer": "H"}, {"contexts": ["T"], "answer": None}))
     assert [pair.hypothesis for pair in dataset] == ["H", ""]
-    assert dataset.notes == ["Rows with an empty text or hypothesis: 1, the first on line 2. They are kept."]
+    assert dataset.notes == ["Rows with an empty hypothesis: 1, the first on line 2. They are kept."]
 
 
 @pytest.mark.parametrize(

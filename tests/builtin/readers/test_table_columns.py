@@ -28,6 +28,14 @@ def test_columns_by_name_and_by_number():
         {"context": ["T"], "retrieval_context": None, "actual_output": "H", "label": "no"},
         {"source": "T", "summary": "H", "label": "no"},
         {"source": "x", "article": "T", "summary": "H", "label": "no"},
+        {"t": 1767000000, "document": "T", "answer": "H", "label": "no"},
+        {"t": "2026-05-01T09:00Z", "doc": "T", "claim": "H", "label": "no"},
+        {"doc": 17, "context": "T", "answer": "H", "result": "pass", "label": "no"},
+        {"text": "T", "contexts": ["T"], "answer": "H", "response": "H", "label": "no"},
+        {"reference": "T", "output": "H", "label": "hallucinated"},
+        {"reference": "x", "context": "T", "output": "H", "label": "no"},
+        {"passage": "T", "answer": "H", "label": "FAIL"},
+        {"references": ["T"], "response": "x", "claim": "H", "attribution_label": "not attributable"},
         {"question": "H", "sentence": "T", "label": "not_entailment"},
         {"question1": "T", "question2": "H", "is_duplicate": "no"},
     ],
@@ -37,10 +45,63 @@ def test_each_familys_columns_are_known_and_nothing_else_reaches_a_part(record):
     assert list(rteframe.read(lines(record))) == [rteframe.Pair("T", "H", False, "1", "all")]
 
 
-@pytest.mark.parametrize("columns", [("source", "claim"), ("context", "question")])
+@pytest.mark.parametrize(
+    "columns", [("source", "claim"), ("context", "question"), ("reference", "response"), ("t", "answer")]
+)
 def test_names_that_often_mean_something_else_are_not_guessed(columns):
     with pytest.raises(rteframe.InputError, match="column was found"):
         rteframe.read(lines(dict.fromkeys(columns, "x")))
+
+
+@pytest.mark.parametrize(
+    ("role", "one", "other", "rest"),
+    [
+        ("text", "text", "context", "answer"),
+        ("text", "retrieved_docs", "evidence", "claim"),
+        ("text", "inputs.context", "outputs.context", "answer"),
+        ("hypothesis", "answer", "generated_answer", "contexts"),
+        ("hypothesis", "answer", "prediction", "contexts"),
+        ("hypothesis", "response", "summary", "doc"),
+    ],
+)
+def test_two_columns_that_could_have_one_role_are_both_named(role, one, other, rest):
+    path = lines({one: "First.", other: "Second.", rest: "Third."})
+    with pytest.raises(rteframe.InputError, match=f"table:{role}={one} or --reader table:{role}={other}"):
+        rteframe.read(path)
+    [pair] = rteframe.read(path, f"table:{role}={other}")
+    assert getattr(pair, role) == "Second."
+
+
+def test_a_short_answer_is_not_passed_over_for_a_longer_one():
+    with pytest.raises(rteframe.InputError, match="could each be the hypothesis"):
+        rteframe.read(lines({"context": "T", "answer": "It is six.", "model_answer": "6"}))
+
+
+@pytest.mark.parametrize("other", ["text", "t", "source", "reference"])
+def test_naming_the_answer_does_not_let_a_vague_name_take_the_source(other):
+    path = lines({other: "Is it open?", "context": "T", "said": "H"})
+    if other == "text":
+        with pytest.raises(rteframe.InputError, match="could each be the text"):
+            rteframe.read(path, "table:hypothesis=said")
+    else:
+        assert triples(path, "table:hypothesis=said") == [("T", "H", None)]
+
+
+def test_a_missing_column_is_reported_with_the_nested_fields():
+    with pytest.raises(rteframe.InputError, match=r"no hypothesis column.*'run\.said'.*table:hypothesis=NAME,"):
+        rteframe.read(lines({"context": "T", "run": {"said": "H"}}))
+
+
+def test_the_steps_of_a_trace_are_not_read_as_answers():
+    step = {"span_kind": "RETRIEVER", "attributes.retrieval.documents": ["T"], "attributes.output.value": "T"}
+    with pytest.raises(rteframe.InputError, match=r"'span_kind'.*Join them"):
+        rteframe.read(lines(step, {"span_kind": "LLM", "attributes.output.value": "H"}))
+
+
+def test_data_show_names_each_roles_column(cli):
+    shown = cli.json("data", "show", lines({"query": "Why?", "docs": ["T", "U"], "output": "H"}))["details"]
+    assert shown["columns"] == "text = docs, hypothesis = output, question = query"
+    assert shown["documents"] == "2 in lists, up to 2 a row"
 
 
 def test_the_rarer_names_never_change_how_a_table_with_the_usual_ones_is_read():
