@@ -1,6 +1,7 @@
 """Reading a classifier's outputs: which is which class, and how each becomes a probability."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,24 @@ from numpy.typing import NDArray
 from rteframe import InputError, files
 
 CLASSES = ("entailment", "neutral", "contradiction")
+
+
+def require_usable_head(configuration: Mapping[str, Any], has_answers: bool, model: str) -> None:
+    """A token classifier's weights fit a sequence classifier, so they load without complaint and mean nothing."""
+    architecture = (configuration.get("architectures") or [""])[0]
+    if architecture.endswith("ForTokenClassification"):
+        raise InputError(
+            f"the model {model!r} labels each token ({architecture}), so it has no score for a pair. "
+            "Name a sequence classifier, such as an NLI model."
+        )
+    if has_answers:
+        if not configuration.get("is_encoder_decoder") or architecture.endswith("ForSequenceClassification"):
+            raise InputError(f"answers= is for a sequence-to-sequence model, and {model!r} is not one.")
+    elif architecture.endswith("ForConditionalGeneration"):
+        raise InputError(
+            f"the model {model!r} answers in words. Give its input as template=, and its words for entailed and "
+            "not entailed as answers=, such as answers=yes+no."
+        )
 
 
 def _class_of(name: str, names: Mapping[int, str]) -> str | bool | None:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rteframe import InputError
+from rteframe import InputError, Pairs
+from rteframe_neural.inputs import Encoding, InputFormat
 
-Encoding = dict[str, list[int]]
 # A tokenizer that does not know its limit reports a huge one.
 _UNKNOWN_LIMIT = 10**9
 _USUAL_LIMIT = 512
@@ -46,25 +46,23 @@ def _windows(whole: Encoding, text: slice, width: int) -> list[Encoding]:
     return windows
 
 
-def encode(tokenizer: Any, texts: list[str], hypotheses: list[str], limit: int, ids: Any) -> list[list[Encoding]]:
+def encode(input_format: InputFormat, pairs: Pairs, limit: int) -> list[list[Encoding]]:
     """For each pair, the model's inputs: one, or one for each window of its text."""
-    batch = tokenizer(texts, hypotheses, truncation=False, return_special_tokens_mask=True, verbose=False)
-    specials = batch.pop("special_tokens_mask")
+    texts, hypotheses = pairs.texts.raw, pairs.hypotheses.raw
     encoded = []
-    for row in range(len(texts)):
-        whole: Encoding = {name: values[row] for name, values in batch.items()}
-        if not whole["input_ids"]:  # A decoder adds no token of its own, and cannot read none.
-            whole = dict(tokenizer(" "))
-        if len(whole["input_ids"]) <= limit:
+    for row, whole in enumerate(input_format.encode(texts, hypotheses)):
+        ids = whole["input_ids"]
+        if not ids:  # A decoder adds no token of its own, and cannot read none.
+            encoded.append(input_format.encode([" "], [""]))
+        elif len(ids) <= limit:
             encoded.append([whole])
-            continue
-        text_start = specials[row].index(0)
-        text_length = len(tokenizer(texts[row], add_special_tokens=False, verbose=False)["input_ids"])
-        width = limit - (len(specials[row]) - text_length)
-        if width < _SHORTEST_WINDOW:
-            raise InputError(
-                f"the hypothesis of pair {ids[row]!r} leaves no room for its text in the model's {limit} tokens. "
-                "Shorten it."
-            )
-        encoded.append(_windows(whole, slice(text_start, text_start + text_length), width))
+        else:
+            text = input_format.text_span(texts[row], hypotheses[row], ids)
+            width = limit - (len(ids) - (text.stop - text.start))
+            if width < _SHORTEST_WINDOW:
+                raise InputError(
+                    f"the hypothesis of pair {pairs.ids[row]!r} leaves no room for its text in the model's {limit} "
+                    "tokens. Shorten it."
+                )
+            encoded.append(_windows(whole, text, width))
     return encoded

@@ -33,7 +33,7 @@ def test_nli_agrees_with_calling_transformers_directly(direct):
 
 def test_skipping_unused_positions_changes_no_score_at_any_length(direct):
     tokenizer, model = direct
-    network = nli.load(MODEL, nli.Nli(MODEL).identity(), "float32", "cpu")[1]
+    network = nli.load(MODEL, nli.Nli(MODEL).identity(), "float32", "cpu", False)[1]
     # Distances fall into buckets from 128 tokens up, and all positions are needed from 256.
     for words in (5, 140, 300):
         inputs = tokenizer(" ".join(FILLER.split()[:words]), "They met.", return_tensors="pt")

@@ -52,10 +52,13 @@ def test_windows_overlap_by_half_and_reach_the_end():
     assert window_starts(11, 10) == [0, 1]
 
 
-def test_loading_a_saved_system_takes_the_pinned_commit_and_never_asks_the_hub(monkeypatch):
+@pytest.mark.parametrize("scorer", ["nli", "embedding"])
+def test_loading_a_saved_system_takes_the_pinned_commit_and_never_asks_the_hub(monkeypatch, scorer):
+    Path("the-commit").mkdir()
+    Path("the-commit/config.json").write_text("{}")
     monkeypatch.setattr(models, "require", lambda *libraries: None)
     monkeypatch.setattr(models, "_hub_config", lambda model, revision: Path("the-commit/config.json"))
-    rteframe.fit(rteframe.System("embedding", "threshold:value=0.5")).save("saved")
+    rteframe.fit(rteframe.System(scorer, "threshold:value=0.5")).save("saved")
     monkeypatch.setattr(models, "_hub_config", lambda model, revision: pytest.fail("the hub was asked"))
     rteframe.load("saved").save("again")
     assert "the-commit" in Path("again/system.json").read_text()

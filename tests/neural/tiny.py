@@ -11,6 +11,7 @@ LABELS = ("contradiction", "entailment", "neutral")
 BERT = "sentence-transformers/all-MiniLM-L6-v2"
 ROBERTA = "FacebookAI/roberta-base"
 GPT2 = "distilbert/distilgpt2"
+T5 = "google/flan-t5-small"
 _ENCODER = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
 _BART = {"d_model": 16, "encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 16, "decoder_ffn_dim": 16}
 _FAMILIES = {
@@ -20,20 +21,23 @@ _FAMILIES = {
     "deberta-v2": ("cross-encoder/nli-deberta-v3-xsmall", _ENCODER),
     "gpt2": (GPT2, {"n_embd": 16, "n_layer": 1, "n_head": 2}),
     "llama": (GPT2, _ENCODER),
+    "t5": (T5, {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 1, "num_heads": 2, "decoder_start_token_id": 0}),
 }
 
 
-def classifier(family, labels=LABELS, tokenizing=None, folder="model", **settings):
+def classifier(family, labels=LABELS, tokenizing=None, folder="model", head="SequenceClassification", **settings):
     """Save one, and give its tokenizer and network."""
     import torch
-    from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
+    import transformers
+    from transformers import AutoConfig, AutoTokenizer
 
     source, sizes = _FAMILIES[family]
     tokenizer = AutoTokenizer.from_pretrained(source, **tokenizing or {})
     # Large weights, so that a wrong token or position moves the scores.
     usual = {"vocab_size": len(tokenizer), "id2label": dict(enumerate(labels)), "initializer_range": 0.5}
     torch.manual_seed(0)
-    network = AutoModelForSequenceClassification.from_config(AutoConfig.for_model(family, **usual | sizes | settings))
+    config = AutoConfig.for_model(family, **usual | sizes | settings)
+    network = getattr(transformers, f"AutoModelFor{head}").from_config(config)
     for part in (tokenizer, network):
         part.save_pretrained(folder)
     return tokenizer, network.eval()
