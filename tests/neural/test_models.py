@@ -2,6 +2,7 @@
 
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -22,9 +23,12 @@ def move_main(monkeypatch):
     def move():
         models._hub_config.cache_clear()
         download = huggingface_hub.hf_hub_download
+        newer = Path("newer/config.json")
+        newer.parent.mkdir()
+        newer.write_text("{}")
 
         def moved(model, name, revision):
-            return "snapshots/newer/config.json" if revision == "main" else download(model, name, revision=revision)
+            return newer if revision in ("main", "newer") else download(model, name, revision=revision)
 
         monkeypatch.setattr(huggingface_hub, "hf_hub_download", moved)
 
