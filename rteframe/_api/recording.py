@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from attrs import evolve, field, frozen
 
+from rteframe._api.rerunning import rerun_of
 from rteframe._base.arrays import sum_by
 from rteframe._base.hashing import digest
 from rteframe._base.inputs import current_inputs
@@ -151,6 +152,7 @@ def _recipe(pipeline: Pipeline, trial: Trial, fitted: FittedSystem | None) -> Re
         data_hash=None if trial.train is None else trial.train.identity,
         metric=None if metric is None else str(metric),
         saved=saved,
+        rerun=None if fitted else rerun_of(pipeline, trial),
     )
 
 

@@ -90,10 +90,10 @@ class Report:
         """Write a file, whole or not at all. The format follows from the name unless it is given."""
         check_output(Path(path))
         refuse_overwrite(Path(path), self._inputs)
-        write_text(Path(path), self._pieces(choose_format(format, Path(path), self._formats)))
+        write_text(Path(path), self._pieces(choose_format(format, Path(path), self._formats), Path(path)))
 
-    def _pieces(self, format: str) -> Iterator[str]:
-        yield from WRITERS[format].write(self._content())
+    def _pieces(self, format: str, destination: Path | None = None) -> Iterator[str]:
+        yield from WRITERS[format].write(self._content()._replace(destination=destination))
 
     def _content(self) -> Content:
         return Content(self._blocks, self._json, self._records, self._page)

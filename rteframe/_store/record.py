@@ -73,6 +73,23 @@ class PrefittedSystem:
 
 
 @frozen(kw_only=True)
+class Rerun:
+    """What is needed, besides its name and seed, to make the same run again. Specs are as the user wrote them."""
+
+    # The arguments of a `System` and of a `Data`, with absolute paths to the data, and the metric that was tuned.
+    system: dict[str, Any]
+    data: dict[str, Any]
+    metric: str | None
+    # The plugin files that it used.
+    plugins: list[str]
+    # The relative paths that its specs name, and the folder that they start from.
+    files: list[str]
+    folder: str | None
+    # The hashes and versions of its data, plugins and models, by name.
+    fingerprints: dict[str, str]
+
+
+@frozen(kw_only=True)
 class Recipe:
     """What is needed, besides the run's seed, to fit its system again."""
 
@@ -86,6 +103,8 @@ class Recipe:
     # The metric that the run asked to be tuned.
     metric: str | None = None
     saved: PrefittedSystem | None = None
+    # None where something was passed in from Python, where the system was fitted before, and in runs before 0.3.0.
+    rerun: Rerun | None = None
 
     def was_trained_on(self, side: Side, reads_questions: bool) -> bool:
         """A side that has only gained questions is still the same to a system that reads none."""
@@ -232,4 +251,6 @@ def _recipe(stored: Mapping[str, Any]) -> Recipe:
     values = _known_fields(Recipe, stored)
     if stored.get("saved"):
         values["saved"] = PrefittedSystem(**_known_fields(PrefittedSystem, stored["saved"]))
+    if stored.get("rerun"):
+        values["rerun"] = Rerun(**_known_fields(Rerun, stored["rerun"]))
     return Recipe(**values)

@@ -27,6 +27,8 @@ class Pipeline:
     """The parts of a system, ready to be fitted."""
 
     name: str
+    # The system as the user gave it, and the same with its preset's parts spelt out.
+    given: System
     system: System
     scorers: tuple[Part, ...]
     decider: Part
@@ -122,7 +124,7 @@ def assemble(given: Any, factory: Factory, stamps: Stamps | None = None) -> Pipe
     if system.retriever is not None:
         retriever = factory.part("retriever", system.retriever, system.normaliser)
 
-    pipeline = Pipeline(given.name or "", system, scorers, decider, retriever, factory)
+    pipeline = Pipeline(given.name or "", given, system, scorers, decider, retriever, factory)
     if given.name:
         return pipeline
     name = _default_name(given, pipeline)

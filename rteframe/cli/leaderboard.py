@@ -27,7 +27,10 @@ def command(
     public: Annotated[bool, typer.Option("--public", help="Figures only, with no test data, to publish.")] = False,
     plot: options.Plot = None,
 ) -> None:
-    """Rank the stored runs, with intervals and tests."""
+    """Rank the stored runs, with intervals and tests.
+
+    --format also takes toml, for an experiment file that gives the same runs again.
+    """
     out.show(
         lambda: rteframe.leaderboard(
             name=name or (),
@@ -42,5 +45,6 @@ def command(
             public=public,
             workspace=setup.workspace(),
         ),
+        kind=rteframe.Leaderboard,
         plot=plot,
     )

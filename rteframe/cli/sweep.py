@@ -96,6 +96,7 @@ def command(
             by=by,
             workspace=setup.workspace(execution),
         ),
+        kind=rteframe.Leaderboard,
         plot=plot,
     )
     exit_if_any_failed(board.failures)

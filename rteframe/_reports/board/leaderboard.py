@@ -6,6 +6,7 @@ The page and the plots are imported when first used, so that a plain table start
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +21,16 @@ from rteframe._reports.board.breakdown_tables import groups_sheet, slices_sheet
 from rteframe._reports.board.entries import flat_records, json_entries
 from rteframe._reports.board.ranking_table import ranking_sheet
 from rteframe._reports.board.suite_tables import spanning_sheets
+from rteframe._reports.experiment_file import file_of_board
+from rteframe._reports.formats.writers import Content, formats_with
 from rteframe._reports.report import Report
 from rteframe._reports.runs.run import Run
 
 
 class Leaderboard(Report):
     """Iterating gives the runs, best first within each table. After a sweep, `failures` has what failed."""
+
+    _formats = formats_with("experiment")
 
     def __init__(self, board: Board, metrics: Metrics) -> None:
         self._board = board
@@ -50,6 +55,9 @@ class Leaderboard(Report):
         check_output(Path(path))
         refuse_overwrite(Path(path), self._inputs)
         plots.save_figure(plots.draw(charts.charts_to_plot(self._board)), Path(path))
+
+    def _content(self) -> Content:
+        return super()._content()._replace(experiment=partial(file_of_board, self._board, self._metrics))
 
     def _blocks(self) -> Sequence[Block]:
         if not self._board.rankings:

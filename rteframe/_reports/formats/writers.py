@@ -33,13 +33,18 @@ class Content(NamedTuple):
     page: Callable[[], str]
     # A system's decisions, and its name. Only predictions have them.
     predictions: tuple[Decisions, str] | None = None
+    # The text of an experiment file, given where it goes. Only runs and leaderboards have one.
+    experiment: Callable[[Path | None], str] | None = None
+    # The file that is being written, if any.
+    destination: Path | None = None
 
 
 class Writer(NamedTuple):
     write: Callable[[Content], Iterable[str]]
     # The endings of file names that imply the format, besides its own name.
     suffixes: Sequence[str] = ()
-    only_for_predictions: bool = False
+    # The field of `Content` that it needs, where only some reports have that.
+    needs: str | None = None
 
 
 def _table(content: Content) -> Iterator[str]:
@@ -98,6 +103,11 @@ def _exchange(format: str, content: Content) -> Iterator[str]:
     return exchange_lines(format, *content.predictions)
 
 
+def _experiment(content: Content) -> Iterator[str]:
+    assert content.experiment is not None
+    yield content.experiment(content.destination)
+
+
 WRITERS = {
     "table": Writer(_table, ["txt"]),
     "json": Writer(_json),
@@ -107,13 +117,21 @@ WRITERS = {
     "markdown": Writer(_markdown, ["md"]),
     "latex": Writer(_latex, ["tex"]),
     "html": Writer(_html, ["htm"]),
-    "rte": Writer(partial(_exchange, "rte"), only_for_predictions=True),
-    "tac": Writer(partial(_exchange, "tac"), ["xml"], only_for_predictions=True),
-    "trec": Writer(partial(_exchange, "trec"), only_for_predictions=True),
-    "qrels": Writer(partial(_exchange, "qrels"), only_for_predictions=True),
+    "rte": Writer(partial(_exchange, "rte"), needs="predictions"),
+    "tac": Writer(partial(_exchange, "tac"), ["xml"], needs="predictions"),
+    "trec": Writer(partial(_exchange, "trec"), needs="predictions"),
+    "qrels": Writer(partial(_exchange, "qrels"), needs="predictions"),
+    "toml": Writer(_experiment, needs="experiment"),
 }
+
+
+def formats_with(field: str | None) -> tuple[str, ...]:
+    """The formats of a report whose `Content` has this optional field."""
+    return tuple(name for name, writer in WRITERS.items() if writer.needs in (None, field))
+
+
 # Those that every report has.
-FORMATS = tuple(name for name, writer in WRITERS.items() if not writer.only_for_predictions)
+FORMATS = formats_with(None)
 
 
 def choose_format(format: str | None, output: Path | None, formats: Sequence[str] = FORMATS) -> str:

@@ -16,7 +16,7 @@ from rteframe._base.messages import shorten
 from rteframe._data.columns import Columns
 from rteframe._data.decisions import Decisions
 from rteframe._reports.blocks import Block, Sheet, number
-from rteframe._reports.formats.writers import WRITERS, Content
+from rteframe._reports.formats.writers import Content, formats_with
 from rteframe._reports.pairs import claims
 from rteframe._reports.pairs.page.answers import predictions_page
 from rteframe._reports.report import SCREEN_ROWS, Report, screen_note
@@ -31,7 +31,7 @@ _SHOWN_CHARACTERS = 70
 class Predictions(Report):
     """Iterating gives a dict a pair, in the data's order. A pair that a retriever dropped has no confidence."""
 
-    _formats = tuple(WRITERS)
+    _formats = formats_with("predictions")
 
     def __init__(
         self,

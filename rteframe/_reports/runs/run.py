@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from rteframe._data.classes import name_confusion
@@ -12,6 +12,8 @@ from rteframe._data.layout import Task
 from rteframe._metrics.figures import Figures
 from rteframe._metrics.metrics import Metrics
 from rteframe._reports.blocks import Block
+from rteframe._reports.experiment_file import file_of_runs
+from rteframe._reports.formats.writers import Content, formats_with
 from rteframe._reports.pairs.predictions import Predictions
 from rteframe._reports.report import Report, with_inputs
 from rteframe._reports.runs.run_tables import failed_by_group, run_blocks
@@ -35,6 +37,8 @@ def run_json(
 
 class Run(Report):
     """One system's result on one dataset. Print it for the table; `to_json()` has everything."""
+
+    _formats = formats_with("experiment")
 
     def __init__(self, result: Result, metrics: Metrics) -> None:
         self._metrics = metrics
@@ -99,6 +103,9 @@ class Run(Report):
 
     def __repr__(self) -> str:
         return f"<Run {self.id}: {self.name} on {self._record.test.name}>"
+
+    def _content(self) -> Content:
+        return super()._content()._replace(experiment=partial(file_of_runs, [self._record]))
 
     def _blocks(self) -> Sequence[Block]:
         return list(run_blocks(self._record, self._decisions))
