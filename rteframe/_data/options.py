@@ -45,20 +45,23 @@ def _folds(given: int | str | None) -> Folds | None:
 class Data:
     """What to train and test on: a dataset's `name`, or your own `train` and `test`, or a mix.
 
-    A side is a path, a `Dataset`, a DataFrame, a Hugging Face dataset, or an iterable of mappings or of
-    `(text, hypothesis, label)`. With `cv`, the training side is cross-validated in place of testing.
+    Each set is a path, a `Dataset`, a DataFrame, a Hugging Face dataset, or an iterable of mappings or of
+    `(text, hypothesis, label)`. With `cv`, the training set is cross-validated in place of testing.
     `classes=3` keeps neutral and contradiction apart. Pairs with one value in the column `unit` are related: they stay
-    in one fold, and are resampled together. `train_reader`, `test_reader` and `train_limit` concern one side alone.
+    in one fold, and are resampled together. `train_reader`, `test_reader` and `train_limit` concern one set alone.
     """
 
     name: str | None = field(
-        default=None, metadata=_about(str, "NAME", "A registered dataset, such as rte3.", flag="--data", kind="dataset")
+        default=None, metadata=_about(str, "NAME", "A named dataset, such as rte3.", flag="--data", kind="dataset")
     )
     train: Any = field(
-        default=None, kw_only=True, repr=False, metadata=_about(Path, "PATH", "Your own training file or folder.")
+        default=None,
+        kw_only=True,
+        repr=False,
+        metadata=_about(Path, "PATH", "Your own training set: a file or folder."),
     )
     test: Any = field(
-        default=None, kw_only=True, repr=False, metadata=_about(Path, "PATH", "Your own test file or folder.")
+        default=None, kw_only=True, repr=False, metadata=_about(Path, "PATH", "Your own test set: a file or folder.")
     )
     cv: Folds | None = field(
         default=None,
@@ -67,29 +70,33 @@ class Data:
         metadata=_about(str, "K|group", "Cross-validate in K folds, or leave one group out."),
     )
     reader: Any = field(
-        default=None, kw_only=True, repr=False, metadata=_reader("Name the reader, or give it options.")
+        default=None, kw_only=True, repr=False, metadata=_reader("Choose the reader, or give it options.")
     )
     limit: int | None = field(
-        default=None, kw_only=True, metadata=_about(int, "N", "Use a seeded sample of about N pairs.")
+        default=None, kw_only=True, metadata=_about(int, "N", "Use a random sample of about N pairs.")
     )
     language: str = field(
         default=DEFAULT_LANGUAGE,
         kw_only=True,
         converter=_lower_case,
-        metadata=_about(str, "NAME", "For stemming and stop words."),
+        metadata=_about(str, "NAME", "The language of the texts, such as german or de."),
     )
     classes: int = field(
         default=2, kw_only=True, metadata=_about(int, "2|3", "3 keeps neutral and contradiction apart.")
     )
-    train_reader: Any = field(default=None, kw_only=True, repr=False, metadata=_reader("For the training side alone."))
-    test_reader: Any = field(default=None, kw_only=True, repr=False, metadata=_reader("For the test side alone."))
+    train_reader: Any = field(
+        default=None, kw_only=True, repr=False, metadata=_reader("The reader for the training set only.")
+    )
+    test_reader: Any = field(
+        default=None, kw_only=True, repr=False, metadata=_reader("The reader for the test set only.")
+    )
     train_limit: int | None = field(
         default=None, kw_only=True, metadata=_about(int, "N", "Train on a sample of about N pairs.")
     )
     unit: str | None = field(
         default=None,
         kw_only=True,
-        metadata=_about(str, "COLUMN", "Pairs with one value in this column are related."),
+        metadata=_about(str, "COLUMN", "Treat pairs with the same value in this column as related."),
     )
 
     def __attrs_post_init__(self) -> None:

@@ -12,6 +12,7 @@ import typer
 
 import rteframe
 from rteframe.cli import shell, streams
+from rteframe.cli.help import App
 from rteframe.cli.reporting import Exit, say
 
 _JOBS = {
@@ -46,7 +47,7 @@ def _root(
 
 def build_app(arguments: list[str]) -> typer.Typer:
     """The app, with only as much of it built as these arguments need."""
-    app = typer.Typer(
+    app = App(
         callback=_root,
         no_args_is_help=True,
         pretty_exceptions_enable=False,

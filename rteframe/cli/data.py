@@ -26,9 +26,11 @@ def show(
     out: Output,
     setup: Setup,
     reader: options.Reader = None,
-    side: Annotated[Literal["train", "test"], typer.Option(help="Which side of a dataset.")] = "test",
+    side: Annotated[
+        Literal["train", "test"], typer.Option(help="Which set of a dataset to show.", metavar="train|test")
+    ] = "test",
 ) -> None:
-    """Say what a file is read as."""
+    """Show how a file is read."""
     out.show(lambda: rteframe.describe_data(source, reader, side=side, workspace=setup.workspace()))
 
 

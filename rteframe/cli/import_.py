@@ -25,11 +25,11 @@ def command(
     seed: options.Seed = 0,
     out: Output,
     setup: Setup,
-    threshold: Annotated[float | None, typer.Option(help="A score from this up is a yes.", metavar="X")] = None,
+    threshold: Annotated[float | None, typer.Option(help="A score of X or more is a yes.", metavar="X")] = None,
     positive: Annotated[list[str] | None, typer.Option(help="A label that means entailment.", metavar="LABEL")] = None,
     neutral: Annotated[list[str] | None, typer.Option(help="A label that means neutral.", metavar="LABEL")] = None,
     contradiction: Annotated[
-        list[str] | None, typer.Option(help="One that means contradiction.", metavar="LABEL")
+        list[str] | None, typer.Option(help="A label that means contradiction.", metavar="LABEL")
     ] = None,
     id_column: Annotated[str | None, typer.Option(help="The column of pair ids, or none.", metavar="NAME")] = None,
     label_column: Annotated[str | None, typer.Option(help="The column of decisions, or none.", metavar="NAME")] = None,

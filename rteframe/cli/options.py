@@ -23,7 +23,7 @@ def completer(*kinds: str) -> Callable[[str], list[str]]:
     return complete
 
 
-def part_option(kind: str, help: str, panel: str = "System") -> Any:
+def part_option(kind: str, help: str, panel: str | None = "System") -> Any:
     metavar = "NAME" if kind == "preset" else "SPEC"
     return typer.Option(f"--{kind}", help=help, metavar=metavar, autocompletion=completer(kind), rich_help_panel=panel)
 
@@ -33,33 +33,44 @@ def _option(flag: str, help: str, panel: str, metavar: str | None = None) -> Any
 
 
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or its name.")]
-Reader = Annotated[str | None, part_option("reader", "Name the reader, or give it options.", "Data")]
-Seed = Annotated[int, _option("--seed", "Seeds folds, samples and parts.", "Data", "N")]
-Seeds = Annotated[list[int] | None, _option("--seed", "Seeds folds, samples and parts. May repeat.", "Data", "N")]
-Expanders = Annotated[list[str] | None, part_option("expander", "Add related terms; may repeat.")]
-Metric = Annotated[str | None, part_option("metric", "Rank and test by this, such as mcc or roc-auc.", "Options")]
-_SLICES = "a column of the test file, label, length, overlap or group; may repeat."
+Reader = Annotated[str | None, part_option("reader", "Choose the reader, or give it options.", "Data")]
+Seed = Annotated[int, _option("--seed", "The seed for folds, samples and parts.", "Data", "N")]
+Seeds = Annotated[
+    list[int] | None, _option("--seed", "The seed for folds, samples and parts. May repeat.", "Data", "N")
+]
+Expanders = Annotated[list[str] | None, part_option("expander", "Add related terms, such as synonyms. May repeat.")]
+Metric = Annotated[str | None, part_option("metric", "The metric to rank and test by, such as f1.", None)]
+_SLICES = "a column of the test file, label, length, overlap or group. May repeat."
 Slices = Annotated[list[str] | None, typer.Option("--by", help=f"Slice by {_SLICES}", metavar="COLUMN")]
-Breakdown = Annotated[list[str] | None, typer.Option("--by", help=f"data, or {_SLICES}", metavar="COLUMN")]
+Breakdown = Annotated[list[str] | None, typer.Option("--by", help=f"Break down by data, {_SLICES}", metavar="COLUMN")]
 Plot = Annotated[
     Path | None, typer.Option(help="Save learning or precision-recall curves as .png, .svg or .pdf.", metavar="FILE")
 ]
-Tuned = Annotated[str | None, _option("--metric", "What the decider tunes. A sweep ranks by it too.", "System", "NAME")]
+Tuned = Annotated[
+    str | None, _option("--metric", "The metric to tune for. A sweep also ranks by it.", "System", "NAME")
+]
 FittedFolder = Annotated[Path | None, _option("--fitted", "Use this saved system.", "System", "FOLDER")]
 StoredRun = Annotated[str | None, _option("--run", "Use this run's system and training data.", "System", "RUN")]
 SkipFailed = Annotated[
-    bool, _option("--skip-failed", "Go on where a pair cannot be scored; it counts as a no.", "System")
+    bool, _option("--skip-failed", "If a pair cannot be scored, count it as a no and go on.", "System")
 ]
 ScoredOnly = Annotated[bool, typer.Option("--scored-only", help="Leave out the pairs that a retriever dropped.")]
 
 
 class SystemOptions(NamedTuple):
-    scorer: Annotated[list[str] | None, part_option("scorer", "A scorer; repeat it for several features.")] = None
-    decider: Annotated[str | None, part_option("decider", "The decider; threshold by default.")] = None
-    normaliser: Annotated[str | None, part_option("normaliser", "How to make terms; stem by default.")] = None
+    scorer: Annotated[
+        list[str] | None,
+        part_option("scorer", "What scores each pair, such as subvcos. Repeat it for several features."),
+    ] = None
+    decider: Annotated[
+        str | None, part_option("decider", "What turns scores into decisions. The default is threshold.")
+    ] = None
+    normaliser: Annotated[
+        str | None, part_option("normaliser", "What turns strings into terms. The default is stem.")
+    ] = None
     expander: Expanders = None
-    retriever: Annotated[str | None, part_option("retriever", "In search, score only what this keeps.")] = None
-    preset: Annotated[str | None, part_option("preset", "A named system, which the options above change.")] = None
+    retriever: Annotated[str | None, part_option("retriever", "In search, what picks the pairs to score.")] = None
+    preset: Annotated[str | None, part_option("preset", "A ready-made system, such as lexical or grounded.")] = None
 
     def system(self) -> "rteframe.System":
         return rteframe.System(
@@ -88,7 +99,7 @@ class SystemOptions(NamedTuple):
 
 class Setup(NamedTuple):
     store: Annotated[
-        Path | None, _option("--store", "Where runs are kept; ./.rteframe by default.", "Setup", "DIR")
+        Path | None, _option("--store", "Where runs are kept. The default is ./.rteframe.", "Setup", "FOLDER")
     ] = None
     plugin: Annotated[
         list[Path] | None, _option("--plugin", "Load a plugin file, or each in a folder; may repeat.", "Setup", "PATH")
@@ -113,6 +124,6 @@ class Setup(NamedTuple):
 
 
 class Execution(NamedTuple):
-    jobs: Annotated[int, _option("--jobs", "Processes to use; -1 for every core.", "Setup", "N")] = 1
+    jobs: Annotated[int, _option("--jobs", "Processes to use, or -1 for every core.", "Setup", "N")] = 1
     scheduler: Annotated[str | None, _option("--scheduler", "Work on this Dask cluster.", "Setup", "ADDRESS")] = None
     no_cache: Annotated[bool, _option("--no-cache", "Neither read nor write the score cache.", "Setup")] = False

@@ -37,7 +37,9 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The part's name.")],
     out: Output,
     kind: Annotated[_Kind, typer.Option(help="The kind of part.")] = "scorer",
-    folder: Annotated[Path | None, typer.Option(help="Where to write it; ./NAME by default.", metavar="DIR")] = None,
+    folder: Annotated[
+        Path | None, typer.Option(help="Where to write it. The default is ./NAME.", metavar="FOLDER")
+    ] = None,
 ) -> None:
     """Write an installable plugin with a working part and a test."""
     from rteframe import testing

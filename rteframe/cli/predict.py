@@ -14,7 +14,7 @@ from rteframe.cli.output import Output
 
 def command(
     *,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The pairs to label.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The pairs to decide.")],
     system: SystemOptions,
     data: TrainingData,
     seed: options.Seed = 0,
@@ -26,7 +26,7 @@ def command(
     skip_failed: options.SkipFailed = False,
     scored_only: options.ScoredOnly = False,
 ) -> None:
-    """Label a file, with a saved system or one trained now.
+    """Decide each pair of a file, with a saved system or one trained now.
 
     A table comes back with its own columns, a decision and a confidence.
     """

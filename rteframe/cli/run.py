@@ -20,11 +20,14 @@ def command(
     out: Output,
     setup: Setup,
     execution: Execution,
-    name: Annotated[str | None, typer.Option("--name", help="The run's name.", metavar="NAME")] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", help="A name for the run on the leaderboard.", metavar="NAME")
+    ] = None,
     metric: options.Tuned = None,
     fitted: options.FittedFolder = None,
     save_fitted: Annotated[
-        Path | None, typer.Option(help="Keep the fitted system here.", metavar="FOLDER", rich_help_panel="Output")
+        Path | None,
+        typer.Option(help="Save the fitted system in this folder.", metavar="FOLDER", rich_help_panel="Output"),
     ] = None,
     skip_failed: options.SkipFailed = False,
     plot: options.Plot = None,

@@ -22,8 +22,10 @@ def command(
     setup: Setup,
     execution: Execution,
     file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The pairs to score.")] = None,
-    text: Annotated[str | None, typer.Option("--text", help="One text, in place of a file.")] = None,
-    hypothesis: Annotated[str | None, typer.Option("--hypothesis", help="Its hypothesis.")] = None,
+    text: Annotated[
+        str | None, typer.Option("--text", help="One text to score, instead of a file.", metavar="TEXT")
+    ] = None,
+    hypothesis: Annotated[str | None, typer.Option("--hypothesis", help="Its hypothesis.", metavar="TEXT")] = None,
     skip_failed: SkipFailed = False,
 ) -> None:
     """Print raw scores for a file or for one pair."""

@@ -28,7 +28,7 @@ def command(
     ] = None,
     itself: Annotated[bool, typer.Option("--self", help="Match the collection against itself.")] = False,
     mutual: Annotated[bool, typer.Option("--mutual", help="Keep the lower score of both directions.")] = False,
-    top: Annotated[int, typer.Option(help="Matches for each hypothesis.", metavar="N")] = 10,
+    top: Annotated[int, typer.Option(help="The most matches for each hypothesis.", metavar="N")] = 10,
     min_score: Annotated[float | None, typer.Option(help="Leave out lower scores.", metavar="X")] = None,
     column: Annotated[str | None, typer.Option(help="A table's column of texts.", metavar="NAME")] = None,
     id_column: Annotated[str | None, typer.Option(help="A table's column of ids.", metavar="NAME")] = None,

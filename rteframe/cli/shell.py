@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rteframe.cli.help import App
 from rteframe.cli.reporting import reporting
 
 DebugFlag = Annotated[bool, typer.Option("--debug", help="Show the traceback of an error.")]
@@ -53,7 +54,6 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
     own = inspect.signature(function).parameters
     groups = {name: _group_of(parameter.annotation) for name, parameter in own.items()}
     parameters = []
-    # A group's options stand where the group does, since --help lists them in this order.
     for name, group in groups.items():
         members = group.parameters() if group else [own[name]]
         parameters += [member.replace(kind=_KEYWORD) for member in members]
@@ -70,7 +70,7 @@ def as_command(function: Callable[..., None]) -> Callable[..., None]:
 
 def command_group(help: str, name: str, default: Callable[..., None]) -> typer.Typer:
     """A command with subcommands, of which `default` runs when none is named."""
-    group = typer.Typer(help=help)
+    group = App(help=help)
     command = as_command(default)
     group.command(name)(command)
 

@@ -90,9 +90,8 @@ def test_help_imports_nothing_heavy_and_lists_the_commands():
 
 
 def test_help_shows_the_main_job_first(cli):
-    listing, options = cli("--help").out, cli("run", "--help").out
-    assert listing.index("Evaluate and compare") < listing.index("Use a system") < listing.index("Label a file")
-    assert options.index("--scorer") < options.index("--fitted") < options.index("--test") < options.index("--store")
+    listing = cli("--help").out
+    assert listing.index("Evaluate and compare") < listing.index("Use a system") < listing.index("Manage runs")
 
 
 def test_the_shell_completes_part_names():
