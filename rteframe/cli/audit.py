@@ -24,7 +24,7 @@ _SKIP_FAILED = typer.Option(
 def command(
     *,
     log: Annotated[Path, typer.Argument(metavar="LOG", help="Answers with their documents.")],
-    second: Annotated[Path | None, typer.Argument(metavar="[LOG_B]", help="A later log to compare with it.")] = None,
+    second: Annotated[Path | None, typer.Argument(metavar="LOG_B", help="A later log to compare with it.")] = None,
     by: Annotated[list[str] | None, _BY] = None,
     labels: Annotated[list[Path] | None, _LABELS] = None,
     fail_above: Annotated[float | None, _FAIL_ABOVE] = None,

@@ -40,7 +40,7 @@ def fetch(
     out: Output,
     setup: Setup,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Resources or datasets; all by default.")
+        list[str] | None, typer.Argument(metavar="NAME", help="Resources or datasets; all by default.")
     ] = None,
 ) -> None:
     """Download corpora and WordNet."""

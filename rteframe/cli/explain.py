@@ -14,7 +14,7 @@ def command(
     run: options.RunArgument,
     out: Output,
     setup: Setup,
-    pair: Annotated[str | None, typer.Argument(metavar="[PAIR]", help="A pair's id.")] = None,
+    pair: Annotated[str | None, typer.Argument(metavar="PAIR", help="A pair's id.")] = None,
     by: options.Slices = None,
     top: Annotated[int, typer.Option(help="Errors of each kind to show.", metavar="N", min=0)] = 5,
 ) -> None:

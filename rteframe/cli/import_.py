@@ -18,7 +18,7 @@ _NAME = "The name of a single file's system; the file's name by default."
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help=_FILES)],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help=_FILES)],
     *,
     name: Annotated[str | None, typer.Option("--name", help=_NAME, metavar="NAME")] = None,
     data: AllData,

@@ -1,7 +1,7 @@
 """`rteframe plugins`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import typer
 
@@ -36,7 +36,7 @@ def show(name: _Part, out: Output, setup: Setup) -> None:
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The part's name.")],
     out: Output,
-    kind: Annotated[_Kind, typer.Option(help="The kind of part.")] = "scorer",
+    kind: Annotated[_Kind, typer.Option(help=f"One of {', '.join(get_args(_Kind))}.", metavar="KIND")] = "scorer",
     folder: Annotated[
         Path | None, typer.Option(help="Where to write it. The default is ./NAME.", metavar="FOLDER")
     ] = None,

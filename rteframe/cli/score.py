@@ -21,7 +21,7 @@ def command(
     out: Output,
     setup: Setup,
     execution: Execution,
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The pairs to score.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="The pairs to score.")] = None,
     text: Annotated[
         str | None, typer.Option("--text", help="One text to score, instead of a file.", metavar="TEXT")
     ] = None,

@@ -22,7 +22,7 @@ def command(
     out: Output,
     setup: Setup,
     execution: Execution,
-    hypothesis: Annotated[str | None, typer.Argument(metavar="[HYPOTHESIS]", help="What to find support for.")] = None,
+    hypothesis: Annotated[str | None, typer.Argument(metavar="HYPOTHESIS", help="What to find support for.")] = None,
     queries: Annotated[
         Path | None, typer.Option(help="Many hypotheses, in any form that FILE takes.", metavar="FILE")
     ] = None,
