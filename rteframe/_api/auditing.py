@@ -18,7 +18,7 @@ from rteframe._api.plans import Plan
 from rteframe._api.predicting import plan_of_arguments
 from rteframe._api.slicing import breakdown
 from rteframe._api.workspace import Workspace, context_of
-from rteframe._base.arrays import Bools, Ints
+from rteframe._base.arrays import Ints
 from rteframe._base.errors import InputError, PluginError
 from rteframe._base.messages import collecting_warnings, warn
 from rteframe._data.columns import columns_of
@@ -32,8 +32,7 @@ from rteframe._files.labels import FOLDED
 from rteframe._metrics.slices import positions_by_value
 from rteframe._reports.audit.report import Audit
 from rteframe._reports.runs.run import Run
-from rteframe._runtime.runtime import Runtime
-from rteframe._systems.fitted_system import FittedSystem, tally_notes
+from rteframe._systems.fitted_system import tally_notes
 from rteframe._systems.system import System, as_system, several
 
 _DEFAULT_PRESET = "grounded"
@@ -76,19 +75,26 @@ def audit(
         answers = [_with_documents(side) for side in sides]
 
         with context.runtime(skip_failed) as runtime, lock:
-            fitted = plan.fit_and_warn(runtime)
-            verdicts = [_decide(each, plan, fitted, runtime) for each in answers]
+            verdicts = decide_fairly(answers, plan, runtime)
+        for decisions, _ in verdicts:
+            for note in tally_notes(decisions.tallies):
+                warn(f"{decisions.side.name}: {note}")
 
     logs = []
     start = 0
     for side, own_slices, (decisions, tuned_on) in zip(sides, slices, verdicts, strict=True):
         own = slice(start, start + len(side))
         start = own.stop
-        logs.append(
-            AuditedLog(
-                side.name, decisions, known[side.name], units.numbers[own], units.pairing[own], tuned_on, own_slices
-            )
+        log = AuditedLog(
+            name=side.name,
+            decisions=_with_unscored(decisions),
+            labels=known[side.name],
+            units=units.numbers[own],
+            pairing=units.pairing[own],
+            tuned_on=tuned_on,
+            slices=own_slices,
         )
+        logs.append(log)
     return Audit(Outcome(plan.pipeline.name, logs, units.passed_over, warnings), fail_above, fail_if_worse)
 
 
@@ -152,12 +158,9 @@ def _with_documents(side: Side) -> Selection:
     return Selection.of(side, positions, "with documents")
 
 
-def _decide(answers: Selection, plan: Plan, fitted: FittedSystem, runtime: Runtime) -> tuple[Decisions, Bools]:
-    side = answers.side
-    decisions, tuned_on = decide_fairly(answers, plan, fitted, runtime)
+def _with_unscored(decisions: Decisions) -> Decisions:
+    """The decisions, in which the answers without documents count among the failed."""
+    side = decisions.side
     if not len(decisions.positions):
         raise PluginError(f"no answer of {side.name} could be scored, so there is nothing to measure.")
-    for note in tally_notes(decisions.tallies):
-        warn(note)
-    unscored = np.setdiff1d(np.arange(len(side)), decisions.positions)
-    return evolve(decisions, failed_positions=unscored), tuned_on
+    return evolve(decisions, failed_positions=np.setdiff1d(np.arange(len(side)), decisions.positions))

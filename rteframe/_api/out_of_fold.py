@@ -1,13 +1,19 @@
-"""Verdicts on the answers that a checker was tuned on. Its own would flatter it."""
+"""Verdicts on a log that holds answers which the checker was tuned on. Its own verdicts would flatter it there.
 
-from collections.abc import Iterable, Sequence
+So the checker is fitted again without each fold of its training set. Every answer is then judged by one of these, and
+not only the answers that were tuned on. Otherwise the labelled answers would meet other thresholds than the rest of the
+log, and would no longer be a sample of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from attrs import evolve
 
-from rteframe._analysis.audit.sample import fingerprints
 from rteframe._api.plans import Plan
-from rteframe._base.arrays import Bools, Ints
+from rteframe._base.arrays import Bools
 from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, warn
 from rteframe._data.decisions import Decisions
@@ -16,32 +22,52 @@ from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._data.splits import assign_folds
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.cross_fitting import cross_validate
+from rteframe._systems.cross_fitting import merge_folds
 from rteframe._systems.fitted_system import FittedSystem
+from rteframe._systems.fitting import fit
 from rteframe._systems.pipeline import Pipeline
 
 _FOLDS = 5
 
 
-def decide_fairly(answers: Selection, plan: Plan, fitted: FittedSystem, runtime: Runtime) -> tuple[Decisions, Bools]:
-    """The verdicts, and which answers of the log the checker was tuned on and has no out-of-fold verdict for."""
-    log = answers.side
-    decisions = fitted.decide(answers, runtime)
-    tuned_on = _tuned_on(log, plan, fitted)
-    training = _training_set(log, tuned_on, plan, fitted, runtime) if tuned_on.any() else None
-    held_out = _cross_validate(plan.pipeline, training, runtime) if training else None
-    if held_out is None:
-        return decisions, tuned_on
+class Verdicts(NamedTuple):
+    decisions: Decisions
+    # For each answer of the log, whether the checker that judged it was tuned on it.
+    tuned_on: Bools
 
-    # A verdict's claims have places in the answer, so only an answer that is spelt the same can take it over.
-    in_training = _places_in(fingerprints(held_out.side), held_out.positions.tolist(), fingerprints(log))
-    replaced = in_training >= 0
-    if replaced.any():
-        warn(
-            f"the checker was tuned on {counted(int(replaced.sum()), 'answer')} of {log.name}, so their verdicts "
-            f"come from {_FOLDS}-fold cross-validation."
-        )
-    return _with_verdicts_of(held_out, decisions, in_training), tuned_on & ~replaced
+
+class _FoldCheckers(NamedTuple):
+    """A checker for each fold, fitted without that fold."""
+
+    checkers: Sequence[FittedSystem]
+    # The fold of each training text, by its hash.
+    fold_of_text: Mapping[int, int]
+
+    def decide(self, answers: Selection, runtime: Runtime) -> Decisions:
+        """An answer goes to the fold that its documents were in. Other documents are dealt out by their hash."""
+        texts = SideHashes.of(answers.side).texts.tolist()
+        folds = np.array([self.fold_of_text.get(text, text % _FOLDS) for text in texts])
+        results = [
+            checker.decide(answers.only(folds[answers.positions] == fold), runtime)
+            for fold, checker in enumerate(self.checkers)
+        ]
+        return merge_folds(results, answers, folds, runtime)
+
+
+def decide_fairly(logs: Sequence[Selection], plan: Plan, runtime: Runtime) -> list[Verdicts]:
+    """Two logs are judged by the same checkers, so that they can be compared."""
+    fitted = plan.fit_and_warn(runtime)
+    tuned_on = [_tuned_on(log.side, plan, fitted) for log in logs]
+    count = sum(int(each.sum()) for each in tuned_on)
+    training = _training_set(logs, tuned_on, plan, runtime) if count else None
+    by_fold = _fit_folds(plan.pipeline, training, runtime) if training else None
+    if by_fold is None:
+        return [Verdicts(fitted.decide(log, runtime), own) for log, own in zip(logs, tuned_on, strict=True)]
+    warn(
+        f"the checker was tuned on {counted(count, 'answer')} of this audit. So all verdicts come from {_FOLDS}-fold "
+        "cross-validation, and may differ from those of predict."
+    )
+    return [Verdicts(by_fold.decide(log, runtime), np.zeros(len(log.side), dtype=bool)) for log in logs]
 
 
 def _tuned_on(log: Side, plan: Plan, fitted: FittedSystem) -> Bools:
@@ -57,44 +83,30 @@ def _tuned_on(log: Side, plan: Plan, fitted: FittedSystem) -> Bools:
     return np.array([pair in seen for pair in SideHashes.of(log).pairs()])
 
 
-def _training_set(log: Side, tuned_on: Bools, plan: Plan, fitted: FittedSystem, runtime: Runtime) -> Selection | None:
-    """A saved system holds no sentence. But where all its training pairs are labelled answers, the log has them."""
+def _training_set(
+    logs: Sequence[Selection], tuned_on: Sequence[Bools], plan: Plan, runtime: Runtime
+) -> Selection | None:
+    """A saved system holds no sentence. But where all its training pairs are labelled answers, a log has them."""
     if plan.train:
         return plan.training(runtime)[0].labelled()
-    hashes = fitted.origin.hashes
-    if hashes is None or not set(hashes.pairs()) <= set(SideHashes.of_training(log).pairs()):
+    hashes = plan.fitted.origin.hashes if plan.fitted else None
+    if hashes is None:
         return None
-    return Selection.of(log, np.intersect1d(np.flatnonzero(tuned_on), log.labelled_positions()), "tuned on")
+    for log, own in zip(logs, tuned_on, strict=True):
+        if set(hashes.pairs()) <= set(SideHashes.of_training(log.side).pairs()):
+            return Selection.of(log.side).only(own).labelled()
+    return None
 
 
-def _cross_validate(pipeline: Pipeline, training: Selection, runtime: Runtime) -> Decisions | None:
+def _fit_folds(pipeline: Pipeline, training: Selection, runtime: Runtime) -> _FoldCheckers | None:
     """None where there are too few labels to leave any out."""
+    side = training.side
     try:
-        folds = assign_folds(training.side, _FOLDS, pipeline.factory.seed)
-        return cross_validate(pipeline, training, runtime, folds, training.side.name)[0]
+        folds = assign_folds(side, _FOLDS, pipeline.factory.seed)
+        checkers = [
+            fit(pipeline, training.split(folds == fold)[0], runtime, f"{side.name} without fold {fold + 1}")
+            for fold in range(_FOLDS)
+        ]
     except InputError:
         return None
-
-
-def _places_in(keys: Sequence[str], positions: Sequence[int], wanted: Iterable[str]) -> Ints:
-    """For each wanted key, one of these positions that has it, or -1."""
-    position_of = {keys[position]: position for position in positions}
-    return np.array([position_of.get(key, -1) for key in wanted])
-
-
-def _with_verdicts_of(held_out: Decisions, decisions: Decisions, in_training: Ints) -> Decisions:
-    sources = in_training[decisions.positions]
-    is_replaced = sources >= 0
-    rows = np.searchsorted(held_out.positions, sources[is_replaced])
-    confidences = decisions.confidences.copy()
-    confidences[is_replaced] = held_out.confidences[rows]
-    predicted_class = decisions.predicted_class.copy()
-    predicted_class[is_replaced] = held_out.predicted_class[rows]
-    findings = decisions.findings
-    if findings is not None and held_out.findings is not None:
-        findings = dict(findings)
-        for position, source in zip(
-            decisions.positions[is_replaced].tolist(), sources[is_replaced].tolist(), strict=True
-        ):
-            findings[position] = held_out.findings[source]
-    return evolve(decisions, confidences=confidences, predicted_class=predicted_class, findings=findings)
+    return _FoldCheckers(checkers, dict(zip(SideHashes.of(side).texts.tolist(), folds.tolist(), strict=True)))

@@ -66,7 +66,7 @@ def cross_validate(
             runtime.account.add(result.account)
             advance(1)
     results = [by_fold[fold] for fold in range(count)]
-    return _merge(results, selection, folds, runtime), [result.summary for result in results]
+    return merge_folds(results, selection, folds, runtime), [result.summary for result in results]
 
 
 def _pays_in_each_fold(part: Part) -> bool:
@@ -96,7 +96,10 @@ def _run_fold(
     )
 
 
-def _merge(results: Sequence[_FoldResult], selection: Selection, folds: Ints, runtime: Runtime) -> Decisions:
+def merge_folds(
+    results: Sequence[_FoldResult | Decisions], selection: Selection, folds: Ints, runtime: Runtime
+) -> Decisions:
+    """The decisions of all folds as one, in the order of the pairs."""
     positions = np.concatenate([result.positions for result in results])
     order = np.argsort(positions)
     tallies: Counter[str] = Counter()

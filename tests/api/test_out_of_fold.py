@@ -35,6 +35,23 @@ def test_a_decider_is_not_flattered_by_the_labels_that_it_was_tuned_on():
     assert found["unsupported_rate"]["labels"] == 100
 
 
+def test_labelled_and_unlabelled_answers_meet_the_same_checkers():
+    class ScoresByTrainingSize:
+        def fit(self, pairs):
+            self.size = len(pairs)
+
+        def score(self, pairs):
+            return [float(raw.split()[0]) + self.size for raw in pairs.hypotheses.raw]
+
+    audited = audit(
+        LOG, rteframe.System(ScoresByTrainingSize(), "threshold"), data=rteframe.Data(train=LOG), second=LOG
+    )
+    first, second = ([row["confidence"] for row in each] for each in audited.predictions)
+    assert first == second
+    assert max(first) < 100
+    assert audited.to_json()["logs"][0]["unsupported_rate"]["labels"] == 100
+
+
 def test_a_saved_system_and_a_stored_run_get_the_same_out_of_fold_verdicts(cli, saved):
     expected = cli.json("audit", "log.jsonl", *saved)
     assert expected["logs"][0]["checker"]["false_alarms"] > 0.3
