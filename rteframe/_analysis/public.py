@@ -78,7 +78,7 @@ def public_entry(entry: Mapping[str, Any], groups: Sequence[str]) -> dict[str, A
 
 def _public_slicing(side: Side, slicing: Slicing) -> Slicing:
     if sum(map(len, slicing.positions.values())) > side.positive + side.negative:
-        return evolve(slicing, positions={}, notes=["A public board leaves out slices that overlap."])
+        return evolve(slicing, positions={}, notes=["A public leaderboard leaves out slices that overlap."])
     sizes = {}
     for name, positions in slicing.positions.items():
         entailed = int(np.sum(side.gold_class_at(positions) == ENTAILMENT))
@@ -130,6 +130,6 @@ def _note(left_out: int, noun: str) -> list[str]:
     if not left_out:
         return []
     return [
-        f"{counted(left_out, noun)} left out. A public board shows a {noun} only if it has {_RULE}, "
+        f"{counted(left_out, noun)} left out. A public leaderboard shows a {noun} only if it has {_RULE}, "
         "and so has the rest. Its name must not quote a test sentence."
     ]

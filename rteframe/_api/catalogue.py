@@ -16,7 +16,7 @@ from rteframe._systems.system import System
 _RECEIVED = {
     "seed": "the run's",
     "language": "the run's",
-    "side": "the side being read",
+    "side": "which set is being read",
     "needs_labels": "the command's",
 }
 

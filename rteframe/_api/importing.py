@@ -150,7 +150,7 @@ class _Importer:
             decisions = _decisions(submission, test, positions, cut, ranked)
         notes = []
         if self.threshold is None and cut is not None:
-            notes.append(f"It has no labels, so its scores were cut at {cut}; --threshold sets another cut.")
+            notes.append(f"It has no labels, so a score of {cut} or more is a yes. --threshold changes that.")
         record = record_of_import(
             name,
             self.trial,
@@ -270,7 +270,7 @@ def _without_gold_as_labels(submission: Submission, test: Side, positions: Ints,
     name = columns.names["label"]
     raise InputError(
         f"{submission.source}: the column {name!r} repeats the gold labels. Name the system's own decisions with "
-        "--label-column NAME, or cut its scores with --label-column none. "
+        "--label-column NAME, or decide by its scores with --label-column none. "
         f"If these are its decisions, give --label-column {name}."
     )
 
@@ -281,7 +281,7 @@ def _choose_threshold(submission: Submission, classes: int, threshold: float | N
     if classes == 3 and (submission.answers is None or threshold is not None):
         raise InputError(f"{source}: with --classes 3 it needs labels, as a threshold gives only two classes.")
     if submission.scores is None and threshold is not None:
-        raise InputError(f"{source}: has no scores for --threshold to cut.")
+        raise InputError(f"{source}: has no scores for --threshold to apply to.")
     if submission.answers is not None or threshold is not None:
         return threshold
     if not submission.scores or any(score < 0 or score > 1 for score in submission.scores):

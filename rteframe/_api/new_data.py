@@ -29,7 +29,7 @@ def check_settings(data: Data, seed: int, pipeline: Pipeline) -> None:
     if seed not in (0, factory.seed):
         raise InputError(f"{pipeline.name} was fitted with seed {factory.seed}. Leave out --seed, or fit it again.")
     if data.train_limit is not None:
-        raise InputError(f"{pipeline.name} has its training side already. Leave out --train-limit.")
+        raise InputError(f"{pipeline.name} has its training set already. Leave out --train-limit.")
 
 
 def rereadable(source: Any) -> Any:
@@ -75,10 +75,10 @@ def choose_reader(source: Any, data: Data, plan: Plan, needs_labels: bool) -> An
     if usual and difference:
         raise InputError(
             f"{what} can be read in two ways, which give other {difference}. Say which: --reader {plan.reader} reads "
-            f"it as the training side was read, and --reader {usual.reader} in the usual way."
+            f"it as the training set was read, and --reader {usual.reader} in the usual way."
         )
     if ":" in plan.reader:
-        warn(f"{what} is read as the training side was, by {plan.reader}. --reader says otherwise.")
+        warn(f"{what} is read as the training set was, by {plan.reader}. --reader says otherwise.")
     return plan.reader
 
 

@@ -27,7 +27,7 @@ def _check_arguments(system: Any, data: Data, has_run: bool, options: Sequence[s
     if options and not has_run:
         raise InputError("options= is for the parts of a stored run. Give them in the system's specs, or to load().")
     if data.limit is not None and not has_explicit_training(data):
-        raise InputError("--limit samples the training side, and none is named, so every pair of the file is decided.")
+        raise InputError("--limit samples the training set, and none is named, so every pair of the file is decided.")
 
 
 def plan_of_arguments(

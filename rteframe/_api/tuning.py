@@ -36,7 +36,7 @@ def report_untuned(pipelines: Iterable[Pipeline], metric: Any, context: Context)
     tuned = names_by_reason.pop(None, [])
     if not names_by_reason:
         return
-    sentences = [f"--metric {context.metrics.find(metric).name} ranks the board."]
+    sentences = [f"--metric {context.metrics.find(metric).name} ranks the leaderboard."]
     if tuned:
         sentences.append(f"It is tuned in {listing(tuned)}.")
     for reason, names in names_by_reason.items():

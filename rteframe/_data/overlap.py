@@ -73,7 +73,7 @@ def overlap_warning(train: SideHashes, test: Side) -> str | None:
     shared = _shared_by_pairs(train, test) if test.task == "pairs" else _shared_by_topics(train, test)
     if shared is None:
         return None
-    return f"the training and test sides share {shared}, which can flatter the figures."
+    return f"the training and test sets share {shared}, which can flatter the figures."
 
 
 def warn_of_shared_texts(side: Side) -> None:

@@ -31,7 +31,7 @@ def load_training(data: Data, factory: Factory, needs_units: bool = True) -> Sid
     """The training side, sampled if there is a limit. Without `needs_units`, it may lack the column `data.unit`."""
     whole = load_side(data, "train", factory)
     if whole is None:
-        raise InputError("there is nothing to train on. Add --train PATH, or --data NAME for its training side.")
+        raise InputError("there is nothing to train on. Add --train PATH, or --data NAME for its training set.")
     if data.unit is not None and (needs_units or has_units(whole, data.unit)):
         whole = with_units(whole, data.unit)
     sampled = sample(whole, data.train_limit or data.limit, factory.seed)

@@ -114,7 +114,7 @@ def load_trial(
 def _load_for_folds(data: Data, factory: Factory, learns: bool) -> Side:
     side = load_training(data, factory)
     if data.test is not None:
-        warn("--cv cross-validates on the training side, so --test is not used.")
+        warn("--cv cross-validates on the training set, so --test is not used.")
     if data.cv == "group" and side.task == "search" and learns:
         warn_of_shared_texts(side)
     return side

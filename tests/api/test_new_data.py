@@ -83,7 +83,7 @@ def test_a_setting_that_a_saved_system_brings_along_is_named(cli):
 def test_predict_says_when_it_reads_with_the_training_files_options(cli, reader, told):
     write("pairs.csv", "text,hypothesis,label\na b,a,yes\nc d,e,no\n")
     cli("run", "--train", "pairs.csv", "--test", "pairs.csv", "--reader", reader, "--save-fitted", "checker")
-    assert ("as the training side was" in cli("predict", "pairs.csv", "--fitted", "checker").err) == told
+    assert ("as the training set was" in cli("predict", "pairs.csv", "--fitted", "checker").err) == told
 
 
 def test_predict_says_why_it_has_no_gold(cli):

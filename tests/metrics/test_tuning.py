@@ -93,7 +93,7 @@ def test_a_sweep_ranks_by_a_metric_that_it_cannot_tune_and_says_so(caplog, metri
     data = Data(train=THREE_WAY, test=THREE_WAY, classes=classes)
     board = rteframe.sweep([System(number_in_text, "logistic", name="mine")], data, metric=metric)
     assert [run.name for run in board] == ["mine"]
-    assert f"--metric {metric} ranks the board. It is not tuned in mine, as" in caplog.text
+    assert f"--metric {metric} ranks the leaderboard. It is not tuned in mine, as" in caplog.text
 
 
 def test_a_stored_system_whose_decider_never_got_the_metric_is_made_again_without_it(cli):

@@ -30,7 +30,7 @@ class Fallback:
     """`logistic`; but where the first scorer gives exactly 0, the other scorers decide without it.
 
     It is for `per-hypothesis`, which has no opinion on a new hypothesis. One regression would lean on that scorer,
-    and say no to all such pairs. So there are two, each with its own cut. The options are those of `logistic`.
+    and say no to all such pairs. So there are two, each with its own threshold. The options are those of `logistic`.
     """
 
     receives: ClassVar[tuple[str, ...]] = ("classes", "metric")

@@ -26,7 +26,7 @@ class Logistic:
     """Logistic regression on standardised features.
 
     It scales to millions of rows. A smaller `c` regularises more. For pairs, a probability of 0.5 is a yes;
-    for search, or where a `metric` is named, the cut is the best one on the training side. `subtasks` adds
+    for search, or where a `metric` is named, the threshold is the best on the training set. `subtasks` adds
     a feature for each subtask of a pairs dataset. With three classes it is multinomial, and takes the likeliest.
     """
 

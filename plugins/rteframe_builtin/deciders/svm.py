@@ -40,7 +40,7 @@ class _Training(NamedTuple):
 class Svm:
     """RBF support vector machines, tuned by grid search.
 
-    Features are scaled to [-1, 1] by the training side's range. `c` and `gamma` are the grid, and `folds`
+    Features are scaled to [-1, 1] by the training set's range. `c` and `gamma` are the grid, and `folds`
     a number or `loo` for leave-one-out. A pairs dataset gets a model for each subtask, unless `per_group=false`.
     The search maximises accuracy, unless you name a `metric`.
 

@@ -18,11 +18,11 @@ class Threshold:
 
     The threshold lies midway between two training scores and maximises the `metric`: accuracy for pairs and
     F1 for search, unless you name one. `value` fixes it instead. `per_group` takes the mean of each group's
-    own best threshold. `precision` takes the loosest cut that meets that target with 95% confidence,
+    own best threshold. `precision` takes the lowest threshold that meets that target with 95% confidence,
     for when a yes must be trusted.
 
     With three classes it needs a scorer that gives their probabilities. It takes the likeliest, with no training;
-    or, given any option, cuts entailment's and else takes the likelier of the other two.
+    or, given any option, applies the threshold to entailment's and else takes the likelier of the other two.
     """
 
     receives: ClassVar[tuple[str, ...]] = ("classes", "metric")
@@ -111,7 +111,7 @@ def _for_metric(scores: Floats, labels: Bools, metric: Metric) -> dict[str, Any]
     threshold, reached = Cuts(scores, labels).best(metric)
     if not scores.min() < threshold <= scores.max():
         answer = "no" if threshold > scores.max() else "yes"
-        warn(f"no cut of the training scores beats always saying {answer}, so that is what threshold learned.")
+        warn(f"no threshold on the training scores beats always saying {answer}, so that is what was learned.")
     # A run's metric in which lower is better comes negated, with a sign of -1.
     reached *= getattr(metric, "sign", 1)
     return {"threshold": threshold, f"training_{metric.replace('-', '_')}": reached}
@@ -121,8 +121,8 @@ def _for_precision(scores: Floats, labels: Bools, pairs: Pairs, target: float) -
     threshold, bound = certify(scores, labels, pairs, target)
     if threshold is None:
         warn(
-            f"precision {target} is out of reach: the cuts that were tested support at most {bound:.3f}. It takes at "
-            f"least {fewest_pairs(target):,} training positives above the cut, from different texts. "
+            f"precision {target} is out of reach: the tested thresholds support at most {bound:.3f}. It takes at "
+            f"least {fewest_pairs(target):,} training positives above the threshold, from different texts. "
             "Every answer is no."
         )
     return {

@@ -53,5 +53,5 @@ def test_a_precision_target_may_be_out_of_reach(cli):
 @pytest.mark.parametrize(("labels", "answer"), [([1, 1, 0], "yes"), ([1, 0, 0], "no"), ([0, 1, 1], None)])
 def test_a_threshold_that_separates_nothing_says_so(caplog, labels, answer):
     rteframe.fit(number_in_text, Data(train=scored_data([1, 2, 3], labels)))
-    said = [record.message for record in caplog.records if "no cut" in record.message]
+    said = [record.message for record in caplog.records if "no threshold" in record.message]
     assert [f"always saying {answer}" in message for message in said] == [True] * bool(answer)
