@@ -132,7 +132,7 @@ def _checked(table: Any, section: str) -> Mapping[str, Any]:
         if key not in _KEYS[section]:
             raise InputError(f"{section} has an unknown key, {key!r}. {suggestion(key, _KEYS[section])}")
         if not _has_right_type(value, key, section):
-            raise InputError(f"the value of {key} in {section} is of the wrong type. See docs/reproducing.md.")
+            raise InputError(f"the value of {key} in {section} is of the wrong type. See docs/sweeps.md.")
     return table
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, TypeAlias
 
 from attrs import evolve, field, frozen
@@ -64,6 +64,12 @@ class Bar:
         return self.text
 
 
+class Aside(str):
+    """A note or a paragraph for whoever runs the command. A paper's reader has no use for it, so LaTeX hides it."""
+
+    __slots__ = ()
+
+
 Cell: TypeAlias = str | Marked | NumberCell | Bar
 
 
@@ -80,6 +86,11 @@ class Sheet:
     notes: Sequence[str] = field(factory=list)
     # Columns that stay beside the one before, where a table is split.
     joined: Collection[int] = ()
+    # By id, the names of the runs whose figures it shows.
+    runs: Mapping[str, str] = field(factory=dict)
+    # A paper leaves out these columns, or the whole of a table that is an aside.
+    aside_columns: Collection[int] = ()
+    is_aside: bool = False
 
     @property
     def name_columns(self) -> int:

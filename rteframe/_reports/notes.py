@@ -1,10 +1,20 @@
 """Sentences that several reports put under their tables."""
 
+from collections.abc import Iterable
+
 from rteframe._data.layout import Task
 from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.slices import Slicing
+from rteframe._reports.blocks import Aside
+from rteframe._store.record import Record
 
+JSON_HAS_ALL = Aside("--format json has all.")
 _SLICES_ON_SCREEN = 30
+
+
+def names_by_id(records: Iterable[Record]) -> dict[str, str]:
+    """A sheet's `runs`."""
+    return {record.id: record.name for record in records}
 
 
 def test_words(metric: BoundMetric, task: Task, units: str) -> str:
@@ -21,8 +31,9 @@ def slices_on_screen(slicing: Slicing, metric: BoundMetric) -> tuple[list[str], 
     largest = set(sorted(sizes, key=lambda value: -sizes[value])[:_SLICES_ON_SCREEN])
     notes = list(slicing.notes)
     if len(sizes) > len(largest):
-        notes.append(f"These are the {len(largest)} largest of {len(sizes):,} slices; --format json has all.")
+        notes += [f"These are the {len(largest)} largest of {len(sizes):,} slices.", JSON_HAS_ALL]
     needs_both_labels = metric.key not in ("accuracy", "recall") and not metric.reads_confidences
     if needs_both_labels and largest & slicing.uniform:
-        notes.append(f"In a slice with only one label, {metric.name} follows partly from that. See --metric accuracy.")
+        notes.append(f"In a slice with only one label, {metric.name} follows partly from that.")
+        notes.append(Aside("See --metric accuracy."))
     return [value for value in sizes if value in largest], notes

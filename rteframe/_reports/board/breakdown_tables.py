@@ -18,7 +18,7 @@ from rteframe._reports.board.columns import (
     marked_heading,
     plain_figures,
 )
-from rteframe._reports.board.notes import notes_on
+from rteframe._reports.board.notes import notes_on, runs_of
 from rteframe._reports.board.ranking_table import title_with_size
 from rteframe._reports.notes import slices_on_screen
 
@@ -44,14 +44,14 @@ def groups_sheet(ranking: Ranking, has_room: bool = False) -> Sheet:
     failed = failed_columns(ranking.rows)
     if len(groups) <= _MOST_GROUPS_ACROSS:
         columns = [Column("system", names), *groups, Column(marked_heading("all"), overall), *failed]
-        return Sheet(title, *header_and_rows(columns), rule_above=systems, notes=notes)
+        return Sheet(title, *header_and_rows(columns), rule_above=systems, notes=notes, runs=runs_of([ranking]))
 
     if not has_room:
         names, key = _numbered(names)
         notes.insert(0, key)
     header, rows = header_and_rows([*groups, Column("all", overall), *failed])
     turned = list(zip(header, *rows, strict=True))
-    return Sheet(title, ["group", *names], turned, rule_above=len(groups), notes=notes)
+    return Sheet(title, ["group", *names], turned, rule_above=len(groups), notes=notes, runs=runs_of([ranking]))
 
 
 def slices_sheet(ranking: Ranking, has_room: bool = False) -> Sheet | None:
@@ -79,7 +79,8 @@ def slices_sheet(ranking: Ranking, has_room: bool = False) -> Sheet | None:
     for name in names:
         header += [marked_heading(name), "95%"]
     title = f"{title_with_size(ranking)}: {metric.name} by {slicing.name}"
-    return Sheet(title, header, lines, rule_above=len(shown), notes=notes, joined=range(3, len(header), 2))
+    intervals = range(3, len(header), 2)
+    return Sheet(title, header, lines, rule_above=len(shown), notes=notes, joined=intervals, runs=runs_of([ranking]))
 
 
 def _slice_line(name: str, pairs: int, rows: Sequence[Row], metric: BoundMetric) -> list[Cell]:

@@ -19,7 +19,7 @@ from rteframe._metrics.metrics import Metrics
 from rteframe._reports.blocks import Block, Sheet
 from rteframe._reports.board.breakdown_tables import groups_sheet, slices_sheet
 from rteframe._reports.board.entries import flat_records, json_entries
-from rteframe._reports.board.ranking_table import ranking_sheet
+from rteframe._reports.board.ranking_table import ablation_sheet, ranking_sheet
 from rteframe._reports.board.suite_tables import spanning_sheets
 from rteframe._reports.experiment_file import file_of_board
 from rteframe._reports.formats.writers import Content, formats_with
@@ -82,7 +82,9 @@ def _sheets_of(ranking: Ranking) -> list[Sheet]:
     options = ranking.options
     breakdown = groups_sheet(ranking) if options.by_group else slices_sheet(ranking)
     sheets = []
-    if options.against or not (breakdown or options.by_data):
+    if options.ablation and not ranking.against_best:
+        sheets.append(ablation_sheet(ranking))
+    elif options.against or not (breakdown or options.by_data):
         sheets.append(ranking_sheet(ranking))
     if breakdown:
         sheets.append(breakdown)

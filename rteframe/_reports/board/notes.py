@@ -9,10 +9,14 @@ from rteframe._analysis.ranking import Ranking
 from rteframe._analysis.rows import Row
 from rteframe._base.messages import listing
 from rteframe._reports.board.columns import DAGGER
-from rteframe._reports.notes import test_words
+from rteframe._reports.notes import names_by_id, test_words
 from rteframe._reports.runs.run_tables import FAILED
 from rteframe._reports.runs.warnings import note_lines, warning_lines
 from rteframe._store import naming
+
+
+def runs_of(rankings: Sequence[Ranking]) -> dict[str, str]:
+    return names_by_id(standing.record for ranking in rankings for standing in ranking.standings)
 
 
 def notes_on(rankings: Sequence[Ranking], rows: Sequence[Row]) -> list[str]:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from rteframe._analysis.ranking import Ranking
 from rteframe._analysis.rows import Row
 from rteframe._analysis.trade_off import NEGLIGIBLE
 from rteframe._base.messages import counted
-from rteframe._reports.blocks import Sheet, duration, interval, money, number, signed, signed_interval
+from rteframe._reports.blocks import Aside, Sheet, duration, interval, money, number, signed, signed_interval
 from rteframe._reports.board.columns import (
     DAGGER,
     Column,
@@ -18,7 +20,7 @@ from rteframe._reports.board.columns import (
     marked_heading,
     plain_figures,
 )
-from rteframe._reports.board.notes import notes_on
+from rteframe._reports.board.notes import notes_on, runs_of
 from rteframe._reports.runs.run_tables import THREE_WAY
 
 _UNBEATEN = {True: "yes", False: "", None: "-"}
@@ -37,12 +39,25 @@ def all_rows(ranking: Ranking) -> list[Row]:
 def ranking_sheet(ranking: Ranking, interval_columns: Sequence[Column] | None = None) -> Sheet:
     """`interval_columns` take the place of the plain column of intervals."""
     if interval_columns is None:
-        intervals = Column("95%", [interval(row.interval) for row in all_rows(ranking)])
-        # In an ablation, the interval that matters is that of the difference.
-        interval_columns = [] if ranking.options.ablation else [intervals]
+        interval_columns = [Column("95%", [interval(row.interval) for row in all_rows(ranking)])]
+    return _sheet(ranking, _naming_columns(ranking), interval_columns)
+
+
+def ablation_sheet(ranking: Ranking) -> Sheet:
+    """The whole system comes first, and each other row is named by what it lacks. Only differences have intervals."""
+    whole = next(row for row in ranking.rows if ranking.reference.record.id in _ids(row))
+    ranking = evolve(ranking, rows=[whole, *(row for row in ranking.rows if row is not whole)])
+    names = [row.name.removeprefix(f"{whole.name} ") for row in all_rows(ranking)]
+    return evolve(_sheet(ranking, [Column("system", names)], []), prose=(0,))
+
+
+def _ids(row: Row) -> set[str]:
+    return {standing.record.id for standing in row.standings}
+
+
+def _sheet(ranking: Ranking, naming_columns: Sequence[Column], interval_columns: Sequence[Column]) -> Sheet:
     tested, *others = ranking.metrics
     below = [*ranking.majorities, *ranking.published]
-    naming_columns = _naming_columns(ranking)
     columns = [
         *naming_columns,
         Column(marked_heading(tested.title(ranking.task)), marked_figures(tested, ranking.rows, below)),
@@ -50,14 +65,18 @@ def ranking_sheet(ranking: Ranking, interval_columns: Sequence[Column] | None = 
         *_difference_columns(ranking),
         *failed_columns(ranking.rows),
         *(Column(metric.title(ranking.task), plain_figures(metric, ranking.rows, below)) for metric in others),
-        *_expense_columns(ranking),
     ]
+    time_column = len(columns)
+    columns += _expense_columns(ranking)
+    wants_time = "time" in (ranking.options.against, ranking.order)
     return Sheet(
         title_with_size(ranking),
         *header_and_rows(columns),
         prose=range(1, len(naming_columns)),
         rule_above=len(ranking.rows),
         notes=_notes(ranking),
+        runs=runs_of([ranking]),
+        aside_columns=[] if wants_time else [time_column],
     )
 
 
@@ -118,7 +137,7 @@ def _notes(ranking: Ranking) -> list[str]:
     else:
         notes.append(f"Intervals are over {ranking.units}.")
     if ranking.options.ablation:
-        notes.append("Each difference is from the whole system, and its interval is not corrected for their number.")
+        notes.append("Each difference is from the whole system, with an uncorrected 95% interval.")
     notes += notes_on([ranking], ranking.rows)
     if ranking.options.against:
         notes.append(_unbeaten_note(ranking.tested.name, ranking.options.against))
@@ -132,7 +151,8 @@ def _order_notes(ranking: Ranking) -> list[str]:
     tested = ranking.tested.name
     by = ranking.ranked_by.name
     if by != tested:
-        return [f"Order and ranks follow {by}; the interval and the test follow {tested}. --metric {by} changes all."]
+        note = f"Order and ranks follow {by}; the interval and the test follow {tested}."
+        return [note, Aside(f"--metric {by} changes all.")]
     if ranking.order != ranking.tested.key:
         return [f"The order follows {ranking.order}; ranks, the interval and the test follow {tested}."]
     return []

@@ -15,7 +15,7 @@ from rteframe._reports.board.columns import (
     marked_figures,
     marked_heading,
 )
-from rteframe._reports.board.notes import notes_on, stored_remarks
+from rteframe._reports.board.notes import notes_on, runs_of, stored_remarks
 
 _THREE_WAY = ", three-way"
 
@@ -48,7 +48,8 @@ def _suite_sheet(suite: Suite) -> Sheet:
 
     header, rows = header_and_rows(columns)
     joined = [place for place, heading in enumerate(header) if heading == "failed"]
-    return Sheet(_title(suite), header, rows, prose, rule_above=len(suite.rows), notes=notes, joined=joined)
+    runs = runs_of(suite.rankings)
+    return Sheet(_title(suite), header, rows, prose, rule_above=len(suite.rows), notes=notes, joined=joined, runs=runs)
 
 
 def _is_three_way(suite: Suite) -> bool:
@@ -94,4 +95,4 @@ def _learning_sheet(learning: LearningCurves) -> Sheet:
         notes.append("± is the standard deviation over seeds.")
     notes += stored_remarks(learning.dataset.rankings)
     title = f"Learning curve on {learning.dataset.title}: {learning.dataset.metric.name}"
-    return Sheet(title, *header_and_rows(columns), prose=(), notes=notes)
+    return Sheet(title, *header_and_rows(columns), prose=(), notes=notes, runs=runs_of(learning.dataset.rankings))

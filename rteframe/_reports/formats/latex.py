@@ -1,12 +1,14 @@
 """Blocks as LaTeX that needs only booktabs, and fits the width of an article's text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from attrs import evolve
 from rich.measure import Measurement
 
-from rteframe._reports.blocks import Block, Cell, NumberCell, Sheet, on_one_line
+from rteframe._reports.blocks import Aside, Block, Cell, NumberCell, Sheet, on_one_line
 from rteframe._reports.formats.splitting import GAP, measure_column, split_columns
 
 # The width, in characters, of each column that one tabular shows, by the column's place in the sheet.
@@ -49,17 +51,70 @@ _MINUS = re.compile(r"(?<![^\s–])-(?=[\d.])")
 _PIECE = re.compile(r".+?(?:[-/+_ ]+|$)")
 _AFTER_A_JOINT = re.compile(r"(?<=[/+,:=])(?=[^\s\d])")
 _BETWEEN_HYPHENS = re.compile("(?<=-)(?=-)")
+_BARE_DECIMAL_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
 _MARKS = {"*": "$^{*}$", " ": r"\phantom{$^{*}$}", "": ""}
 
 
-def document(blocks: Sequence[Block]) -> str:
-    paragraphs = ["\n".join(_table(block)) if isinstance(block, Sheet) else _text(block) for block in blocks]
+def document(blocks: Sequence[Block], name: str | None = None) -> str:
+    """Tables are labelled by `name`, such as that of their file, or else by their titles."""
+    paragraphs = []
+    title = ""
+    labels: Counter[str] = Counter()
+    for block in _with_paragraphs_in_caption(blocks):
+        if not isinstance(block, Sheet):
+            paragraphs.append(_comment(block) if isinstance(block, Aside) else _text(block))
+        elif not block.is_aside:
+            sheet = evolve(block, title=f"{title}, continued") if title and not block.title else block
+            title = block.title or title
+            label = _label(name or "") or _label(title.partition(" (")[0]) or "table"
+            labels[label] += 1
+            if labels[label] > 1:
+                label += f":{labels[label]}"
+            paragraphs.append("\n".join(_table(_for_paper(sheet), label)))
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _table(sheet: Sheet) -> Iterator[str]:
+def _with_paragraphs_in_caption(blocks: Sequence[Block]) -> list[Block]:
+    """What follows a table of runs is about that table, and must float with it."""
+    if not (blocks and isinstance(blocks[0], Sheet) and blocks[0].runs):
+        return list(blocks)
+    paragraphs = [block for block in blocks if isinstance(block, str)]
+    first = evolve(blocks[0], notes=[*blocks[0].notes, *paragraphs])
+    return [first, *(block for block in blocks[1:] if not isinstance(block, str))]
+
+
+def _label(words: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", words.lower()))
+
+
+def _comment(text: str) -> str:
+    return f"% {on_one_line(text)}"
+
+
+def _for_paper(sheet: Sheet) -> Sheet:
+    """The sheet without the columns that are asides, and with a zero before every decimal point."""
+    kept = [place for place in range(len(sheet.header)) if place not in sheet.aside_columns]
+    return evolve(
+        sheet,
+        header=[sheet.header[place] for place in kept],
+        rows=[[row[at] if at in sheet.prose else _with_zeros(row[at]) for at in kept] for row in sheet.rows],
+        prose=[kept.index(place) for place in sheet.prose if place in kept],
+        joined=[kept.index(place) for place in sheet.joined if place in kept],
+    )
+
+
+def _with_zeros(cell: Cell) -> Cell:
+    if isinstance(cell, NumberCell):
+        return evolve(cell, spread=_BARE_DECIMAL_POINT.sub("0.", cell.spread))
+    return _BARE_DECIMAL_POINT.sub("0.", str(cell))
+
+
+def _table(sheet: Sheet, label: str) -> Iterator[str]:
     size, tabulars = _layout(sheet)
     yield r"\begin{table}"
+    for run_id, name in sheet.runs.items():
+        yield _comment(f"rteframe run {run_id}: {name}")
+    yield from (_comment(note) for note in sheet.notes if isinstance(note, Aside))
     yield rf"\centering\{size.command}\setlength{{\tabcolsep}}{{{size.padding}pt}}"
     sentences = [f"{sheet.title}."] if sheet.title else []
     if any(isinstance(cell, NumberCell) and cell.best for row in sheet.rows for cell in row):
@@ -70,8 +125,9 @@ def _table(sheet: Sheet) -> Iterator[str]:
         if number > 0:
             yield r"\par\medskip"
         yield from _tabular(sheet, widths)
-    caption = " ".join([*sentences, *sheet.notes])
+    caption = " ".join([*sentences, *(note for note in sheet.notes if not isinstance(note, Aside))])
     yield rf"\caption{{{_text(caption)}}}"
+    yield rf"\label{{tab:{label}}}"
     yield r"\end{table}"
 
 

@@ -89,7 +89,7 @@ def _markdown(content: Content) -> Iterator[str]:
 def _latex(content: Content) -> Iterator[str]:
     from rteframe._reports.formats import latex
 
-    yield latex.document(content.blocks())
+    yield latex.document(content.blocks(), content.destination.stem if content.destination else None)
 
 
 def _html(content: Content) -> Iterator[str]:

@@ -15,7 +15,7 @@ from rteframe._data.decisions import Decisions
 from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.slices import Slicing
 from rteframe._reports.blocks import Block, Sheet, fraction, number, signed, signed_interval
-from rteframe._reports.notes import slices_on_screen, test_words
+from rteframe._reports.notes import JSON_HAS_ALL, names_by_id, slices_on_screen, test_words
 from rteframe._reports.pairs.page.differences import differences_page
 from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.runs.run_tables import FAILED
@@ -181,7 +181,8 @@ def _sheet(paired: PairedRuns) -> Sheet:
     notes += [*warning_lines(named), *note_lines(named)]
     title = f"{paired.metric.name} of A, {first_name}, and B, {second_name}, on {table_title(first)}"
     row_title = paired.slicing.name if paired.slicing else "group"
-    return Sheet(title, [row_title, *header], rows, rule_above=len(changes), notes=notes)
+    runs = names_by_id(paired.records)
+    return Sheet(title, [row_title, *header], rows, rule_above=len(changes), notes=notes, runs=runs)
 
 
 def _groups_on_screen(groups: Mapping[str, Change]) -> tuple[dict[str, Change], list[str]]:
@@ -189,7 +190,7 @@ def _groups_on_screen(groups: Mapping[str, Change]) -> tuple[dict[str, Change], 
     kept = sorted(groups, key=lambda name: -abs(groups[name].difference or 0))[:_GROUPS_ON_SCREEN]
     notes = []
     if len(kept) < len(groups):
-        notes.append(f"The {len(kept)} of {len(groups)} groups that changed most; --format json has all.")
+        notes += [f"The {len(kept)} of {len(groups)} groups that changed most.", JSON_HAS_ALL]
     return {name: groups[name] for name in sorted(kept)}, notes
 
 

@@ -14,8 +14,8 @@ from rteframe._metrics.answers import describe_clusters
 from rteframe._metrics.metrics import Metrics
 from rteframe._metrics.slices import Slicing
 from rteframe._metrics.standard import MAIN_METRIC, STANDARD
-from rteframe._reports.blocks import Block, Sheet, fraction, interval, number, with_failures
-from rteframe._reports.notes import slices_on_screen
+from rteframe._reports.blocks import Aside, Block, Sheet, fraction, interval, number, with_failures
+from rteframe._reports.notes import names_by_id, slices_on_screen
 from rteframe._reports.report import Report, flat_slice
 from rteframe._reports.runs.run_tables import confusion_sheet
 from rteframe._reports.runs.warnings import note_lines, warning_lines, warnings_cell
@@ -68,14 +68,15 @@ class Errors(Report):
 
     def _blocks(self) -> Sequence[Block]:
         named = [(self._record.name, self._record)]
-        blocks: list[Block] = [evolve(self._confusion_sheet(), notes=[*warning_lines(named), *note_lines(named)])]
+        notes = [*warning_lines(named), *note_lines(named)]
+        blocks: list[Block] = [evolve(self._confusion_sheet(), notes=notes, runs=names_by_id([self._record]))]
         if self._slicing:
             blocks.append(self._slices_sheet(self._slicing))
         for kind, heading in _HEADINGS.items():
             rows = [row for error in self.errors if error["error"] == kind for row in _error_rows(error)]
             if rows:
                 blocks.append(Sheet(heading, ["pair", "confidence", "", "sentences"], rows, prose=(2, 3)))
-        blocks.append(f"For one pair in detail: rteframe explain {self._record.id} PAIR")
+        blocks.append(Aside(f"For one pair in detail: rteframe explain {self._record.id} PAIR"))
         return blocks
 
     def _confusion_sheet(self) -> Sheet:
@@ -98,7 +99,7 @@ class Errors(Report):
             rows.append([name, number(row["pairs"]), *figures, *errors])
         header = [slicing.name, "pairs", metric.title(self._record.task), "95%", "wrong yes", "wrong no"]
         notes.append(f"Intervals are over {describe_clusters(self._decisions).split()[-1]}.")
-        return Sheet("", header, rows, notes=notes)
+        return Sheet("", header, rows, notes=notes, runs=names_by_id([self._record]))
 
 
 def _error_rows(error: Mapping[str, Any]) -> list[list[str]]:

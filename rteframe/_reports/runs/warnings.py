@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from rteframe._base.messages import counted, listing
+from rteframe._reports.blocks import Aside
 from rteframe._store.record import Record
 
 WITHHELD = "There is a warning about these figures, which a public board leaves out as it may quote test data."
@@ -61,7 +62,7 @@ def _folding_lines(runs: Sequence[Named], where: str) -> list[str]:
 def note_lines(runs: Sequence[Named], where: str = "", public: bool = False) -> list[str]:
     """What there is to say of the runs besides warnings. Stored notes may quote test data, so they are not `public`."""
     lines = _folding_lines(runs, where)
-    return lines if public else lines + _stored_note_lines(runs, where)
+    return lines if public else [*lines, *map(Aside, _stored_note_lines(runs, where))]
 
 
 def _stored_note_lines(runs: Sequence[Named], where: str) -> list[str]:
