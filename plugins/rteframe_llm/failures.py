@@ -1,22 +1,40 @@
-"""A failed request, and what the failure alone says about whose fault it is."""
+"""A failed request: its cause, whose fault that is, and what the user can do about it."""
 
+import json
 import re
 from enum import Enum, auto
+from typing import Any
 
 from attrs import frozen
 
 _QUOTED_CHARACTERS = 300
-# Gateways send rate limits with many statuses, so the words of the error count too.
-_RATE_LIMIT = re.compile(r"rate[\W_]?limit|too[\W_]many[\W_]requests|quota|throttl|\bcode\W+429\b", re.IGNORECASE)
 # With these statuses, a working server refuses one prompt: as too long, say, or for its content.
 _REFUSED_PROMPT = (400, 403, 413, 422, 451)
 _OVERLOADED = (503, 529)
-_ADVICE = {
+_BAD_GATEWAY = 502
+_ADVICE_BY_STATUS = {
     401: "Check the key in OPENAI_API_KEY.",
     403: "Check that the key in OPENAI_API_KEY may use this model.",
     404: "Check model=, and base_url=, which usually ends in /v1.",
-    429: "Check your quota, lower concurrency=, or raise retries=.",
 }
+
+
+class Cause(Enum):
+    """The causes that a status does not settle. Each value is the advice for it."""
+
+    NO_CREDIT = "The account has no credit left, or has reached its spending limit. Waiting will not help."
+    RATE_LIMIT = "That is a rate limit: lower concurrency=, raise retries=, or check the account's quota."
+    OUTPUT_LIMIT = "The model ran out of tokens before its verdict: raise max_tokens=, to 1000 or more if it reasons."
+    TIMEOUT = "Raise timeout=, or lower concurrency= if the server answers one request at a time."
+
+
+# These come with various statuses. "Quota" alone is no sign of an empty account: Gemini says it of rate limits.
+_NO_CREDIT = re.compile(
+    r"insufficient[\W_](quota|balance|credit|funds)|credit[\W_]balance|spend[\W_]limit|out of credit|credits are depl",
+    re.IGNORECASE,
+)
+_RATE_LIMIT = re.compile(r"rate[\W_]?limit|too[\W_]many[\W_]requests|quota|throttl", re.IGNORECASE)
+_OUTPUT_LIMIT = "output limit was reached"
 
 
 class Blame(Enum):
@@ -28,8 +46,57 @@ class Blame(Enum):
     UNCLEAR = auto()
 
 
-def names_a_rate_limit(body: object) -> bool:
-    return _RATE_LIMIT.search(str(body)) is not None
+@frozen
+class ServerError:
+    """An error as the server sent it, secrets and all."""
+
+    status: int
+    message: str
+    cause: Cause | None
+
+
+def _error_object(body: str) -> dict[str, Any] | None:
+    """The error in a JSON body. It is the body, its `error`, or that of a choice which failed half way."""
+    try:
+        document = json.loads(body)
+        if isinstance(document, list):  # Gemini's is a list of one.
+            document = document[0]
+        error = document.get("error")
+        if not error and "choices" in document:
+            error = document["choices"][0].get("error")
+        elif not error and "message" in document:
+            error = document
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None
+    if not error:
+        return None
+    return error if isinstance(error, dict) else {"message": error}
+
+
+def _cause(status: int, words: str, says_when_to_retry: bool) -> Cause | None:
+    if _NO_CREDIT.search(words) or (status == 402 and not says_when_to_retry):
+        return Cause.NO_CREDIT
+    if _OUTPUT_LIMIT in words:
+        return Cause.OUTPUT_LIMIT
+    if status == 429 or says_when_to_retry or _RATE_LIMIT.search(words):
+        return Cause.RATE_LIMIT
+    return None
+
+
+def read_error(status: int, body: str, says_when_to_retry: bool) -> ServerError | None:
+    """The error in a response, or None. Where a gateway sends one with status 200, its `code` is the true status."""
+    error = _error_object(body)
+    if status < 400:
+        # A completion is JSON, and may itself speak of rate limits.
+        if error is None and (body.lstrip().startswith("{") or not _RATE_LIMIT.search(body)):
+            return None
+        code = str(error.get("code")) if error else ""
+        status = int(code) if re.fullmatch(r"[45]\d\d", code) else _BAD_GATEWAY
+    if error is None:
+        return ServerError(status, body, _cause(status, body, says_when_to_retry))
+    # Its other fields may quote the pair, which could speak of quotas itself.
+    words = " ".join(str(error.get(name)) for name in ("message", "type", "code"))
+    return ServerError(status, str(error.get("message", "")), _cause(status, words, says_when_to_retry))
 
 
 @frozen
@@ -40,7 +107,7 @@ class Failure:
     message: str = ""
     # The HTTP status, where the server sent an error.
     status: int | None = None
-    rate_limited: bool = False
+    cause: Cause | None = None
 
     def __str__(self) -> str:
         message = " ".join(self.message.split())
@@ -50,16 +117,15 @@ class Failure:
 
     @property
     def blame(self) -> Blame:
-        if self.rate_limited or self.status in _OVERLOADED:
+        if self.cause in (Cause.NO_CREDIT, Cause.RATE_LIMIT) or self.status in _OVERLOADED:
             return Blame.SERVER
-        if self.status in _REFUSED_PROMPT:
+        if self.cause is Cause.OUTPUT_LIMIT or self.status in _REFUSED_PROMPT:
             return Blame.PAIR
         if self.status is None or self.status == 408 or self.status >= 500:
             return Blame.UNCLEAR
         return Blame.SERVER
 
     def advice(self, otherwise: str) -> str:
-        if self.rate_limited and self.status != 429:
-            # The library does not know these for rate limits, so more retries may not help.
-            return "Check your quota, or lower concurrency=."
-        return _ADVICE.get(self.status or 0, otherwise)
+        if self.cause:
+            return self.cause.value
+        return _ADVICE_BY_STATUS.get(self.status or 0, otherwise)

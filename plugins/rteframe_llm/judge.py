@@ -1,4 +1,4 @@
-"""The scorer: one question for each pair."""
+"""The scorer: one prompt for each pair."""
 
 import math
 from collections.abc import Mapping
@@ -7,11 +7,12 @@ from typing import ClassVar
 
 from attrs import define, field, validators
 
-from rteframe import Sentence, Untracked
+from rteframe import Pairs, Untracked
 from rteframe_llm.address import find_address
-from rteframe_llm.prompts import fill, read_template
+from rteframe_llm.prompts import Prompt, read_prompt
 from rteframe_llm.replies import probability_of_yes
 from rteframe_llm.server import Server
+from rteframe_llm.truncation import require_whole_prompt
 
 _TOKENS_PRICED = 1_000_000
 _PROBE = ("The ferry to Oslo left at noon.", "The ferry left.")
@@ -23,13 +24,15 @@ class Llm:
     """A language model's probability of yes, from any OpenAI-compatible server.
 
     The server is at `base_url`, or else OPENAI_BASE_URL, or else OpenAI's own; the key is OPENAI_API_KEY.
-    `prompt` is a file with {text} and {hypothesis} in it. A model that reasons before it answers needs a larger
-    `max_tokens`. `timeout` is in seconds, and prices are for a million tokens.
+    `prompt` is a file with {text} and {hypothesis} in it, and perhaps {question}. A model that reasons before it
+    answers needs a larger `max_tokens`. `request` adds fields to each request, as in `reasoning_effort=low+seed=1`.
+    `timeout` is in seconds, and prices are for a million tokens.
     """
 
     version: ClassVar[str] = "1"
     cache: ClassVar[bool] = True
     strings_only: ClassVar[bool] = True
+    pairs_per_call: ClassVar[int] = 1
     gives_probabilities: ClassVar[bool] = True
     reads_terms: ClassVar[bool] = False
     # Few servers repeat a probability exactly, even at temperature 0.
@@ -39,33 +42,42 @@ class Llm:
     base_url: str | None = None
     prompt: Path | None = None
     max_tokens: int = field(default=16, validator=validators.ge(1))
+    request: tuple[str, ...] = ()
     concurrency: Untracked[int] = field(default=8, validator=[validators.ge(1), validators.le(1000)])
     timeout: Untracked[float] = field(default=60.0, validator=[validators.gt(0), validators.le(86_400)])
     retries: Untracked[int] = field(default=4, validator=validators.ge(0))
     input_price: Untracked[float | None] = field(default=None, validator=_A_PRICE)
     output_price: Untracked[float | None] = field(default=None, validator=_A_PRICE)
-    _template: str = field(init=False, repr=False)
+    _prompt: Prompt = field(init=False, repr=False)
     _server: Server = field(init=False, repr=False, eq=False)
 
     def __attrs_post_init__(self) -> None:
         if (self.input_price is None) != (self.output_price is None):
             raise ValueError("give both input_price= and output_price=, each for a million tokens.")
-        self._template = read_template(self.prompt)
-        probe = fill(self._template, *_PROBE)
-        self._server = Server(
-            find_address(self.base_url), self.model, self.max_tokens, self.timeout, self.retries, probe
-        )
+        self._prompt = read_prompt(self.prompt)
+        address, probe = find_address(self.base_url), self._prompt.fill(*_PROBE)
+        self._server = Server(address, self.model, self.max_tokens, self.request, self.timeout, self.retries, probe)
 
     @property
     def concurrent_calls(self) -> int:
         return self.concurrency
 
+    @property
+    def reads_questions(self) -> bool:
+        return self._prompt.reads_questions
+
     def identity(self) -> str:
         """Two servers may give one name to different models."""
         return str(self._server.address)
 
-    def __call__(self, text: Sentence, hypothesis: Sentence) -> float:
-        return probability_of_yes(self._server.ask(fill(self._template, text.raw, hypothesis.raw)))
+    def score(self, pairs: Pairs) -> list[float]:
+        prompts = map(self._prompt.fill, pairs.texts.raw, pairs.hypotheses.raw, pairs.questions)
+        return [self._judge(prompt) for prompt in prompts]
+
+    def _judge(self, prompt: str) -> float:
+        reply = self._server.ask(prompt)
+        require_whole_prompt(prompt, reply, self._server.ask)
+        return probability_of_yes(reply)
 
     def price(self, usage: Mapping[str, float]) -> float | None:
         if self.input_price is None or self.output_price is None:

@@ -2,12 +2,11 @@
 
 import json
 import math
-import re
 from typing import Any, NamedTuple
 
-# The word must stand alone: "No, it is not" is a verdict, and "No idea" and "yes/no" are none.
-_VERDICT = re.compile(r"""[\W_]*(?:answer[\W_]+)?(yes|no)[*_"'`”’)\]]*[ \t]*(?:$|[\r\n.,;:!(–—]|- )""", re.IGNORECASE)
-_AROUND_A_WORD = " \t\r\n*_\"'`“”‘’()[].,;:!▁Ġ"
+from rteframe_llm.verdicts import OPPOSITES, VERDICT_FIELDS, find_verdict
+
+_AROUND_A_WORD = " \t\r\n*_\"'`“”‘’()[]{}.,;:!▁Ġ"
 _QUOTED_CHARACTERS = 60
 
 
@@ -23,6 +22,8 @@ class Token(NamedTuple):
 
 class Reply(NamedTuple):
     content: str
+    # Why the model gave no verdict of its own, if the reply says so.
+    refusal: str | None
     cut_short: bool
     tokens: list[Token]
     usage: dict[str, float]
@@ -41,10 +42,27 @@ def _tokens(choice: Any) -> list[Token]:
 
 
 def _usage(counts: Any) -> dict[str, float]:
+    """Gemini bills its thinking as output, and counts it only in the total."""
     try:
-        return {"input_tokens": int(counts["prompt_tokens"]), "output_tokens": int(counts["completion_tokens"])}
+        prompt = int(counts["prompt_tokens"])
+        outputs = [int(counts["total_tokens"]) - prompt] if counts.get("total_tokens") else []
+        if counts.get("completion_tokens") is not None:
+            outputs.append(int(counts["completion_tokens"]))
+        return {"input_tokens": prompt, "output_tokens": max(outputs)}
     except (LookupError, TypeError, ValueError):
         return {}
+
+
+def _shortened(words: str) -> str:
+    return words if len(words) <= _QUOTED_CHARACTERS else words[:_QUOTED_CHARACTERS] + "…"
+
+
+def _refusal(message: Any, finish_reason: str) -> str | None:
+    if message.get("refusal"):
+        return f"the model refused to answer: {_shortened(str(message['refusal']))!r}."
+    if finish_reason.startswith(("content_filter", "refusal", "error")):
+        return f"the server withheld the answer, or a part of it (finish_reason is {_shortened(finish_reason)!r})."
+    return None
 
 
 def read_reply(body: str) -> Reply | None:
@@ -52,13 +70,14 @@ def read_reply(body: str) -> Reply | None:
     try:
         completion = json.loads(body)
         choice = completion["choices"][0]
-        content = choice["message"].get("content") or choice["message"].get("refusal") or ""
+        finish_reason = str(choice.get("finish_reason"))
+        refusal = _refusal(choice.get("message") or {}, finish_reason)
+        content = "" if refusal else choice["message"].get("content") or ""
         if isinstance(content, list):
             content = "".join(part.get("text", "") for part in content)
     except (ValueError, LookupError, TypeError, AttributeError):
         return None
-    cut_short = choice.get("finish_reason") == "length"
-    return Reply(str(content), cut_short, _tokens(choice), _usage(completion.get("usage")))
+    return Reply(str(content), refusal, finish_reason == "length", _tokens(choice), _usage(completion.get("usage")))
 
 
 def _word(token: str) -> str:
@@ -79,23 +98,26 @@ def _token_at(tokens: list[Token], answer: str, offset: int) -> Token | None:
 
 
 def _no_verdict(answer: str, cut_short: bool) -> NoVerdictError:
-    if len(answer) > _QUOTED_CHARACTERS:
-        answer = answer[:_QUOTED_CHARACTERS] + "…"
-    message = f"the model answered {answer!r}, which is neither yes nor no."
+    message = f"the model answered {_shortened(answer)!r}, which is neither yes nor no."
     if cut_short:
-        message += " It was cut short: if the model reasons first, raise max_tokens=."
+        message += " It was cut short: if the model reasons first, or answers in JSON, raise max_tokens=."
+    elif "{" in answer:
+        message += f" In JSON, the verdict goes in one of these fields: {', '.join(VERDICT_FIELDS)}."
     return NoVerdictError(message)
 
 
 def probability_of_yes(reply: Reply) -> float:
     """P(yes) / (P(yes) + P(no)) at the verdict's token, over every spelling. Without probabilities it is 1 or 0."""
+    if reply.refusal:
+        raise NoVerdictError(reply.refusal)
     answer = reply.content.rpartition("</think>")[2].strip()
-    match = _VERDICT.match(answer)
-    if match is None:
+    verdict = find_verdict(answer)
+    if verdict is None:
         raise _no_verdict(answer, reply.cut_short)
-    verdict = match[1].lower()
-    token = _token_at(reply.tokens, answer, match.start(1))
-    likely = token.likely if token and _word(token.text) == verdict else {}
-    yes = sum(probability for text, probability in likely.items() if _word(text) == "yes")
-    no = sum(probability for text, probability in likely.items() if _word(text) == "no")
-    return yes / (yes + no) if yes + no > 0 else float(verdict == "yes")
+    token = None if verdict.offset is None else _token_at(reply.tokens, answer, verdict.offset)
+    likely = token.likely if token and _word(token.text) == verdict.word else {}
+    said = sum(probability for text, probability in likely.items() if _word(text) == verdict.word)
+    opposite = sum(probability for text, probability in likely.items() if _word(text) == OPPOSITES[verdict.word])
+    if said + opposite == 0:
+        return float(verdict.is_yes)
+    return (said if verdict.is_yes else opposite) / (said + opposite)

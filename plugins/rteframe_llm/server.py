@@ -11,7 +11,8 @@ from attrs import define, field, fields
 
 from rteframe import ResourceError, report_usage, warn
 from rteframe_llm.address import Address
-from rteframe_llm.failures import Blame, Failure, names_a_rate_limit
+from rteframe_llm.client import failure_of, new_client
+from rteframe_llm.failures import Blame, Cause, Failure
 from rteframe_llm.parameters import LOSSES, Parameters, all_parameters, refused_parameter, without
 from rteframe_llm.replies import NoVerdictError, Reply, read_reply
 
@@ -23,6 +24,7 @@ class Server:
     address: Address
     model: str
     max_tokens: int
+    request: tuple[str, ...]
     timeout: float
     retries: int
     probe: str
@@ -37,7 +39,7 @@ class Server:
     _warned: set[str] = field(init=False, factory=set)
 
     def __attrs_post_init__(self) -> None:
-        self._parameters = all_parameters(self.max_tokens)
+        self._parameters = all_parameters(self.max_tokens, self.request)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Server, tuple(getattr(self, each.name) for each in fields(Server) if each.init)
@@ -63,19 +65,7 @@ class Server:
     def _connect(self) -> Any:
         with self._lock:
             if self._client is None:
-                try:
-                    from openai import OpenAI
-                except ImportError as error:
-                    raise ResourceError(
-                        "llm needs openai, from the 'llm' extra. "
-                        'In rteframe\'s source folder, run: pip install ".[llm]"'
-                    ) from error
-                self._client = OpenAI(
-                    api_key=self.address.key(),
-                    base_url=self.address.url,
-                    timeout=self.timeout,
-                    max_retries=self.retries,
-                )
+                self._client = new_client(self.address, self.timeout, self.retries)
             return self._client
 
     def _impatient_client(self) -> Any:
@@ -88,44 +78,31 @@ class Server:
 
         try:
             response = client.chat.completions.with_raw_response.create(
-                model=self.model, messages=[{"role": "user", "content": prompt}], **parameters
+                model=self.model, messages=[{"role": "user", "content": prompt}], extra_body=parameters
             )
         except openai.APITimeoutError:
-            return Failure(f"gave no answer within timeout={self.timeout:g} seconds")
+            return Failure(f"gave no answer within timeout={self.timeout:g} seconds", cause=Cause.TIMEOUT)
         except openai.APIConnectionError as error:
             return Failure("could not be reached", self.address.without_secrets(str(error.__cause__ or "")))
         except openai.APIStatusError as error:
-            return self._status_failure(error)
+            return failure_of(error.response, self.address)
         reply = read_reply(response.text)
         if reply is None:
-            message = self.address.without_secrets(response.text)
-            return Failure("sent something that is no chat completion", message, None, names_a_rate_limit(message))
+            return Failure("sent something that is no chat completion", self.address.without_secrets(response.text))
         self._report(reply, parameters)
         return reply
-
-    def _status_failure(self, error: Any) -> Failure:
-        status, body = error.status_code, error.body
-        message = body.get("message", body) if isinstance(body, dict) else body
-        if status == 401:
-            # The server may show a part of the wrong key.
-            message = ""
-        return Failure(
-            f"answered with status {status}",
-            self.address.without_secrets(str(message or "")),
-            status,
-            rate_limited=status == 429 or "retry-after" in error.response.headers or names_a_rate_limit(body),
-        )
 
     def _report(self, reply: Reply, parameters: Parameters) -> None:
         """Report what the reply cost, and warn of what it lacks."""
         # Usage is cached with the score, so a later run still shows these counts.
         usage = {"calls": 1, **reply.usage}
-        if not reply.tokens:
+        lacks_probabilities = not reply.tokens and not reply.refusal
+        if lacks_probabilities:
             usage["calls_without_logprobs"] = 1
         report_usage(**usage)
         if not reply.usage:
             self._warn_once("does not count tokens, so the run has no cost")
-        if not reply.tokens and "logprobs" in parameters:
+        if lacks_probabilities and "logprobs" in parameters:
             self._warn_once(f"gave an answer with no log-probabilities, and such {LOSSES['logprobs']}")
 
     def _check_server(self, started: float, parameters: Parameters) -> None:
@@ -140,7 +117,8 @@ class Server:
             return
         failure = self._send_probe()
         if failure is not None:
-            advice = failure.advice("Check model= and base_url=, and that the server is up.")
+            options = "model=, base_url= and request=" if self.request else "model= and base_url="
+            advice = failure.advice(f"Check {options}, and that the server is up.")
             self._probe_error = f"llm cannot use {self.model} at {self.address}: {failure}. {advice}"
             self._probe_failed_at = time.perf_counter()
             raise ResourceError(self._probe_error)
@@ -174,7 +152,7 @@ class Server:
 def _error_for(failure: Failure) -> Exception:
     """The error for a request that failed although the probe was answered."""
     if failure.blame is Blame.PAIR:
-        return NoVerdictError(f"{failure}.")
+        return NoVerdictError(f"{failure}. {failure.cause.value}" if failure.cause else f"{failure}.")
     if failure.blame is Blame.UNCLEAR:
         return NoVerdictError(
             f"{failure}. It failed twice on this pair, and answered a short question each time, "

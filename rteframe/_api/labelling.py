@@ -4,9 +4,10 @@ from typing import Any
 
 from rteframe._api.new_data import read_unlabelled
 from rteframe._api.plans import Plan
-from rteframe._base.messages import warn
+from rteframe._base.messages import logger, warn
 from rteframe._data.options import Data
 from rteframe._reports.pairs.predictions import ADDED_COLUMNS, Predictions
+from rteframe._reports.runs.run_tables import usage_sentence
 from rteframe._runtime.runtime import Runtime
 from rteframe._systems.fitted_system import notes_of
 from rteframe._systems.retrieval import select
@@ -23,4 +24,7 @@ def label(source: Any, data: Data, plan: Plan, runtime: Runtime, scored_only: bo
         notes.append(f"The table has {' and '.join(taken)} already, so one of each is named like {taken[0]}_2.")
     for note in dict.fromkeys(notes):
         warn(note)
-    return Predictions(decisions, pipeline.name, scored_only=scored_only)
+    usage = runtime.account.usage_totals()
+    if usage:  # As a note, since most formats hold only rows.
+        logger.info("%s", usage_sentence(usage, runtime.account.cached_scores))
+    return Predictions(decisions, pipeline.name, scored_only=scored_only, usage=usage)

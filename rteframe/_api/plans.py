@@ -193,7 +193,9 @@ def _plan_of_recipe(record: Record, context: Context, overrides: Overrides) -> P
     if not pipeline.learns:
         return Plan(pipeline, reader=data.reader)
     train = load_training(data, pipeline.factory)
-    reads_questions = any("questions" in scorer.context_read for scorer in pipeline.scorers)
-    if not recipe.was_trained_on(train, reads_questions):
+    if not recipe.was_trained_on(train):
+        # Its reader may find questions now that it did not find then. The system learns from what it had.
+        train = train.without_questions()
+    if not recipe.was_trained_on(train):
         raise InputError(f"its training data, {data.train or data.name}, has changed since. Run it again.")
     return Plan(pipeline, train, data.reader)

@@ -84,6 +84,12 @@ class Side:
         notes = [note for note in self.notes if classes == 2 or note != FOLDED]
         return evolve(self, classes=classes, notes=notes)
 
+    def without_questions(self) -> Side:
+        listing = self.layout.listing
+        if listing is None:
+            return self
+        return evolve(self, layout=evolve(self.layout, listing=evolve(listing, questions=None)))
+
     def gold_class_at(self, positions: Ints) -> Ints:
         """The gold class index, or `UNLABELLED`, at each of some sorted positions."""
         return self.gold.class_at(positions, self.classes)

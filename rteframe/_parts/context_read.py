@@ -16,7 +16,7 @@ _CONTEXT_IN_SOURCE = re.compile(rb"\.(documents|meta|questions|groups(?!\()|corp
 def context_read(entry: Entry, tags: Tags) -> set[str]:
     """Those attributes of `Sentence` and `Pairs` that a scorer's own code names."""
     if tags.strings_only:
-        return set()
+        return {"questions"} if tags.reads_questions else set()
     names = _named_in_code(entry)
     if not tags.scores_batches:  # It is handed two sentences, and no `Pairs`.
         names &= {"documents"}

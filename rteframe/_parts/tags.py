@@ -205,6 +205,8 @@ class Tags(_Record):
     cache = _Tag(bool, False)
     # Whether a score depends on the two strings alone, whatever the scorer's code seems to read.
     strings_only = _Tag(bool, False)
+    # Beside `strings_only`, whether it depends on the pair's question too.
+    reads_questions = _Tag(bool, False)
     # None leaves the size of a batch to the core.
     pairs_per_call = _Tag[int | None](_count_from(1), None)
     inner_folds = _Tag(_count_from(0), 5)

@@ -106,10 +106,8 @@ class Recipe:
     # None where something was passed in from Python, where the system was fitted before, and in runs before 0.3.0.
     rerun: Rerun | None = None
 
-    def was_trained_on(self, side: Side, reads_questions: bool) -> bool:
-        """A side that has only gained questions is still the same to a system that reads none."""
-        data_hash = upgrade_data_hash(self.data_hash, self.stamps, side)
-        return data_hash == side.identity or (not reads_questions and data_hash == side.identity_without_questions)
+    def was_trained_on(self, side: Side) -> bool:
+        return upgrade_data_hash(self.data_hash, self.stamps, side) == side.identity
 
 
 @frozen(kw_only=True, eq=False)

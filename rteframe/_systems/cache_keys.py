@@ -23,14 +23,14 @@ def _reads_only_strings(part: Part) -> bool:
 def _contexts(part: Part, pairs: Pairs) -> list[dict[str, Any]]:
     """For each pair, what its key holds besides the two strings."""
     contexts: list[dict[str, Any]] = [{} for _ in range(len(pairs))]
-    if _reads_only_strings(part):
+    read, strings_only = part.context_read, _reads_only_strings(part)
+    if strings_only and not read:
         return contexts
-    read = part.context_read
     corpus = digest(pairs.corpus.raw) if read & {"corpus", "neighbours"} else None
     for row, (text, context) in enumerate(zip(pairs.texts, contexts, strict=True)):
         # A stored row under the bare strings may be that of a list which joins to them. So a scorer that is seen
         # to read documents has them in its key even for a plain string.
-        if len(text.documents) != 1 or "documents" in read:
+        if "documents" in read or (len(text.documents) != 1 and not strings_only):
             context["documents"] = [len(document) for document in text.documents]
         if "meta" in read and pairs.meta:
             context["meta"] = {name: values[row] for name, values in pairs.meta.items()}

@@ -81,7 +81,7 @@ def test_one_bad_pair_stops_the_run_or_is_skipped_and_no_other_is_paid_for_twice
         (Response(b"Too Many Requests", 403), "status 403"),
         (error(403, "Your quota is used up"), "status 403"),
         (error(403, "Later", {"Retry-After": "1"}), "status 403"),
-        (Response({"error": {"code": 429}}), "no chat completion"),
+        (Response({"error": {"code": 429}}), "status 200 and an error"),
         (error(503), "status 503"),
         (error(402, "out of credit"), "out of credit"),
     ],
@@ -178,11 +178,11 @@ def test_every_run_of_a_sweep_stores_what_the_judge_warned_of(judge):
         (error(401), "OPENAI_API_KEY"),
         (error(404, "no such model"), "no such model.*model="),
         (error(400, "invalid model name"), "invalid model name"),
-        (error(429, "out of credit"), "quota"),
+        (error(429, "out of credit"), "no credit left"),
         (error(503), "server is up"),
         (Response(b"<html>Welcome"), "no chat completion.*base_url="),
         (Response(None), "could not be reached"),
-        ("stall", "within timeout"),
+        ("stall", "within timeout.*Raise timeout="),
     ],
 )
 def test_a_server_that_works_for_no_pair_stops_the_run_at_once_even_when_skipping(judge, stall, response, shown):

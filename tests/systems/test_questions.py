@@ -126,16 +126,13 @@ ASKING = """
 """
 
 
-@pytest.mark.parametrize(("scorer", "is_refused"), [("cosine", False), ("asking", True)])
-def test_training_data_that_gained_questions_has_changed_only_for_a_system_that_reads_them(cli, scorer, is_refused):
+@pytest.mark.parametrize("scorer", ["cosine", "asking"])
+def test_a_run_whose_training_data_gained_questions_is_fitted_again_without_them(cli, scorer):
     plugin(READER, kind="reader")
     plugin(ASKING, name="asking", file="asking.py")
     write("data.txt", "\n".join(f"{pair.text}|{pair.hypothesis}" for pair in PAIRS))
     workspace = rteframe.Workspace(plugins=["plugin.py", "asking.py"])
     run = rteframe.run(System(scorer), Data(train="data.txt", test="data.txt", reader="mine"), workspace=workspace)
+    before = list(rteframe.predict(WITHOUT, run=run, workspace=workspace))
     write("asks.txt", "")
-    if is_refused:
-        with pytest.raises(InputError, match="has changed since"):
-            rteframe.predict(PAIRS, run=run, workspace=workspace)
-    else:
-        assert len(rteframe.predict(PAIRS, run=run, workspace=workspace)) == 4
+    assert list(rteframe.predict(WITHOUT, run=run, workspace=workspace)) == before

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -29,7 +29,10 @@ _SHOWN_CHARACTERS = 70
 
 
 class Predictions(Report):
-    """Iterating gives a dict a pair, in the data's order. A pair that a retriever dropped has no confidence."""
+    """Iterating gives a dict a pair, in the data's order. A pair that a retriever dropped has no confidence.
+
+    From `predict`, `usage` has what the scorers reported, such as tokens and cost.
+    """
 
     _formats = formats_with("predictions")
 
@@ -39,7 +42,9 @@ class Predictions(Report):
         name: str,
         scored_only: bool = False,
         stored_columns: Callable[[], Columns] | None = None,
+        usage: Mapping[str, float] | None = None,
     ) -> None:
+        self.usage = dict(usage or {})
         self._stored_columns = stored_columns
         self._decisions = decisions
         self._side = decisions.side

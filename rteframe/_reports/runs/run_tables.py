@@ -67,7 +67,7 @@ def run_blocks(record: Record, decisions: Decisions | None) -> Iterator[Block]:
     for warning in record.warnings:
         yield f"Warning: {warning}"
     if record.usage:
-        yield _usage(record)
+        yield usage_sentence(record.usage, record.from_cache)
     yield _id_and_time(record)
 
 
@@ -152,11 +152,11 @@ def _macro_averages(figures: Figures, unit: str) -> str:
     return f"Mean by {unit}: precision {precision}, recall {recall}, F1 {f1}."
 
 
-def _usage(record: Record) -> str:
+def usage_sentence(usage: Mapping[str, float], cached_scores: int) -> str:
     amounts = []
-    for name, amount in record.usage.items():
+    for name, amount in usage.items():
         amounts.append(f"{_words(name)} {money(amount) if name == 'cost' else number(amount)}")
-    lead = "Usage, cached scores included" if record.from_cache else "Usage"
+    lead = "Usage, cached scores included" if cached_scores else "Usage"
     return f"{lead}: {', '.join(amounts)}."
 
 
