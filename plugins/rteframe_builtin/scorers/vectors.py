@@ -11,7 +11,7 @@ from rteframe import Explanation, Pairs, Sentence
 from rteframe_builtin.arrays import Bools, Floats, Ints, chunks, spans
 
 Expanders: TypeAlias = Sequence[Callable[[str], Iterable[str]]]
-_ENTRIES_AT_ONCE = 200_000
+_ENTRIES_AT_ONCE = 30_000
 _DENSE_CELLS = 2_000_000
 
 
@@ -56,6 +56,11 @@ class Rows(NamedTuple):
     def owners(self) -> Ints:
         """The row of each entry."""
         return np.repeat(np.arange(self.height), self.sizes)
+
+    def take(self, rows: Ints) -> Rows:
+        sizes = self.sizes[rows]
+        _, entries = spans(self.indptr[rows], sizes)
+        return Rows(self.data[entries], self.indices[entries], np.append(0, np.cumsum(sizes)))
 
     def sums(self, values: Floats) -> Floats:
         """Each row's sum of some values, one an entry."""
@@ -110,12 +115,16 @@ class Vectors(NamedTuple):
         return self._replace(texts=texts, hypotheses=hypotheses, terms=terms)
 
     def sums(self, *values: Callable[[Shared], Floats]) -> list[Floats]:
-        """For each function of the shared terms, its sum over each pair."""
-        totals = [np.zeros(len(self.text_rows)) for _ in values]
-        for rows, shared in self._shared():
-            for total, value in zip(totals, values, strict=True):
-                total[rows] = np.bincount(shared.pair, value(shared), minlength=rows.stop - rows.start)
-        return totals
+        """For each function of the shared terms, its sum over each pair. Terms are added in their sorted order."""
+        texts, text_places = _distinct(self.text_rows, self.texts.height)
+        hypotheses, hypothesis_places = _distinct(self.hypothesis_rows, self.hypotheses.height)
+        crossed_count = len(texts) * len(hypotheses)
+        if not 1 < crossed_count <= 2 * len(self.text_rows):
+            return _sums(self._shared(), len(self.text_rows), values)
+        # In search most texts meet most hypotheses, so it is faster to work out all such pairs and pick from them.
+        crossed = _shared_when_crossed(self.texts.take(texts), self.hypotheses.take(hypotheses), len(self.terms))
+        places = hypothesis_places * len(texts) + text_places
+        return [total[places] for total in _sums(crossed, crossed_count, values)]
 
     def _hypothesis_terms(self) -> Bools:
         """For each term, whether any pair's hypothesis has it."""
@@ -140,8 +149,45 @@ class Vectors(NamedTuple):
                 yield rows, Shared(pair[found], term[found], in_text[found], self.hypotheses.data[entry[found]])
 
 
+def _distinct(rows: Ints, height: int) -> tuple[Ints, Ints]:
+    """The rows that occur, and the place of each of `rows` among them."""
+    occurs = np.zeros(height, dtype=bool)
+    occurs[rows] = True
+    return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[rows]
+
+
+def _sums(
+    blocks: Iterable[tuple[slice, Shared]], pair_count: int, values: Sequence[Callable[[Shared], Floats]]
+) -> list[Floats]:
+    totals = [np.zeros(pair_count) for _ in values]
+    for rows, shared in blocks:
+        for total, value in zip(totals, values, strict=True):
+            total[rows] = np.bincount(shared.pair, value(shared), minlength=rows.stop - rows.start)
+    return totals
+
+
+def _shared_when_crossed(texts: Rows, hypotheses: Rows, term_count: int) -> Iterator[tuple[slice, Shared]]:
+    """As `Vectors._shared`, for each hypothesis in turn with every text. An inverted index finds a term's texts."""
+    is_wanted = np.zeros(term_count, dtype=bool)
+    is_wanted[hypotheses.indices] = True
+    postings = np.flatnonzero(is_wanted[texts.indices] & (texts.data != 0))
+    postings = postings[np.argsort(texts.indices[postings])]
+    posting_texts = texts.owners[postings]
+    posting_values = texts.data[postings]
+    lengths = np.bincount(texts.indices[postings], minlength=term_count)
+    starts = np.cumsum(lengths) - lengths
+
+    costs = hypotheses.sums(lengths[hypotheses.indices].astype(float)).astype(int)
+    for rows in chunks(costs, _ENTRIES_AT_ONCE):
+        block = hypotheses.take(np.arange(rows.start, rows.stop))
+        entry, posting = spans(starts[block.indices], lengths[block.indices])
+        pair = (block.owners * texts.height)[entry] + posting_texts[posting]
+        shared = Shared(pair, block.indices.astype(np.intp)[entry], posting_values[posting], block.data[entry])
+        yield slice(rows.start * texts.height, rows.stop * texts.height), shared
+
+
 class _LookupTable:
-    """The values that rows have for some wanted terms. In search those terms are few, and a dense table is faster."""
+    """The values that rows have for some wanted terms. Where those terms are few, a dense table is faster."""
 
     def __init__(self, rows: Rows, wanted: Bools) -> None:
         self._column = np.cumsum(wanted) - 1

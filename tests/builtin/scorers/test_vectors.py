@@ -114,3 +114,14 @@ def test_scores_do_not_depend_on_order_or_batch_to_the_last_bit(train, test, sco
     together = scorer.score(make_pairs(test)).tolist()
     assert scorer.score(make_pairs(test[::-1])).tolist() == together[::-1]
     assert np.concatenate([scorer.score(make_pairs([pair])) for pair in test]).tolist() == together
+
+
+@pytest.mark.parametrize("scorer", [Cosine(), SubvCos(), Coverage(), Bm25(), Cosine(expander=[related], expand="text")])
+def test_a_pair_scores_the_same_where_every_text_meets_every_hypothesis(monkeypatch, scorer):
+    monkeypatch.setattr("rteframe_builtin.scorers.vectors._ENTRIES_AT_ONCE", 4)
+    texts = ["a a b c", "", "d c", "b new", "c b a d d"]
+    hypotheses = ["a b new", "?", "d d c a", "other"]
+    pairs = make_pairs([(text, hypothesis) for text in texts for hypothesis in hypotheses][1:], normaliser="lower")
+    scorer.fit(pairs)
+    one_by_one = [scorer.score(pairs.take([row])).item() for row in range(len(pairs))]
+    assert scorer.score(pairs).tolist() == one_by_one
