@@ -19,7 +19,8 @@ from rteframe._metrics.answers import Answers
 from rteframe._metrics.bound_metric import BoundMetric, none_if_undefined
 from rteframe._metrics.estimates import FromSums
 
-_ROWS_AT_ONCE = 250_000
+# A block's statistics then fit in the processor's cache.
+_ROWS_AT_ONCE = 20_000
 
 
 class SummedMetric(BoundMetric):
@@ -109,12 +110,14 @@ class SummedMetric(BoundMetric):
         present, segments = compact(row_segments)
         sums = np.zeros(1)
         are_counts = True
-        for start in range(0, len(answers), _ROWS_AT_ONCE):
-            rows = slice(start, start + _ROWS_AT_ONCE)
+        # Each block adds to the sums of every segment, so a block must not be smaller than their number.
+        block_size = max(_ROWS_AT_ONCE, len(present))
+        for start in range(0, len(answers), block_size):
+            rows = slice(start, start + block_size)
             statistics = self.statistics(answers[rows])
-            block_segments = segments[rows].astype(np.intp)
-            weight = answers.weight[rows].astype(float)
-            sums = sums + np.array([np.bincount(block_segments, each * weight, len(present)) for each in statistics])
+            sums = sums + _sums_by_segment(
+                statistics * answers.weight[rows].astype(float), segments[rows], len(present)
+            )
             if statistics.dtype.kind == "f":
                 are_counts = False
         return sums.T.astype(np.int64 if are_counts else float)
@@ -132,6 +135,13 @@ class SummedMetric(BoundMetric):
         _, segment_of_piece = compact(pieces // unit_count)
         sums = np.column_stack([np.bincount(segment_of_piece, each) for each in statistics])
         return sums if statistics.dtype.kind == "f" else sums.astype(np.int64)
+
+
+def _sums_by_segment(statistics: Floats, segments: Ints, segment_count: int) -> Floats:
+    """A column for each segment. A search's rows come in long runs of one segment, which are quick to add up first."""
+    starts = np.flatnonzero(np.diff(segments, prepend=-1))
+    run_sums = np.add.reduceat(statistics, starts, axis=1)
+    return np.array([np.bincount(segments[starts], each, segment_count) for each in run_sums])
 
 
 def _has_numbers(statistics: Any, columns: int) -> bool:

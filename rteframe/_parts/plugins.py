@@ -69,7 +69,7 @@ class Plugin:
     def sources(self) -> list[bytes]:
         return [file.read_bytes() for file in _files_as_imported(self._module) if file.exists()]
 
-    @property
+    @cached_property
     def source_hash(self) -> str:
         """Stored runs are recognised by this hash, so its form is fixed."""
         roots = getattr(self._module, "__path__", None) or [self._module.__file__]
@@ -118,7 +118,7 @@ class FilePlugin(Plugin):
     def sources(self) -> list[bytes]:
         return [self.origin.source, *dict(self.origin.helpers).values()]
 
-    @property
+    @cached_property
     def source_hash(self) -> str:
         source, *helpers = self.sources
         return digest(source, [hashlib.sha256(helper).hexdigest()[:16] for helper in helpers])[:12]

@@ -46,6 +46,8 @@ def _is_entailment(choice: str) -> bool:
 
 def _whole_number(value: Any) -> int:
     """A span's number or offset, which another tool may have rewritten as `3.0` or `"3"`."""
+    if type(value) is int:
+        return value
     with suppress(ValueError):
         number = float(str(value).replace(",", "."))
         if number.is_integer():
