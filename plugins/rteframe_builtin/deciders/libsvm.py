@@ -18,13 +18,24 @@ class Solution(NamedTuple):
     multipliers: Floats
     intercept: float
 
+    def margins(self, kernel: Floats) -> Floats:
+        """The decision values of some rows, given their kernel with each training row."""
+        margins: Floats = (kernel[:, self.support_rows] * self.multipliers).sum(axis=1) + self.intercept
+        return margins
 
-def solve(values: Floats, labels: Bools, c: float, **kernel: Any) -> Solution:
-    """`kernel` has the options `kernel` and `gamma` of `SVC`."""
+
+class NotConvergedError(Exception):
+    """A solver stopped before it had the solution."""
+
+
+def solve(values: Floats, labels: Bools, c: float, **options: Any) -> Solution:
+    """`options` are `kernel`, `gamma` and `max_iter`, as `SVC` has them."""
     from sklearn.svm import _libsvm
 
     _libsvm.set_verbosity_wrap(0)
-    fitted = _libsvm.fit(np.ascontiguousarray(values), labels.astype(float), C=c, **kernel)
-    support_rows, _, _, multipliers, intercept, *_ = fitted
+    fitted = _libsvm.fit(np.ascontiguousarray(values), labels.astype(float), C=c, **options)
+    support_rows, _, _, multipliers, intercept, _, _, was_stopped, *_ = fitted
+    if was_stopped:
+        raise NotConvergedError
     # LIBSVM's positive side is that of the first class, which is False.
     return Solution(support_rows, -multipliers[0], -float(intercept[0]))
