@@ -80,9 +80,9 @@ def _role(message: Any) -> str | None:
 
 
 def _roles(items: Sequence[Any]) -> list[str]:
-    """Each message's role, where the list is a chat. Otherwise it is empty."""
+    """The roles of a chat's messages, or an empty list if this is no chat. A call to a tool may have no role."""
     roles = [role for role in map(_role, items) if role]
-    return roles if len(roles) == len(items) and not {"user", "assistant"}.isdisjoint(roles) else []
+    return roles if not {"user", "assistant"}.isdisjoint(roles) else []
 
 
 def _said_by(role: str, chat: Sequence[Any]) -> Any:

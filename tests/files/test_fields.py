@@ -13,6 +13,7 @@ CHAT = [
     {"role": "user", "content": "Hello."},
     {"role": "assistant", "content": "Hello!"},
     {"role": "user", "content": [{"type": "image_url"}, {"type": "text", "text": "When?"}]},
+    {"type": "function_call", "name": "timetable"},
     {"role": "tool", "content": "It sails at 9."},
     {"role": "user", "content": [{"type": "tool_result", "content": "x"}]},
     {"role": "tool", "content": "It is prompt."},

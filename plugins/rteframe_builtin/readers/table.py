@@ -22,7 +22,7 @@ class TableReader(LabelOptions):
     The column names and label words of known corpora and RAG tools need no options. `text`, `hypothesis`,
     `question`, `label`, `id`, `group` and `topic` name a column or a nested field such as `meta.id`, or give a number
     from 1, or are `none`. A topic column makes a search dataset of the rows. `positive`, `neutral`, `contradiction`
-    and `unlabelled` list a file's own labels. `split` names a column that says `test` in the rows of the test side;
+    and `unlabelled` list a file's own labels. `split` names a column that says `test` in the rows of the test set;
     the other rows train. `records` is the path to the rows inside a JSON object. The rest overrule what the file
     seems to be.
 

@@ -14,7 +14,8 @@ def texts(table: files.Table, place: int) -> list[str | list[str]]:
     """Each row's text, or its list of documents. Tools leave the field out of a record that has no documents."""
     if not table.has_named_cells:
         _require_cells(table, "text", place)
-    joined_by_bars = table.header[place] in ("retrieval_context", "context") and has_columns(table, DEEPEVAL_DATASET)
+    is_context = files.column_key(table.header[place]) in ("retrievalcontext", "context")
+    joined_by_bars = is_context and has_columns(table, DEEPEVAL_DATASET)
     return table_cells.documents(table, place, "|" if joined_by_bars else None)
 
 

@@ -68,7 +68,7 @@ def test_the_records_of_a_run_are_found_among_its_other_lists(path):
 def test_bars_part_documents_in_a_deepeval_dataset_and_nowhere_else():
     row = {"input": ASKED, "actual_output": "a|b", "retrieval_context": "|".join(DOCUMENTS)}
     whole = row | dict.fromkeys(["expected_output", "context", "source_file"])
-    pd.DataFrame([whole]).to_csv("a.csv")
+    pd.DataFrame([whole]).rename(columns=str.title).to_csv("a.csv")
     assert logged("a.csv") == logged(lines(whole)) == [(ASKED, DOCUMENTS, "a|b")]
     assert logged(lines(whole | {"retrieval_context": ["c|d"]})) == [(ASKED, ["c|d"], "a|b")]
     assert logged(lines(row)) == [(ASKED, ["|".join(DOCUMENTS)], "a|b")]
