@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -88,7 +88,7 @@ def add_labels(sources: Sequence[Any], logs: Mapping[str, LogLabels]) -> None:
     """Give each row of some tables to its log. Two tables for two logs go to one each, in order."""
     is_one_each = len(sources) == len(logs) == 2
     for source, name in zip(sources, cycle(logs)):
-        rows = list(_rows_of(source))
+        rows = _rows_of(source)
         if is_one_each:
             rows = [row if row.fingerprint or row.log else row._replace(log=name) for row in rows]
         _add_rows(rows, logs)
@@ -151,7 +151,7 @@ def _logs_meant(row: _Row, found: Mapping[str, int], logs: Mapping[str, LogLabel
     return list(found)
 
 
-def _rows_of(source: Any) -> Iterator[_Row]:
+def _rows_of(source: Any) -> list[_Row]:
     name = str(source) if is_path(source) else "labels"
     table = _table_of(source)
     ids, words, prints, logs = (_column(table, column) for column in _COLUMNS)
@@ -159,11 +159,16 @@ def _rows_of(source: Any) -> Iterator[_Row]:
         raise InputError(f"{name} needs the columns id and label. It has: {listing(table.header)}.")
     blanks = [""] * len(ids)
     distinct_words = set(words)
+    rows = []
     for answer_id, word, fingerprint, log, line in zip(
         ids, words, prints or blanks, logs or blanks, table.lines, strict=True
     ):
         place = f"{name}, {table.unit} {line}"
-        yield _Row(answer_id.strip(), _class_of(word, distinct_words, place), fingerprint.strip(), log.strip(), place)
+        label = _class_of(word, distinct_words, place)
+        rows.append(_Row(answer_id.strip(), label, fingerprint.strip(), log.strip(), place))
+    if all(row.label == UNLABELLED for row in rows):
+        raise InputError(f"{name} has no labels. Write supported or unsupported in its label column.")
+    return rows
 
 
 def _table_of(source: Any) -> Table:

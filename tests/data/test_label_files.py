@@ -37,6 +37,7 @@ def test_a_table_overrules_the_logs_own_column_and_says_so(caplog):
     ("content", "message"),
     [
         ("id,verdict\na0,yes\n", "needs the columns id and label"),
+        ("id,label\na0,\n", "has no labels"),
         ("id,label\na0,perhaps\n", "line 2: 'perhaps' is no known label"),
         ("id,label\na0,yes\nb7,no\n", "line 3: no answer of the log has the id 'b7'"),
         ("id,label\na0,yes\na0,no\n", "opposite labels"),
