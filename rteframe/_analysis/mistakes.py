@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from attrs import frozen
 
 from rteframe._base.arrays import Floats, Ints
-from rteframe._data.classes import ENTAILMENT
+from rteframe._data.classes import CLASSES, ENTAILMENT
 from rteframe._data.decisions import Decisions, Findings
 from rteframe._metrics.answers import Answers
+
+# Bounds the memory of a count, and keeps its sums exact in single precision.
+_MEMBERS_AT_ONCE = 50_000
 
 
 @frozen(eq=False)
@@ -33,6 +38,27 @@ def mistakes_of(decisions: Decisions, findings: Findings | None) -> Mistakes:
     confidences = wrong.confidence[order] if decisions.ranked else np.full(len(order), np.nan)
     own_findings = {at: findings[at] for at in positions.tolist() if at in findings} if findings else {}
     return Mistakes(positions, wrong.predicted[order], confidences, own_findings)
+
+
+def shared_errors(runs: Sequence[Mistakes]) -> dict[str, list[list[int]]]:
+    """For every two runs, the number of pairs that both get `wrong`, and of those with the `same` wrong answer."""
+    return {
+        "wrong": _sizes_of_intersections([run.positions for run in runs]),
+        "same": _sizes_of_intersections([run.positions.astype(np.int64) * len(CLASSES) + run.said for run in runs]),
+    }
+
+
+def _sizes_of_intersections(sets: Sequence[Ints]) -> list[list[int]]:
+    members = np.unique(np.concatenate(sets))
+    places = [np.searchsorted(members, np.sort(each)) for each in sets]
+    sizes = np.zeros((len(sets), len(sets)), dtype=np.int64)
+    for start in range(0, len(members), _MEMBERS_AT_ONCE):
+        holds = np.zeros((len(sets), _MEMBERS_AT_ONCE), dtype=np.float32)
+        for row, own in enumerate(places):
+            first, end = np.searchsorted(own, [start, start + _MEMBERS_AT_ONCE])
+            holds[row, own[first:end] - start] = 1
+        sizes += (holds @ holds.T).astype(np.int64)
+    return list(sizes.tolist())
 
 
 def _suspects(decisions: Decisions) -> Ints:

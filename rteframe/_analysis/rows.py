@@ -10,7 +10,7 @@ from attrs import evolve, field, frozen
 
 from rteframe._analysis import run_grouping
 from rteframe._analysis.standings import Difference, Standing
-from rteframe._analysis.trade_off import EXPENSES, NEGLIGIBLE, pareto_front
+from rteframe._analysis.trade_off import EXPENSES, as_counted, pareto_front
 from rteframe._data.sources import Published
 from rteframe._metrics.bound_metric import BoundMetric
 from rteframe._metrics.intervals import Interval
@@ -148,7 +148,7 @@ def with_unbeaten(rows: Sequence[Row], metric: BoundMetric) -> list[Row]:
         spent = row.expenses[expense]
         if value is None or spent is None:
             return None
-        return -metric.sign * value, max(spent, NEGLIGIBLE[expense])
+        return -metric.sign * value, as_counted(spent, expense)
 
     fronts = {expense: pareto_front([point(row, expense) for row in rows]) for expense in EXPENSES}
     return [

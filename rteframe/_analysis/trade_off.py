@@ -24,6 +24,11 @@ EXPENSES: dict[str, Callable[[Record], float | None]] = {"time": time_of, "cost"
 NEGLIGIBLE = {"time": 2, "cost": 0}
 
 
+def as_counted(spent: float, expense: str) -> float:
+    """An expense as both the mark and the chart take it."""
+    return max(spent, NEGLIGIBLE[expense])
+
+
 def pareto_front(points: Sequence[tuple[float, float] | None]) -> list[bool | None]:
     """For each point, whether no other is as low in both numbers and lower in one. None for an unknown point."""
     known = {point for point in points if point is not None}

@@ -12,6 +12,7 @@ from rteframe._analysis.board import Board
 from rteframe._analysis.curves import Histograms, precision_recall_curves
 from rteframe._analysis.learning_curves import LearningCurves
 from rteframe._analysis.ranking import Ranking
+from rteframe._analysis.trade_off import NEGLIGIBLE, as_counted
 from rteframe._base.arrays import Floats
 from rteframe._base.errors import InputError
 from rteframe._reports.blocks import with_failures
@@ -122,7 +123,8 @@ def trade_off_chart(ranking: Ranking, expense: str) -> Chart:
     series = []
     front = []
     for place, row in enumerate(rows):
-        spent, value = ranking.rounded_if_public([row.expenses[expense], row.mean(ranking.tested).value])
+        spent = as_counted(row.expenses[expense] or 0, expense)
+        spent, value = ranking.rounded_if_public([spent, row.mean(ranking.tested).value])
         is_unbeaten = row.unbeaten[expense]
         series.append(
             Series(
@@ -140,12 +142,20 @@ def trade_off_chart(ranking: Ranking, expense: str) -> Chart:
         f"A filled dot is unbeaten: no system is as good in both {metric} and {expense}, and better in one. "
         "A bar is the 95% interval."
     )
+    x_title = expense
+    if expense == "time":
+        least = NEGLIGIBLE["time"]
+        x_title = f"seconds ({least} or less drawn at {least})"
+        caption += (
+            f" Times under {least} seconds count as equal and are drawn at {least}, as the first system of a sweep "
+            "pays for start-up work that the rest share."
+        )
     if len(rows) < len(ranking.rows):
         caption += f" {len(ranking.rows) - len(rows):,} not shown, for lack of a figure or a {expense}."
     return Chart(
         title=f"{metric.capitalize()} against {expense}",
         subject=ranking.title,
-        x=Axis("seconds" if expense == "time" else expense, log=True),
+        x=Axis(x_title, log=True),
         y=Axis(metric),
         series=[*series, Series(line=sorted(front), steps="post")],
         caption=caption,

@@ -3,7 +3,6 @@ const PAIRS_AT_ONCE = 25;
 const FOLDED_CHARACTERS = 500;
 // The index of the class.
 const ENTAILMENT = 0;
-const PAPER_WIDTH = 700;
 const PIXELS_PER_TICK = 55;
 const COLOURS = 6;
 const DASHES = ["none", "7 4", "2 3", "9 3 2 3"];
@@ -143,18 +142,24 @@ function sentence(name, text, pattern) {
   return html(name, { dir: "auto" }, words, " ", button);
 }
 
-function pairCard(data, { run, place, row, rival }, pattern) {
+// `rival` is the run that is right, and `also` is another run's different error on the same pair.
+function pairCard(data, { run, place, row, rival, also }, pattern) {
   const { pairs, strings, classes } = data;
   const errors = data.errors[run];
   const tag = (kind, ...words) => html("span", { class: `tag ${kind}` }, ...words);
   const who = (number) => html("bdi", {}, data.runs[number].name);
-  const confidence = errors.confidences[place];
+  const answer = (error) => {
+    const { said, confidences } = data.errors[error.run];
+    const name = rival === undefined && !also ? [] : [who(error.run), " "];
+    const confidence = confidences[error.place];
+    return [tag("contradicted", ...name, `said ${classes[said[error.place]]}`), confidence === null ? "" : html("span", {}, `confidence ${confidence}`)];
+  };
   const facts = [
     html("b", { dir: "auto" }, ...highlighted(strings[pairs.id[row]], pattern)),
     data.groups.length > 1 ? html("bdi", {}, data.groups[pairs.group[row]]) : "",
     tag("supported", ...(rival === undefined ? ["gold: "] : [who(rival), " is right: "]), classes[pairs.gold[row]]),
-    tag("contradicted", ...(rival === undefined ? [] : [who(run), " "]), `said ${classes[errors.said[place]]}`),
-    confidence === null ? "" : html("span", {}, `confidence ${confidence}`),
+    ...answer({ run, place }),
+    ...(also ? answer(also) : []),
   ];
   const lines = ["text", "hypothesis"].flatMap((role) => [html("dt", {}, role), sentence("dd", strings[pairs[role][row]], pattern)]);
   for (const [claim, verdict, sureness, evidence] of errors.claims[row] ?? []) {
@@ -198,14 +203,18 @@ function noteMissingErrors(notice, data, runs) {
   );
 }
 
-// Lists the first errors, and more on each click.
-function listErrors(panel, errors, card) {
+// Lists the first errors, and more on each click. `total` also counts those that the page does not hold.
+function listErrors(panel, errors, total, card) {
   const list = panel.querySelector(".pairs");
   const more = panel.querySelector(".more");
+  const unprinted = panel.querySelector(".unprinted");
   const extend = () => {
     list.append(...errors.slice(list.children.length, list.children.length + PAIRS_AT_ONCE).map(card));
-    more.hidden = list.children.length === errors.length;
-    more.textContent = `Show more (${whole(errors.length - list.children.length)} left)`;
+    const shown = list.children.length;
+    more.hidden = shown === errors.length;
+    more.textContent = `Show more (${whole(errors.length - shown)} left)`;
+    unprinted.hidden = shown === total;
+    unprinted.textContent = `Printed below: the first ${whole(shown)} of ${whole(total)}. Not printed: the other ${whole(total - shown)}.`;
   };
   list.replaceChildren();
   extend();
@@ -216,23 +225,57 @@ function listErrors(panel, errors, card) {
   };
 }
 
-// `gather` gives the runs in question, their errors, each with its kind, and words for a number of those.
+// `gather` gives the runs in question; the errors that the page holds, each with its kind; and the true `total` with
+// its `noun`. It may give `describe`, for words on the kinds: of some errors, or with no argument of them all.
 function browsePairs(panel, data, gather) {
   const chosen = (name) => panel.querySelector(`[name=${name}]`)?.value.trim() ?? "";
   const update = () => {
-    const { runs, errors, describe } = gather(chosen);
+    const { runs, errors, total, noun, describe = () => [] } = gather(chosen);
     const pattern = searchPattern(chosen("search"));
     const found = narrowed(errors, data, chosen, pattern);
-    const share = found.length < errors.length ? `${whole(found.length)} of ` : "";
-    panel.querySelector("[role=status]").replaceChildren(share, ...describe(found));
+    const isNarrowed = ["kind", "group", "slice", "search"].some(chosen);
+    let status = [counted(total, noun), ...describe()];
+    if (isNarrowed && errors.length < total) {
+      status.unshift(`${whole(found.length)} of the ${whole(errors.length)} on this page. In all, `);
+    } else if (found.length < errors.length) {
+      status = [`${whole(found.length)} of ${counted(total, noun)}`, ...describe(found)];
+    }
+    panel.querySelector("[role=status]").replaceChildren(...status);
     noteMissingErrors(panel.querySelector(".partial"), data, runs);
-    listErrors(panel, found, (error) => pairCard(data, error, pattern));
+    listErrors(panel, found, isNarrowed ? found.length : total, (error) => pairCard(data, error, pattern));
   };
   panel.addEventListener("input", update);
   update();
 }
 
 const errorsOf = (data, run) => data.errors[run].rows.map((row, place) => ({ run, place, row }));
+
+// The pairs on which two runs answer differently. Their kind is the run that is right, or "neither".
+function differingPairs(data, first, second) {
+  const said = ({ run, place }) => data.errors[run].said[place];
+  const ofSecond = new Map(errorsOf(data, second).map((error) => [error.row, error]));
+  const pairs = [];
+  for (const error of errorsOf(data, first)) {
+    const also = ofSecond.get(error.row);
+    ofSecond.delete(error.row);
+    if (!also) pairs.push({ ...error, rival: second, kind: "second" });
+    else if (said(also) !== said(error)) pairs.push({ ...error, also, kind: "neither" });
+  }
+  const onlySecondErrs = [...ofSecond.values()].map((error) => ({ ...error, rival: first, kind: "first" }));
+  return [...onlySecondErrs, ...pairs].sort((a, b) => a.place - b.place);
+}
+
+function countKinds(pairs) {
+  const counts = { first: 0, second: 0, neither: 0 };
+  for (const { kind } of pairs) counts[kind] += 1;
+  return counts;
+}
+
+// The same counts over all pairs, on a page that holds only some.
+function trueCounts({ errors, shared }, first, second) {
+  const both = shared.wrong[first][second];
+  return { first: errors[second].total - both, second: errors[first].total - both, neither: both - shared.same[first][second] };
+}
 
 // Panels
 
@@ -261,22 +304,23 @@ const views = {
     };
     browsePairs(panel, data, (chosen) => {
       const errors = errorsOf(data, chosen("run")).map((error) => ({ ...error, kind: kindOf(error) }));
-      return { runs: [chosen("run")], errors, describe: () => [counted(errors.length, "error")] };
+      return { runs: [chosen("run")], errors, total: data.errors[chosen("run")].total, noun: "error" };
     });
   },
 
   differences(panel, section) {
     const data = dataOf(section);
-    const onlyRight = (rival, run, kind) => {
-      const shared = new Set(data.errors[rival].rows);
-      return errorsOf(data, run).flatMap((error) => (shared.has(error.row) ? [] : [{ ...error, rival, kind }]));
-    };
     browsePairs(panel, data, (chosen) => {
       const [first, second] = [chosen("run"), chosen("other")];
-      const errors = [...onlyRight(first, second, "first"), ...onlyRight(second, first, "second")].sort((a, b) => a.place - b.place);
-      const share = (found, run, kind) => [html("b", { dir: "auto" }, data.runs[run].name), ` alone is right on ${whole(found.filter((each) => each.kind === kind).length)}`];
-      const describe = (found) => [`${counted(errors.length, "pair")}: `, ...share(found, first, "first"), ", and ", ...share(found, second, "second")];
-      return { runs: [...new Set([first, second])], errors, describe };
+      const errors = differingPairs(data, first, second);
+      const all = data.shared ? trueCounts(data, first, second) : countKinds(errors);
+      const alone = (run, count) => [html("b", { dir: "auto" }, data.runs[run].name), ` alone is right on ${whole(count)}`];
+      const describe = (found) => {
+        const counts = found ? countKinds(found) : all;
+        const neither = data.classes.length > 2 ? `; on ${whole(counts.neither)} both are wrong, in different ways` : "";
+        return [": ", ...alone(first, counts.first), ", and ", ...alone(second, counts.second), neither];
+      };
+      return { runs: [...new Set([first, second])], errors, total: all.first + all.second + all.neither, noun: "pair", describe };
     });
   },
 };
@@ -294,6 +338,20 @@ for (const panel of document.querySelectorAll("details")) {
   draw(panel);
 }
 addEventListener("resize", () => redrawCharts());
+
+// Paper has no controls, so it says in words what they were set to.
+for (const controls of document.querySelectorAll(".controls")) {
+  const choices = html("p", { class: "note on-paper" });
+  const update = () => {
+    const made = [...controls.querySelectorAll("select, input")].filter((control) => control.value);
+    const words = (control) => [control.labels[0].firstChild.data.trim(), ": ", html("bdi", {}, control.selectedOptions?.[0].text ?? control.value), ". "];
+    choices.replaceChildren(...made.flatMap(words));
+    choices.hidden = !made.length;
+  };
+  controls.after(choices);
+  controls.addEventListener("input", update);
+  update();
+}
 
 // Paper gets every figure, and whole texts in the lists of pairs that are open.
 addEventListener("beforeprint", () => {

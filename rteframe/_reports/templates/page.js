@@ -55,3 +55,55 @@ for (const header of document.querySelectorAll(".sortable thead th")) {
   header.append(html("button", { type: "button" }, ...header.childNodes));
   header.addEventListener("click", () => sortBy(header));
 }
+
+// Paper cannot scroll, so a wide table is printed in several parts. Each part repeats the names of the rows.
+
+const PAPER_WIDTH = 700;
+
+// About how many pixels a printed column needs. Names and headings can wrap, and figures cannot.
+function printedWidth(table, column) {
+  const characters = (cell) => {
+    const length = cell.textContent.length;
+    if (cell.closest("thead")) return Math.min(length, 10);
+    if (cell.matches("th")) return Math.min(length, 28);
+    if (cell.matches(".prose")) return Math.min(length, 16);
+    return length + (cell.querySelector(".bar") ? 11 : 0);
+  };
+  return 8 + 6.5 * [...table.rows].reduce((most, row) => Math.max(most, characters(row.cells[column])), 0);
+}
+
+// For each part, the numbers of its columns.
+function columnsOfParts(table) {
+  const widths = [...table.rows[0].cells].map((_, column) => printedWidth(table, column));
+  const names = [...Array((table.querySelector("tbody th")?.cellIndex ?? 0) + 1).keys()];
+  const parts = [[...names]];
+  for (let column = names.length; column < widths.length; column++) {
+    const part = parts.at(-1);
+    const width = part.reduce((sum, each) => sum + widths[each], widths[column]);
+    if (width > PAPER_WIDTH && part.length > names.length) parts.push([...names, column]);
+    else part.push(column);
+  }
+  return parts;
+}
+
+function withColumns(table, columns) {
+  const copy = table.cloneNode(true);
+  for (const row of copy.rows) row.replaceChildren(...columns.map((column) => row.cells[column]));
+  return copy;
+}
+
+addEventListener("beforeprint", () => {
+  for (const table of document.querySelectorAll(".scroll:not(.split) > table")) {
+    const parts = table.rows.length ? columnsOfParts(table) : [];
+    if (parts.length < 2) continue;
+    const frame = table.parentElement;
+    const printed = html("div", { class: "on-paper" }, ...parts.map((columns) => withColumns(table, columns)));
+    frame.after(printed);
+    frame.classList.add("split");
+    const restore = () => {
+      printed.remove();
+      frame.classList.remove("split");
+    };
+    addEventListener("afterprint", restore, { once: true });
+  }
+});

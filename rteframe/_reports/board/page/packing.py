@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from rteframe._analysis.mistakes import Mistakes
+from rteframe._analysis.mistakes import Mistakes, shared_errors
 from rteframe._base.arrays import Ints, find_sorted
 from rteframe._base.messages import printable
 from rteframe._data.decisions import Finding
@@ -49,11 +49,14 @@ def pack(side: Side, runs: Sequence[Mistakes], slicings: Sequence[Slicing], room
         "group": layout.groups_at(held).tolist(),
     }
     errors = [_packed_run(run, held, strings) for run in runs]
+    is_cut = any(len(run["rows"]) < run["total"] for run in errors)
     return {
         "pairs": pairs,
         "groups": [printable(group) for group in side.groups],
         "slices": [_rows_of_each_slice(slicing, held) for slicing in slicings],
         "errors": errors,
+        # The script counts the errors that two runs share, unless the page lacks some.
+        "shared": shared_errors(runs) if is_cut else None,
         "strings": [printable(text) for text in strings.numbers],
     }
 

@@ -13,7 +13,7 @@ from rteframe._analysis.curves import confidence_histograms
 from rteframe._analysis.mistakes import mistakes_of
 from rteframe._analysis.ranking import Ranking
 from rteframe._analysis.standings import Standing
-from rteframe._analysis.trade_off import EXPENSES
+from rteframe._analysis.trade_off import EXPENSES, as_counted
 from rteframe._data.classes import CLASSES
 from rteframe._metrics.slices import Slicing, slicing
 from rteframe._reports.blocks import Marked, Sheet
@@ -110,7 +110,9 @@ def _charts(ranking: Ranking) -> list[tuple[charts.Chart, bool]]:
     for expense in EXPENSES:
         is_asked = expense == ranking.options.against
         spent = [row.expenses[expense] for row in ranking.rows if row.unbeaten[expense] is not None]
-        if any(spent) and (is_asked or len(spent) > 1):
+        # Where all count as equal, the chart would say no more than the table.
+        differ = len({as_counted(each or 0, expense) for each in spent}) > 1
+        if differ or (is_asked and any(spent)):
             found.append((charts.trade_off_chart(ranking, expense), is_asked))
     return found
 

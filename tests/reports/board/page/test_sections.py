@@ -3,10 +3,13 @@
 import re
 
 import pytest
+from attrs import evolve
 
 import rteframe
 from rteframe import Data, System
+from rteframe._analysis import mistakes
 from rteframe._reports.board.page import sections
+from rteframe._reports.runs.run import result_of
 from tests.reports.made import imported, rows
 
 HOSTILE = "</script><!--<script>window.hit=1</script><img src=x onerror='window.hit=1'> & \"\\ \x1b\x7f\u2028"
@@ -41,6 +44,11 @@ def panel(page, title):
 def open_everything(page):
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     page.locator(".confusion td").first.wait_for()
+
+
+def start_printing(page):
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
 
 
 def cells(table):
@@ -124,14 +132,20 @@ def test_every_error_is_found_and_can_be_narrowed(show, usual):
     assert not errors.locator(".partial").is_visible()
 
 
-def test_past_its_size_the_page_says_what_it_holds_and_how_to_get_the_rest(show, monkeypatch):
+def test_past_its_size_the_page_gives_true_counts_and_says_how_to_get_the_rest(show, monkeypatch):
     monkeypatch.setattr(sections, "MOST_CHARACTERS", 2_000)
+    monkeypatch.setattr(mistakes, "_MEMBERS_AT_ONCE", 64)
     run = imported("poor", rows(200), range(150))
-    errors = panel(show(rteframe.leaderboard()), "Errors")
-    held = int(status(errors).split()[0])
+    imported("worse", rows(200), range(40, 200))
+    errors = panel(page := show(rteframe.leaderboard()), "Errors")
+    assert status(errors) == "150 errors"
+    said = f"It has (\\d+) of the 150 errors of poor; for all, run rteframe export {run.id} --output pairs.csv"
+    held = int(re.search(said, errors.locator(".partial").inner_text())[1])
     assert 10 < held < 50
-    said = f"It has {held} of the 150 errors of poor; for all, run rteframe export {run.id} --output pairs.csv"
-    assert said in errors.locator(".partial").inner_text()
+    errors.get_by_label("Search").fill("Claim 1.")
+    assert status(errors) == f"1 of the {held} on this page. In all, 150 errors"
+    differences = panel(page, "Where two systems differ")
+    assert status(differences) == "90 pairs: poor alone is right on 50, and worse alone is right on 40"
 
 
 def test_a_long_text_is_folded_and_whole_on_a_click(show, usual):
@@ -211,8 +225,7 @@ def test_print_is_light_and_has_every_figure_and_whole_tables(show, usual):
     page = show(usual, width=700, scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 29)"
     errors = panel(page, "Errors")
-    page.emulate_media(media="print")
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    start_printing(page)
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(27, 33, 41)"
     assert page.locator(".chart:visible").count() == 2
     assert LONG in errors.inner_text()
@@ -221,12 +234,50 @@ def test_print_is_light_and_has_every_figure_and_whole_tables(show, usual):
     assert page.locator(".chart:visible").count() == 0
 
 
-def test_a_table_too_wide_for_paper_is_folded(show):
+def test_a_printed_list_says_whose_it_is_and_what_it_leaves_out_and_has_no_controls(show, usual):
+    errors = panel(page := show(usual, width=700), "Errors")
+    errors.get_by_label("System").select_option(label="poor")
+    errors.get_by_label("Group").select_option(label="news")
+    assert "printed" not in errors.inner_text().lower()
+    start_printing(page)
+    assert "System: poor. Group: news." in errors.inner_text()
+    assert "the first 25 of 200. Not printed: the other 175." in errors.inner_text()
+    assert page.locator("select:visible, input:visible, .more:visible").count() == 0
+
+
+# Columns of a fixed height break as pages do, and a script can see which column holds what.
+PARTED_HEADINGS = """height => {
+    const main = document.querySelector("main");
+    main.style.cssText = `width: 700px; height: ${height}px; columns: 700px; column-fill: auto`;
+    const sheet = (element) => Math.floor(element.getClientRects()[0].left / 700);
+    const contents = (heading) => [...heading.parentElement.querySelectorAll("tbody tr, .chart, .pairs li")];
+    const headed = (heading) => contents(heading).find((each) => each.checkVisibility());
+    const headings = [...document.querySelectorAll("h2, [open] > summary")];
+    return headings.filter((heading) => sheet(heading) !== sheet(headed(heading))).map((heading) => heading.innerText);
+}"""
+
+
+def test_no_printed_heading_is_parted_from_what_it_heads_wherever_the_pages_break(show, usual):
+    panel(page := show(usual, width=700), "Errors").get_by_label("System").select_option(label="poor")
+    page.get_by_label("Search").first.fill("Claim 3")
+    panel(page, "Where two systems differ").get_by_label("Right").select_option(label="the first alone")
+    start_printing(page)
+    assert [heading for height in range(800, 1100, 20) for heading in page.evaluate(PARTED_HEADINGS, height)] == []
+
+
+def test_a_table_too_wide_for_paper_is_printed_in_parts_that_each_have_the_names(show):
     for number in range(24):
         imported(f"system-{number}", rows(28, group=lambda n: f"topic {n // 4}"), range(number))
-    panel(page := show(rteframe.leaderboard(), width=700), "By group")
-    page.emulate_media(media="print")
+    groups = panel(page := show(rteframe.leaderboard(), width=700), "By group")
+    on_screen = list(zip(*cells(groups), strict=True))
+    start_printing(page)
+    parts = [list(zip(*cells(table), strict=True)) for table in groups.locator("table:visible").all()]
+    assert len(parts) > 1
+    assert {part[0] for part in parts} == {on_screen[0]}
+    assert [column for part in parts for column in part[1:]] == on_screen[1:]
     assert overflowing(page, "th, td") == []
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert groups.locator("table").count() == 1
 
 
 def test_the_keyboard_reaches_everything(show, usual):
@@ -287,6 +338,23 @@ def test_the_confusion_matrix_and_errors_have_three_classes(show):
     assert errors.locator("li").first.locator(".tag").all_inner_texts() == ["gold: neutral", "said contradiction"]
 
 
+@pytest.mark.parametrize("room", [10_000, 300])
+def test_with_three_classes_two_systems_also_differ_where_both_are_wrong(show, monkeypatch, room):
+    monkeypatch.setattr(sections, "MOST_CHARACTERS", room)
+    classes = {"e": "entailment", "n": "neutral", "c": "contradiction"}
+    test = [row | {"label": "neutral"} for row in rows(9)]
+    for name, answers in {"a": "eecnnnnen", "b": "ceeeccnnn"}.items():
+        said = [{"id": f"p{n}", "predicted": classes[answer]} for n, answer in enumerate(answers)]
+        rteframe.import_run(said, name, Data(test=test, classes=3))
+    found = panel(show(rteframe.leaderboard()), "Where two systems differ")
+    both = "on 2 both are wrong, in different ways"
+    assert status(found) == f"6 pairs: a alone is right on 3, and b alone is right on 1; {both}"
+    assert found.locator(".partial").is_visible() == (room == 300)
+    found.get_by_label("Right").select_option(label="neither")
+    tags = ["gold: neutral", "a said entailment", "b said contradiction"]
+    assert found.locator("li").first.locator(".tag").all_inner_texts() == tags
+
+
 def test_a_suite_has_its_own_sentence_and_search_counts_dropped_pairs_as_errors(show):
     rteframe.run(System(name="words"), Data("demo"))
     run = rteframe.run(System(retriever="bm25:k=1", name="words"), Data("demo-search"))
@@ -328,6 +396,18 @@ def test_accuracy_is_drawn_against_cost(show):
     free, paid = (chart.locator(".series", has_text=name).locator("circle").bounding_box() for name in ("free", "paid"))
     assert (free["x"] < paid["x"], free["y"] > paid["y"]) == (True, True)
     assert chart.locator("text").first.text_content() == "0"
+
+
+def test_against_time_no_hollow_dot_lies_left_of_all_that_beat_it(show):
+    runs = []
+    for name, wrong, seconds in [("slow", 1, 20), ("quick", 4, 1), ("instant", 8, 0.01)]:
+        result = result_of(run := imported(name, rows(40), range(wrong)))
+        runs.append(rteframe.Run(evolve(result, record=evolve(result.record, seconds=seconds)), run._metrics))
+    chart = panel(show(rteframe.leaderboard(runs, against="time")), "Accuracy against time")
+    slow, quick, instant = (chart.locator(".series", has_text=run.name).locator("circle") for run in runs)
+    assert [dot.get_attribute("class") for dot in (slow, quick, instant)] == ["", "", "hollow"]
+    assert instant.bounding_box()["x"] == quick.bounding_box()["x"] < slow.bounding_box()["x"]
+    assert "Times under 2 seconds count as equal and are drawn at 2" in chart.locator("figcaption").inner_text()
 
 
 def test_a_public_page_has_figures_and_no_pairs(show):
