@@ -45,8 +45,8 @@ def selection_of(rows: Iterable[Sequence[Any]], task: Task = "pairs") -> Selecti
 
 
 def make_pairs(
-    pairs: Iterable[tuple[str, str]], normaliser: Any = DEFAULT_NORMALISER, language: str = DEFAULT_LANGUAGE
+    pairs: Iterable[tuple[str, str] | Pair], normaliser: Any = DEFAULT_NORMALISER, language: str = DEFAULT_LANGUAGE
 ) -> Pairs:
-    """`Pairs` of these texts and hypotheses, to hand to your own part in a test."""
+    """`Pairs` of these texts and hypotheses, to hand to your own part in a test. A `Pair` can have a question."""
     factory = context_of(None).factory(data=Data(language=language))
     return selection_of(pairs).pairs(factory.view(normaliser))

@@ -9,8 +9,11 @@ from rteframe._parts.plugins import FilePlugin
 from rteframe._parts.tags import Tags
 
 _CONTEXT = frozenset({"documents", "meta", "questions", "groups", "corpus", "neighbours"})
-# With a bracket after it, `groups` is the method of a regular expression's match.
-_CONTEXT_IN_SOURCE = re.compile(rb"\.(documents|meta|questions|groups(?!\()|corpus|neighbours)\b")
+# An attribute follows a dot, or is named in a call of getattr. With a bracket after it, `groups` is the method of a
+# regular expression's match.
+_CONTEXT_IN_SOURCE = re.compile(
+    rb"""(?:\.|getattr\([^,]*,\s*["'])(documents|meta|questions|groups(?!\()|corpus|neighbours)\b"""
+)
 
 
 def context_read(entry: Entry, tags: Tags) -> set[str]:
@@ -44,4 +47,6 @@ def _named_in_code(entry: Entry) -> set[str]:
 def _reached(entry: Entry, names: set[str]) -> set[str]:
     """Those of the names that occur in the part's code, or in code that it refers to."""
     code = describe(entry.target, entry.untracked)
-    return {name for name in names if f'"{name}"' in code}
+    as_attributes = {name for name in names if f'"{name}"' in code}
+    as_strings = {name for name in names if f"'{name}'" in code}
+    return as_attributes | as_strings if '"getattr"' in code else as_attributes

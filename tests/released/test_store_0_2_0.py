@@ -49,6 +49,15 @@ def test_a_run_is_sliced_by_the_columns_that_it_kept(cli):
     assert {value: figures["pairs"] for value, figures in slices.items()} == {"a": 5, "b": 5}
 
 
+def test_stored_claims_have_no_places_and_were_checked_as_written(cli):
+    rows = cli.json("export", "claims")
+    claims = [claim for row in rows for claim in row["claims"]]
+    quotes = [quote for claim in claims for quote in claim["evidence"]]
+    assert {(item["start"], item["end"]) for item in claims + quotes} == {(None, None)}
+    assert all(claim["checked_as"] == claim["claim"] for claim in claims)
+    assert claims[0]["claim"] in cli("explain", "claims", rows[0]["id"]).out
+
+
 @pytest.mark.parametrize("name", ["three-classes", "claims", "cached", "tuned"])
 def test_a_run_is_fitted_again_and_decides_as_it_did(cli, name):
     source = "answers-test.jsonl" if name == "claims" else "sentences-test.jsonl"

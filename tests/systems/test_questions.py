@@ -3,7 +3,7 @@
 import pytest
 
 import rteframe
-from rteframe import Claim, Data, Dataset, InputError, Pair, PluginError, System, spec
+from rteframe import Claim, Data, Dataset, InputError, Pair, PluginError, System, spec, testing
 from tests.support import plugin, write
 
 FIXED = "threshold:value=0.5"
@@ -111,6 +111,23 @@ def test_a_cache_key_has_the_question_only_where_the_scorer_reads_it(cli, scorer
     before = cached_rows(cli)
     rteframe.run(System(scorer, FIXED), Data(train=PAIRS, test=PAIRS))
     assert cached_rows(cli) == before + new_rows
+
+
+def test_a_plugin_that_reads_questions_with_getattr_has_them_in_its_cache_keys():
+    source = """
+        class part:
+            cache = True
+
+            def score(self, pairs):
+                return [len(question) for question in getattr(pairs, "questions", [""] * len(pairs))]
+    """
+    workspace = rteframe.Workspace(plugins=[plugin(source)])
+    rteframe.score(WITHOUT, "mine", workspace=workspace)
+    assert rteframe.score(PAIRS, "mine", workspace=workspace).values[:, 0].tolist() == [18, 0, 15, 15]
+
+
+def test_the_kit_makes_pairs_with_questions():
+    assert testing.make_pairs(PAIRS[:2]).questions == ["When did it leave?", ""]
 
 
 READER = """
