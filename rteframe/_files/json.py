@@ -1,11 +1,13 @@
 """Reading JSON and JSON Lines, with errors that name the line."""
 
 import json
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from rteframe._base.errors import InputError
-from rteframe._files.text import numbered_lines, read_bytes
+from rteframe._files.text import read_bytes, split_lines
 
 _EXCERPT_CHARACTERS = 30
 
@@ -16,12 +18,14 @@ def read_json(path: Path) -> Any:
     return _parse(read_bytes(path), path)
 
 
-def json_values(text: str, path: Path) -> list[tuple[int, Any]]:
-    """Each value of a JSON or JSON Lines text, with the line that it starts on."""
-    lines = numbered_lines(text)
-    if not lines or not _is_whole_value(lines[0][1]):
-        return [(1, _parse(text, path))]
-    return [(number, _parse(line, path, number)) for number, line in lines]
+def json_values(pieces: Iterator[str], path: Path) -> list[tuple[int, Any]]:
+    """Each value of a JSON or JSON Lines text, with the line that it starts on. A piece holds whole lines."""
+    first_piece = next(pieces)
+    first_line = next((line for line in split_lines(first_piece) if line.strip()), "")
+    if not _is_whole_value(first_line):
+        return [(1, _parse("".join([first_piece, *pieces]), path))]
+    lines = chain.from_iterable(map(split_lines, chain([first_piece], pieces)))
+    return [(number, _parse(line, path, number)) for number, line in enumerate(lines, 1) if line.strip()]
 
 
 def _is_whole_value(line: str) -> bool:

@@ -40,8 +40,8 @@ def records_table(records: Any) -> Table:
     return table
 
 
-def read_json_table(text: str, path: Path, rules: HeaderRules, record_rules: RecordRules) -> Table:
-    values = json_values(text, path)
+def read_json_table(pieces: Iterator[str], path: Path, rules: HeaderRules, record_rules: RecordRules) -> Table:
+    values = json_values(pieces, path)
     format, unit = "JSON Lines", "line"
     if len(values) == 1:
         _, document = values[0]

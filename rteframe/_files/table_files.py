@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from itertools import chain
 from pathlib import Path
 
 from rteframe._base.errors import InputError
@@ -11,7 +12,7 @@ from rteframe._files.delimited import Quoting, read_delimited
 from rteframe._files.header import HeaderRules, KnownNames, Match, RowRepair
 from rteframe._files.records import RecordRules, read_json_table
 from rteframe._files.table import Table
-from rteframe._files.text import read_text, suffix_of
+from rteframe._files.text import read_text_in_pieces, suffix_of
 
 _JSON_START = re.compile(r"""\s*(\{\s*["'}]|\[\s*[\[\]{"])""")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -69,10 +70,11 @@ def read_table(
     for magic, reason in _UNSUPPORTED.items():
         if start.startswith(magic):
             raise InputError(f"{path}: {reason}.")
-    text = read_text(path, encoding)
-    if not delimiter and (_JSON_START.match(text) or suffix_of(path) in _JSON_SUFFIXES):
-        return read_json_table(text, path, rules, RecordRules(records, fits or has_two_names))
-    return read_delimited(text, path, rules, delimiter, quoting)
+    pieces = read_text_in_pieces(path, encoding)
+    first_piece = next(pieces)
+    if not delimiter and (_JSON_START.match(first_piece) or suffix_of(path) in _JSON_SUFFIXES):
+        return read_json_table(chain([first_piece], pieces), path, rules, RecordRules(records, fits or has_two_names))
+    return read_delimited("".join([first_piece, *pieces]), path, rules, delimiter, quoting)
 
 
 def _first_bytes(path: Path) -> bytes:

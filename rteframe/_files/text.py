@@ -2,8 +2,9 @@
 
 import gzip
 import os
+import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from pathlib import Path
 
@@ -16,6 +17,9 @@ from rteframe._base.messages import warn
 CELL_BYTES = 8
 _HEAD_BYTES = 65_536
 _BLOCK_BYTES = 1 << 20
+_PIECE_BYTES = 1 << 24
+# In UTF-16, zero bytes keep this from matching, so such a file stays in one piece.
+_BEFORE_JSON_RECORD = re.compile(rb'\n(?=\{ ?"[^\0])')
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
 # Tried in order, unless a byte-order mark names the encoding. Statistical detectors misread short files.
@@ -87,7 +91,24 @@ def head(path: Path) -> str:
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """A file's text. Unless `encoding` says otherwise it is Unicode, or else Windows-1252 with a warning."""
+    return _decode(read_bytes(path), path, encoding)
+
+
+def read_text_in_pieces(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """As `read_text`, but a large file of JSON Lines comes in pieces of whole lines.
+
+    As one string it could take four times its size, since a single emoji makes Python widen every character.
+    """
     data = read_bytes(path)
+    start = 0
+    while start < len(data):
+        boundary = _BEFORE_JSON_RECORD.search(data, start + _PIECE_BYTES)
+        end = boundary.end() if boundary else len(data)
+        yield _decode(data[start:end], path, encoding)
+        start = end
+
+
+def _decode(data: bytes, path: Path, encoding: str | None) -> str:
     if encoding:
         try:
             text = data.decode(encoding).removeprefix("\ufeff")
@@ -117,7 +138,11 @@ def _check_is_text(text: str, path: Path) -> None:
         )
 
 
+def split_lines(text: str) -> list[str]:
+    """Only CR and LF end a line, as in an editor."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+
+
 def numbered_lines(text: str) -> list[tuple[int, str]]:
-    """The lines that are not blank, each with its number. Only CR and LF end a line, as in an editor."""
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    """The lines that are not blank, each with its number."""
+    return [(number, line) for number, line in enumerate(split_lines(text), 1) if line.strip()]
