@@ -30,6 +30,10 @@ class Documents(str):
         return joined
 
 
+def documents_of(text: str) -> tuple[str, ...]:
+    return text.items if isinstance(text, Documents) else (text,)
+
+
 class View(Protocol):
     """The normaliser through which sentences are seen. `switch` gives the view of another."""
 
@@ -84,7 +88,7 @@ class Sentence:
     @property
     def documents(self) -> tuple[str, ...]:
         """The items of a text that was given as a list, and else the string alone."""
-        return self.raw.items if isinstance(self.raw, Documents) else (self.raw,)
+        return documents_of(self.raw)
 
     @property
     def terms(self) -> tuple[str, ...]:

@@ -16,7 +16,6 @@ from rteframe._kit import samples
 from rteframe._kit.suite import CheckFailedError, CheckWarningError, Suite
 from rteframe._parts.part import Part
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.claim_calls import every_claim
 from rteframe._systems.scorer_calls import call_for_scores_and_claims, call_scorer, shape_batch
 from rteframe._systems.scorer_fitting import fit_scorer, with_inner_scorers
 from rteframe._systems.scoring import FittedScorer, ScoresAndClaims
@@ -178,9 +177,9 @@ class ScorerChecks(Suite):
         for selection in [self._ordinary, *(samples.selection_of([pair]) for pair in awkward)]:
             pairs = selection.pairs(self.part.view)
             scores = self._features(pairs, self._instance)
-            claims = scorer.claims_of_pairs(pairs, Runtime())
-            if every_claim(claims):
-                scorer.claim_scores(ScoresAndClaims(scores, claims), pairs)
+            given = ScoresAndClaims(scores, scorer.claims_of_pairs(pairs, Runtime()))
+            if given.has_claims:
+                scorer.claim_scores(given, pairs)
             if scorer.tags.score_from_claims:
                 self._expect_same_from_claims(selection, scores)
 

@@ -1,37 +1,33 @@
 """Asking a scorer for its claims and their evidence, and checking what it returns."""
 
+import functools
+from array import array
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rteframe._base.arrays import Ints
+from rteframe._base.arrays import Floats, Ints
 from rteframe._base.errors import PluginError
 from rteframe._base.messages import listing, shorten
 from rteframe._contracts import Claim, Skipped
-from rteframe._data.decisions import Quote
 from rteframe._data.pairs import Features, Pairs
 from rteframe._data.sentences import Sentence
 from rteframe._parts.part import Part
+from rteframe._systems.packed_claims import PackedClaim
 from rteframe._systems.values import as_numbers, check_finite, rounded
 
 
-class CheckedClaim(NamedTuple):
-    """A `Claim` whose words and places have been checked, and whose missing places have been looked for."""
-
-    claim: str
-    score: float | Mapping[str, float]
-    evidence: Sequence[Quote]
-    start: int | None
-    checked_as: str | None
-
-
 class PairClaims(NamedTuple):
-    """What `score_claims` gave for one pair."""
+    """What `score_claims` gave for one pair, once it has been checked and any missing places have been looked for."""
 
-    claims: Sequence[CheckedClaim] = ()
+    claims: Sequence[PackedClaim] = ()
     skipped: Sequence[Skipped] = ()
+    # The columns that every claim has, and a row of scores for each claim. A lone score has no name.
+    columns: tuple[str, ...] = ()
+    scores: Floats = np.empty((0, 0))
 
 
 def call_for_claims(part: Part, instance: Any, pairs: Pairs) -> tuple[list[Any], list[PairClaims]]:
@@ -57,8 +53,8 @@ class _PairChecker:
         self._pair_id = pair_id
         self._documents = text.documents
         self._hypothesis = hypothesis.raw
-        # Several claims often quote one sentence, which is then checked and held once.
-        self._quotes: dict[tuple[Any, ...], Quote] = {}
+        # Several claims often quote one sentence, which is then checked once.
+        self._quotes: dict[tuple[Any, ...], tuple[int, int, int]] = {}
         # Where the last claim or skipped part ended.
         self._reached = 0
 
@@ -70,7 +66,10 @@ class _PairChecker:
                 skipped.append(self._skipped(item))
             else:
                 claims.append(self._claim(item))
-        return PairClaims(tuple(claims), tuple(skipped))
+        if not claims:
+            return PairClaims(skipped=tuple(skipped))
+        columns, scores = _score_rows(self._part, [item.score for item in items if isinstance(item, Claim)])
+        return PairClaims(tuple(claims), tuple(skipped), columns, scores)
 
     def _error(self, what: str, fault: str) -> PluginError:
         return PluginError(f"{self._part} gave {what} for pair {self._pair_id!r}, and {fault}")
@@ -88,15 +87,17 @@ class _PairChecker:
         self._reached = int(end)
         return Skipped(int(start), int(end), str(reason))
 
-    def _claim(self, claim: Claim) -> CheckedClaim:
+    def _claim(self, claim: Claim) -> PackedClaim:
         words = str(claim.claim)
         if not isinstance(claim.checked_as, str | None):
             raise self._error(f"the claim {shorten(words)!r}", "its checked_as is not a string.")
         checked_as = None if claim.checked_as is None or claim.checked_as == words else str(claim.checked_as)
         start = self._claim_start(words, claim.start, claim.end)
-        if start is not None:
-            self._reached = start + len(words)
-        return CheckedClaim(words, claim.score, tuple(map(self._quote, claim.evidence)), start, checked_as)
+        evidence = array("i", list(chain.from_iterable(map(self._quote, claim.evidence))))
+        if start is None:
+            return PackedClaim(words, evidence, checked_as)
+        self._reached = start + len(words)
+        return PackedClaim((start, self._reached), evidence, checked_as)
 
     def _claim_start(self, words: str, start: Any, end: Any) -> int | None:
         """Where a claim starts. None where it came with no place, and the hypothesis lacks its words."""
@@ -115,7 +116,8 @@ class _PairChecker:
             )
         return int(start)
 
-    def _quote(self, item: Any) -> Quote:
+    def _quote(self, item: Any) -> tuple[int, int, int]:
+        """A piece of evidence as its document, start and end."""
         key = () if isinstance(item, str) else tuple(item)
         if key not in self._quotes:
             if len(key) not in (2, 3):
@@ -125,7 +127,7 @@ class _PairChecker:
             self._quotes[key] = self._new_quote(*key)
         return self._quotes[key]
 
-    def _new_quote(self, document: Any, words: str, start: Any = None) -> Quote:
+    def _new_quote(self, document: Any, words: str, start: Any = None) -> tuple[int, int, int]:
         if document not in range(len(self._documents)) or words not in self._documents[document]:
             raise self._error(
                 f"{shorten(words)!r} as evidence",
@@ -138,7 +140,7 @@ class _PairChecker:
                 f"{shorten(words)!r} as evidence",
                 f"those words do not start at {start} in its document {document}. Count code points from 0.",
             )
-        return Quote(int(document), str(words), int(start))
+        return int(document), int(start), int(start) + len(words)
 
 
 def _is_place(value: Any) -> bool:
@@ -149,29 +151,44 @@ def _stands_at(words: str, string: str, start: Any) -> bool:
     return _is_place(start) and string.startswith(words, start)
 
 
-def every_claim(by_pair: Sequence[PairClaims]) -> list[CheckedClaim]:
-    return [claim for of_pair in by_pair for claim in of_pair.claims]
+def _score_rows(part: Part, scores: Sequence[float | Mapping[str, float]]) -> tuple[tuple[str, ...], Floats]:
+    """The columns that some claims' scores all have, and a row of those for each."""
+    by_name = [_by_name(score) for score in scores]
+    columns = _shared_tuple(*(name for name in by_name[0] if all(name in other for other in by_name)))
+    values = as_numbers([[named[name] for name in columns] for named in by_name], part)
+    if values.ndim != 2:
+        raise PluginError(f"{part} must give each Claim one number for a column.")
+    return columns, values
+
+
+def _by_name(score: float | Mapping[str, float]) -> Mapping[str, float]:
+    if not isinstance(score, Mapping):
+        return {"": score}
+    return {"": next(iter(score.values()))} if len(score) == 1 else score
+
+
+@functools.lru_cache
+def _shared_tuple(*names: str) -> tuple[str, ...]:
+    """One object for all the pairs that have the same columns."""
+    return names
 
 
 def pair_rows(by_pair: Sequence[PairClaims]) -> Ints:
-    """For each claim of `every_claim`, the row of its pair."""
+    """For each claim of some pairs, the row of its pair."""
     return np.repeat(np.arange(len(by_pair)), [len(of_pair.claims) for of_pair in by_pair])
 
 
-def claim_scores(part: Part, claims: Sequence[CheckedClaim], columns: Sequence[str], pairs: Pairs) -> Features:
-    """A row for each claim, with some of the scorer's columns. `pairs` has each claim's pair."""
-    values = as_numbers([_claim_row(part, claim, columns) for claim in claims], part)
-    if values.ndim != 2:
-        raise PluginError(f"{part} must give each Claim one number for a column.")
-    check_finite(values, part, pairs)
+def claim_scores(part: Part, by_pair: Sequence[PairClaims], columns: Sequence[str], pairs: Pairs) -> Features:
+    """A row for each claim of the pairs, with some of the scorer's columns."""
+    values = np.concatenate([_in_columns(part, of_pair, columns) for of_pair in by_pair if of_pair.claims])
+    check_finite(values, part, pairs.take(pair_rows(by_pair)))
     return Features(rounded(values), columns)
 
 
-def _claim_row(part: Part, claim: CheckedClaim, columns: Sequence[str]) -> list[Any]:
-    named = claim.score if isinstance(claim.score, Mapping) else {"": claim.score}
-    if named.keys() >= set(columns):
-        return [named[name] for name in columns]
-    if len(named) == len(columns) == 1:
-        return list(named.values())
+def _in_columns(part: Part, of_pair: PairClaims, columns: Sequence[str]) -> Floats:
+    if len(of_pair.columns) == len(columns) == 1:
+        return of_pair.scores
+    if set(of_pair.columns) >= set(columns):
+        return of_pair.scores[:, [of_pair.columns.index(name) for name in columns]]
     wanted = "one score" if len(columns) == 1 else f"a score for each of {listing(columns)}"
     raise PluginError(f"{part} must give each Claim {wanted}, as it gives a pair.")

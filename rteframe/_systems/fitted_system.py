@@ -5,32 +5,31 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from attrs import evolve, field, frozen
 
-from rteframe._base.arrays import Bools, Floats, Ints
+from rteframe._base.arrays import Bools, Floats, Ints, offsets
 from rteframe._base.errors import InputError
 from rteframe._base.hashing import digest
 from rteframe._base.messages import counted, suggestion
 from rteframe._data.classes import ENTAILMENT, NEUTRAL, NOT_ENTAILED
-from rteframe._data.decisions import Decisions, Finding, Findings
+from rteframe._data.decisions import Decisions, Findings
 from rteframe._data.pairs import Features, Pairs
 from rteframe._data.selection import Selection
 from rteframe._runtime.runtime import Runtime
-from rteframe._systems.claim_calls import PairClaims, every_claim, pair_rows
+from rteframe._systems.claim_calls import PairClaims, pair_rows
 from rteframe._systems.decider_calls import call_decider, class_probabilities, summary_of
 from rteframe._systems.failures import failed_positions
 from rteframe._systems.origin import Origin
+from rteframe._systems.packed_claims import PackedFindings
 from rteframe._systems.pipeline import Pipeline
 from rteframe._systems.score_matrix import take_rows
 from rteframe._systems.scoring import FittedScorer, ScoresAndClaims
 from rteframe._systems.state import every_scorer
 from rteframe._systems.state_codec import State
 
-# What each class means for a claim, by index.
-_VERDICTS: tuple[Literal["supported", "unverified", "contradicted"], ...] = ("supported", "unverified", "contradicted")
 # Where the number of pairs goes in a tally's sentence.
 _NUMBER = "{}"
 
@@ -163,26 +162,27 @@ class FittedSystem:
         self, selection: Selection, scores: Sequence[Features], scorer: FittedScorer, by_pair: Sequence[PairClaims]
     ) -> Findings:
         """The scorer's claims for each pair, with their verdicts."""
-        findings: dict[int, list[Finding]] = {position: [] for position in selection.positions.tolist()}
-        claims = every_claim(by_pair)
-        if not claims:
-            return findings
+        place = self.scorers.index(scorer)
+        given = ScoresAndClaims(scores[place], by_pair)
+        if not given.has_claims:
+            return dict.fromkeys(selection.positions.tolist(), ())
 
         # A claim is decided as its pair would be, with the claim's score in place of its scorer's.
-        place = self.scorers.index(scorer)
         rows = pair_rows(by_pair)
         pairs = selection.pairs(self.pipeline.decider.view)
         per_claim = [take_rows(own, rows) for own in scores]
-        per_claim[place] = scorer.claim_scores(ScoresAndClaims(scores[place], by_pair), pairs)
+        per_claim[place] = scorer.claim_scores(given, pairs)
         confidences, predicted = self._call_decider(self.join(per_claim), pairs.take(rows))
         if self.pipeline.decider.classes == 2:
             predicted = _with_contradictions(predicted, scorer, per_claim[place])
 
-        positions = selection.positions[rows].tolist()
-        verdicts = [_VERDICTS[index] for index in predicted.tolist()]
-        for position, claim, confidence, verdict in zip(positions, claims, confidences.tolist(), verdicts, strict=True):
-            finding = Finding(claim.claim, confidence, verdict, claim.evidence, claim.start, claim.checked_as)
-            findings[position].append(finding)
+        findings = {}
+        bounds = offsets(np.bincount(rows, minlength=len(by_pair))).tolist()
+        texts, hypotheses = pairs.texts.raw, pairs.hypotheses.raw
+        for row, position in enumerate(selection.positions.tolist()):
+            own = slice(bounds[row], bounds[row + 1])
+            claims = by_pair[row].claims
+            findings[position] = PackedFindings(texts[row], hypotheses[row], claims, confidences[own], predicted[own])
         return findings
 
 

@@ -16,8 +16,9 @@ from rteframe._data.records import Pair
 from rteframe._data.selection import Selection
 from rteframe._data.side import Side
 from rteframe._runtime.runtime import Runtime, current_runtime
-from rteframe._systems.claim_calls import CheckedClaim, PairClaims, every_claim
+from rteframe._systems.claim_calls import PairClaims
 from rteframe._systems.failures import failed_rows
+from rteframe._systems.packed_claims import PackedClaim
 from rteframe._systems.score_matrix import take_rows
 from rteframe._systems.scoring import FittedScorer, ScoresAndClaims
 
@@ -128,13 +129,13 @@ class InnerScorerProxy:
         """Each claim's score has the columns of `features`, less the tallies. A pair that failed has no claims."""
         scored = self._scores_and_claims(pairs.view(self._scorer.part.view))
         claims_scores: Iterator[dict[str, float]] = iter(())
-        if every_claim(scored.claims):
+        if scored.has_claims:
             columns = self._renamed(self._scorer.claim_scores(scored, pairs))
             rows = np.column_stack(list(columns.values())).tolist()
             claims_scores = (dict(zip(columns, row, strict=True)) for row in rows)
         by_pair: list[list[Claim | Skipped]] = []
-        for of_pair in scored.claims:
-            claims = [_as_claim(claim, next(claims_scores)) for claim in of_pair.claims]
+        for of_pair, text, hypothesis in zip(scored.claims, pairs.texts.raw, pairs.hypotheses.raw, strict=True):
+            claims = [_as_claim(claim, next(claims_scores), text, hypothesis) for claim in of_pair.claims]
             by_pair.append([*claims, *of_pair.skipped])
         out_of_fold = self._out_of_fold_scores(pairs)
         return self._as_features(scored.scores if out_of_fold is None else out_of_fold), by_pair
@@ -158,7 +159,8 @@ def _scored_rows(scores: Features) -> Ints:
     return np.delete(np.arange(len(scores)), failed_rows(scores))
 
 
-def _as_claim(claim: CheckedClaim, score: dict[str, float]) -> Claim:
-    end = None if claim.start is None else claim.start + len(claim.claim)
-    evidence: Any = claim.evidence
-    return Claim(claim.claim, score, evidence, claim.start, end, claim.checked_as)
+def _as_claim(claim: PackedClaim, score: dict[str, float], text: str, hypothesis: str) -> Claim:
+    words = claim.words(hypothesis)
+    end = None if claim.start is None else claim.start + len(words)
+    evidence: Any = claim.quotes(text)
+    return Claim(words, score, evidence, claim.start, end, claim.checked_as)

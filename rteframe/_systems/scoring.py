@@ -21,7 +21,7 @@ from rteframe._runtime.runtime import Runtime, Value
 from rteframe._runtime.usage import collecting_usage
 from rteframe._systems.batching import CLAIMS_BATCH, Batcher, tiled_order
 from rteframe._systems.caching import CachedScores, charge
-from rteframe._systems.claim_calls import PairClaims, call_for_claims, claim_scores, every_claim, pair_rows
+from rteframe._systems.claim_calls import PairClaims, call_for_claims, claim_scores
 from rteframe._systems.failures import record_failed_pairs
 from rteframe._systems.score_matrix import Batch, ScoreMatrix, take_rows
 from rteframe._systems.state_codec import State
@@ -50,6 +50,10 @@ class ScoresAndClaims(NamedTuple):
 
     scores: Features
     claims: Sequence[PairClaims]
+
+    @property
+    def has_claims(self) -> bool:
+        return any(of_pair.claims for of_pair in self.claims)
 
     def take(self, rows: Ints) -> ScoresAndClaims:
         return ScoresAndClaims(take_rows(self.scores, rows), [self.claims[row] for row in rows.tolist()])
@@ -162,7 +166,7 @@ class FittedScorer:
         """A row for each claim of the pairs, with the columns of their scores less the tallies."""
         tallies = self.tags.tallies
         columns = [name for name in given.scores.columns if name not in tallies]
-        return claim_scores(self.part, every_claim(given.claims), columns, pairs.take(pair_rows(given.claims)))
+        return claim_scores(self.part, given.claims, columns, pairs)
 
     def with_columns(self, scores: Features) -> Features:
         """The scores; or, if no pair was scored and so there are no columns, NaN in those that the scorer declares."""
