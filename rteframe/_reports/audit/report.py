@@ -72,6 +72,7 @@ class Audit(Report):
         return [
             f"{self._title}.",
             *self._findings(),
+            *sentences.comparison(self._outcome),
             *self._slice_sheets(),
             *tables.worst_sheets(logs[-1]),
             *self.notes,
@@ -80,16 +81,13 @@ class Audit(Report):
     def _findings(self) -> Iterator[str]:
         for log in self._outcome.logs:
             yield " ".join([sentences.findings(log), *sentences.checker_findings(log.figures.checker)])
-        yield from sentences.comparison(self._outcome)
 
     def _slice_sheets(self) -> list[Block]:
         return [sheet for log in self._outcome.logs for sheet in tables.slice_sheets(log)]
 
     def _page(self) -> str:
-        logs = [
-            ShownLog(log.name, log.decisions, log.labels.file_rows(), list(log.slices)) for log in self._outcome.logs
-        ]
-        lead = [*self._findings(), *self._gate_verdicts()]
+        logs = [ShownLog(log.name, log.decisions, log.labels, list(log.slices)) for log in self._outcome.logs]
+        lead = [*sentences.comparison(self._outcome), *self._findings(), *self._gate_verdicts()]
         notes = [*self._caveats(sentences.HOW_TO_LABEL_ON_PAGE), *self._warnings()]
         return audit_page(self._title, logs, lead, notes, self._slice_sheets())
 

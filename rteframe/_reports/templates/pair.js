@@ -165,6 +165,7 @@ class ReadingView {
   step(by) {
     if (!this.claims.length) return;
     this.choose(this.claims.at((this.claims.indexOf(this.chosen) + by) % this.claims.length));
+    this.claimElements.get(this.chosen).scrollIntoView({ block: "nearest" });
   }
 
   revealChosen() {
@@ -204,8 +205,9 @@ class ReadingView {
     return this.blind ? [] : [tag(claim.verdict), html("span", {}, `support ${decimal(claim.confidence)}`)];
   }
 
-  checkedAs(claim) {
-    return claim.checked_as ? [html("p", {}, html("span", { class: "note" }, "Checked as "), isolated(claim.checked_as))] : [];
+  wordingOf(claim) {
+    if (claim.checked_as) return html("p", {}, html("span", { class: "note" }, "Checked as "), isolated(claim.checked_as));
+    return html("p", { class: "words", dir: "auto" }, printable(wordsOf(this.pair, claim)));
   }
 
   describe(claim, marks) {
@@ -223,7 +225,7 @@ class ReadingView {
       .map(([[document], mark], place) => button({ title: `In document ${document}` }, () => this.showEvidence(mark), String(place + 1)));
     return [
       html("div", { class: "facts" }, heading, ...this.verdictOf(claim), steps),
-      ...this.checkedAs(claim),
+      this.wordingOf(claim),
       ...claim.evidence.slice(0, 1).map((quote) => this.quoteOf(quote)),
       html("div", { class: "facts" }, links.length ? "Evidence, best first:" : "No evidence was found.", ...links),
     ];

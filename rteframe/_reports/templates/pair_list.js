@@ -112,7 +112,8 @@ class PairList {
   }
 
   tagsOf(pair) {
-    return this.isBlind(pair) ? [] : [tag(pair.verdict)];
+    if (this.isBlind(pair)) return [];
+    return pair.log ? [tag(pair.log), tag(pair.verdict)] : [tag(pair.verdict)];
   }
 
   // A row shows what was searched for, or else the weakest claim, which says more than an answer's first words.
@@ -240,6 +241,15 @@ class PairList {
     action(event);
   }
 
+  // In words, for paper, which has no form.
+  narrowing() {
+    const fields = this.form.hidden ? [] : [...this.form.querySelectorAll("select:not([name=order]), [type=search]")];
+    const choices = fields
+      .filter((field) => field.value)
+      .map((field) => `${field.labels[0].firstChild.textContent.trim()}: ${field.selectedOptions?.[0].text ?? field.value}`);
+    return choices.length ? `, by ${printable(choices.join("; "))}` : "";
+  }
+
   drawPaper() {
     document.querySelector(".figures")?.setAttribute("open", "");
     const printed = this.found.slice(0, PAIRS_ON_PAPER).map((pair) => {
@@ -247,7 +257,7 @@ class PairList {
       return html("article", {}, this.heading(pair), ...view.forPaper());
     });
     const cut = printed.length < this.found.length ? ` The first ${printed.length} are printed; narrow the list to print others.` : "";
-    const note = html("p", { class: "note" }, `The list has ${this.describe()}.${cut}`);
+    const note = html("p", { class: "note" }, `The list has ${this.describe()}${this.narrowing()}.${cut}`);
     document.querySelector(".paper").replaceChildren(note, ...printed);
   }
 }

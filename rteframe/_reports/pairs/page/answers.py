@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 from attrs import frozen
@@ -15,6 +14,7 @@ from rteframe._base.arrays import Ints
 from rteframe._base.messages import counted
 from rteframe._data.columns import Columns, columns_of
 from rteframe._data.decisions import Decisions
+from rteframe._data.label_files import LogLabels
 from rteframe._reports.blocks import Block
 from rteframe._reports.pairs.claims import claim_counts
 from rteframe._reports.pairs.page import packing
@@ -32,8 +32,8 @@ _LOG_LETTERS = "AB"
 class ShownLog:
     name: str
     decisions: Decisions
-    # The rows that `--labels` gave for this log. The page's download repeats them.
-    label_rows: Sequence[Mapping[str, Any]] = ()
+    # An audit's labels. The page's download repeats those that `--labels` gave.
+    labels: LogLabels | None = None
     # The columns of `--by`.
     by: Sequence[str] = ()
     # A stored run's columns, which its side no longer has.
@@ -93,7 +93,7 @@ def _headline(decisions: Decisions, words: Mapping[str, str]) -> str:
     if decisions.side.task != "search":
         count = scored - count
         verdict = words["fails"]
-    headline = f"{count:,} of {counted(scored, words['pair'])} {'is' if count == 1 else 'are'} {verdict}."
+    headline = f"{count:,} of {counted(scored, words['pair'])} {'is' if 1 in (count, scored) else 'are'} {verdict}."
     if scored < len(decisions.side):
         headline += f" Another {len(decisions.side) - scored:,} went unscored."
     return headline
@@ -127,7 +127,7 @@ def _page(
         orders = {"best": orders["best"]} | orders
         gathered = []
     else:
-        label_rows = [row for log in logs for row in log.label_rows]
+        label_rows = [row for log in logs if log.labels for row in log.labels.file_rows()]
         data |= {"sample": _in_turns(*samples), "logs": len(logs), "label_rows": label_rows}
         prefixes = [f"{letter} " for letter in _LOG_LETTERS] if len(logs) > 1 else [""]
         gathered = breakdowns([log.verdicts(each) for log, each in zip(logs, prefixes, strict=False)], filters, asked)
@@ -152,14 +152,15 @@ def _answers(log: ShownLog, name: str, words: Mapping[str, str], most: int) -> l
     positions = log.in_order_of_keeping(most)
     pairs = packing.read_pairs(log.decisions, positions)
     prints = [] if log.is_search else fingerprints(log.decisions.side)
-    rows = {row["id"]: row for row in log.label_rows}
+    given = log.labels.given if log.labels else {}
     for pair in pairs:
         pair["verdict"] = _verdict(pair, words)
         pair["columns"] = log.columns.at(pair["position"])
         if name:
             pair["columns"].insert(0, {"name": _LOG_COLUMN, "values": [name]})
-        if pair["id"] in rows:
-            pair["label_row"] = rows[pair["id"]]
+            pair["log"] = name[0]
+        if pair["position"] in given:
+            pair["label_row"] = given[pair["position"]].to_json()
         if not log.is_search:
             pair["fingerprint"] = prints[pair["position"]]
             _show_gold_as_label(pair)

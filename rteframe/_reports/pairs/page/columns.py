@@ -162,5 +162,5 @@ def _shares(log: LogVerdicts, name: str, values: Sequence[str]) -> list[Share]:
 
 
 def _excess(row: BreakdownRow, logs: Sequence[LogVerdicts]) -> float:
-    rates = [np.count_nonzero(log.flagged) / max(1, np.count_nonzero(log.scored)) for log in logs]
+    rates = [int(log.flagged.sum()) / max(1, int(log.scored.sum())) for log in logs]
     return float(sum(share.flagged - rate * share.scored for share, rate in zip(row.shares, rates, strict=True)))

@@ -52,7 +52,7 @@ PAIR_WORDS = {
 
 def words_for(*runs: Decisions) -> dict[str, str]:
     """Pairs are a log's answers where they have claims or questions."""
-    is_log = any(run.findings is not None or run.side.layout.questions for run in runs)
+    is_log = any(run.findings is not None or run.side.layout.questions is not None for run in runs)
     return ANSWER_WORDS if is_log else PAIR_WORDS
 
 
@@ -106,7 +106,7 @@ def _claim(finding: Finding, answer: str, documents: Sequence[str]) -> Packed:
         place = _place(quote.sentence, quote.start, documents[quote.document])
         if place:
             evidence.append([quote.document, *place])
-    claim = {
+    claim: Packed = {
         "start": start,
         "end": end,
         "verdict": finding.verdict,

@@ -202,6 +202,18 @@ def test_a_label_does_not_follow_its_id_to_another_answer(show):
     assert [row["id"] for row in downloaded(page)] == ["a1"]
 
 
+def test_a_file_keeps_the_label_of_an_answer_that_has_changed_but_the_page_does_not_show_it(show):
+    page = show(rteframe.predict(PLAIN[:2], CHECKER))
+    page.keyboard.type("us")
+    before = downloaded(page)
+    page.evaluate("localStorage.clear()")
+    page = show(rteframe.audit([PLAIN[0] | {"answer": "Pier 0 is new."}, PLAIN[1]], CHECKER, labels="labels.jsonl"))
+    assert texts(page, ".rows .label") == ["label: supported"]
+    page.keyboard.press("s")
+    assert [(row["id"], row["label"]) for row in downloaded(page) if row not in before] == [("a0", "supported")]
+    assert len(downloaded(page)) == 3
+
+
 def test_the_labelled_sample_goes_back_into_audit_for_a_corrected_rate(show):
     log = log_file("log.jsonl", PLAIN)
     page = show(rteframe.audit(log, CHECKER))
@@ -239,7 +251,7 @@ def test_two_logs_share_a_page_and_the_label_of_an_answer_that_both_have(show):
     page = show(rteframe.audit(logs[0], CHECKER, second=logs[1]))
     find(page, "a0")
     page.keyboard.press("u")
-    assert texts(page, ".rows .label") == ["label: unsupported"] * 2
+    assert texts(page, ".rows .tag") == [tag for log in "AB" for tag in (log, "flagged", "label: unsupported")]
     find(page, "a1")
     page.keyboard.type("us")
     assert sorted(row["label"] for row in downloaded(page)) == ["supported", "unsupported", "unsupported"]
@@ -265,7 +277,9 @@ def test_print_has_the_listed_answers_with_their_failing_claims(show, usual):
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(27, 33, 41)"
     assert page.locator("article:visible").count() == 25
-    assert "41 of 125 answers. The first 25 are printed" in page.locator(".paper").inner_text()
+    assert (
+        "41 of 125 answers, by Verdict: flagged (41). The first 25 are printed" in page.locator(".paper").inner_text()
+    )
     assert page.locator(".failed blockquote").first.inner_text() == "Dogs ride free."
     assert page.locator(":is(input, select):visible").count() == 0
 
