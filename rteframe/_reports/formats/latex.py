@@ -51,7 +51,7 @@ _MINUS = re.compile(r"(?<![^\s–])-(?=[\d.])")
 _PIECE = re.compile(r".+?(?:[-/+_ ]+|$)")
 _AFTER_A_JOINT = re.compile(r"(?<=[/+,:=])(?=[^\s\d])")
 _BETWEEN_HYPHENS = re.compile("(?<=-)(?=-)")
-_BARE_DECIMAL_POINT = re.compile(r"(?<![\w.])\.(?=\d)")
+_BARE_DECIMAL_POINT = re.compile(r"(?<![^\s–+-])\.(?=\d)")
 _MARKS = {"*": "$^{*}$", " ": r"\phantom{$^{*}$}", "": ""}
 
 
@@ -126,7 +126,7 @@ def _table(sheet: Sheet, label: str) -> Iterator[str]:
             yield r"\par\medskip"
         yield from _tabular(sheet, widths)
     caption = " ".join([*sentences, *(note for note in sheet.notes if not isinstance(note, Aside))])
-    yield rf"\caption{{{_text(caption)}}}"
+    yield rf"\caption{{{_number(_with_zeros(caption))}}}"
     yield rf"\label{{tab:{label}}}"
     yield r"\end{table}"
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from attrs import evolve
 
 from rteframe._analysis.titles import table_title
 from rteframe._base.messages import counted
 from rteframe._data.classes import name_confusion
 from rteframe._data.decisions import Decisions
 from rteframe._metrics.figures import Figures
-from rteframe._reports.blocks import Block, Sheet, duration, fraction, interval, money, number
+from rteframe._reports.blocks import Aside, Block, Sheet, duration, fraction, interval, money, number
+from rteframe._reports.notes import JSON_HAS_ALL, names_by_id
 from rteframe._reports.runs.warnings import FOLDED_ANSWERS, notes_of
 from rteframe._store.record import GroupSize, Record
 from rteframe._systems.failures import training_notes
@@ -50,7 +52,7 @@ def run_blocks(record: Record, decisions: Decisions | None) -> Iterator[Block]:
     """`decisions` is None for a run that has since been removed from its store."""
     yield _metrics_sheet(record, failed_by_group(decisions))
     if decisions and record.classes == 3:
-        yield confusion_sheet("", decisions)
+        yield evolve(confusion_sheet("", decisions), runs=names_by_id([record]))
     if record.task == "search":
         yield _macro_averages(record.metrics, "topic")
         yield _macro_averages(record.metrics, "hypothesis")
@@ -63,12 +65,12 @@ def run_blocks(record: Record, decisions: Decisions | None) -> Iterator[Block]:
         precision = fraction(record.metrics["precision"])
         yield f"Held-out precision is {precision} (95% interval {interval(record.precision_interval)})."
     yield from training_notes(record.failed_in_training)
-    yield from notes_of(record)
+    yield from map(Aside, notes_of(record))
     for warning in record.warnings:
         yield f"Warning: {warning}"
     if record.usage:
-        yield usage_sentence(record.usage, record.from_cache)
-    yield _id_and_time(record)
+        yield Aside(usage_sentence(record.usage, record.from_cache))
+    yield Aside(_id_and_time(record))
 
 
 def failed_by_group(decisions: Decisions | None) -> dict[str, int]:
@@ -89,7 +91,7 @@ def summary_blocks(summary: Mapping[str, Any], lead: str) -> Iterator[Block]:
     """A decider's summary: plain values in a sentence, and a mapping of mappings as a table."""
     plain = [f"{_words(key)} {number(value)}" for key, value in summary.items() if not isinstance(value, Mapping)]
     if plain:
-        yield f"{lead}: {', '.join(plain)}."
+        yield Aside(f"{lead}: {', '.join(plain)}.")
     for key, value in summary.items():
         if isinstance(value, Mapping) and value:
             yield _summary_sheet(key, value)
@@ -103,7 +105,7 @@ def _summary_sheet(key: str, entries: Mapping[str, Any]) -> Sheet:
     shown = [column for column in columns if column not in of_lists]
     cells = [[name, *(number(row.get(column)) for column in shown)] for name, row in rows.items()]
     notes = [f"{name} {column}: {number(row.get(column))}" for column in of_lists for name, row in rows.items()]
-    return Sheet("", [_words(title) for title in [key, *shown]], cells, notes=notes)
+    return Sheet("", [_words(title) for title in [key, *shown]], cells, notes=notes, is_aside=True)
 
 
 def _metrics_sheet(record: Record, failed: Mapping[str, int]) -> Sheet:
@@ -125,7 +127,7 @@ def _metrics_sheet(record: Record, failed: Mapping[str, int]) -> Sheet:
     rows = [_cells(name, record.group_sizes[name], record.groups[name], failed.get(name)) for name in shown]
     if len(shown) < len(groups):
         rows.append({"name": "…"})
-        notes.append(f"{len(groups) - len(shown):,} more groups are in --format json.")
+        notes += [f"{len(groups) - len(shown):,} more groups are left out.", JSON_HAS_ALL]
     rows.append(_cells("all", record.size, record.metrics, record.failed))
     return Sheet(
         f"{record.name} on {table_title(record)}",
@@ -133,6 +135,7 @@ def _metrics_sheet(record: Record, failed: Mapping[str, int]) -> Sheet:
         [[row.get(column, "") for column in columns] for row in rows],
         rule_above=len(rows) - 1,
         notes=notes,
+        runs=names_by_id([record]),
     )
 
 
