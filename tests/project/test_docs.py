@@ -13,7 +13,7 @@ from tests.support import ROOT
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These two install things, so test_install.py follows them in a fresh environment.
 INSTALLING = ("README.md", "tutorial.md")
-ON_RTE = ("comparing.md",)
+ON_RTE = ("comparing.md", "shared-task.md")
 
 
 def text_of(name):
