@@ -7,7 +7,7 @@ import pytest
 
 import rteframe
 from rteframe import Data, InputError, System
-from tests.support import plugin, write
+from tests.support import ROOT, plugin, write
 
 WORDS = """
 class part:
@@ -154,6 +154,11 @@ def test_runs_that_cannot_be_rebuilt_are_named_with_the_reason(cli):
             assert reason in next(line for line in said.splitlines() if run.id in line)
         with pytest.raises(InputError, match=reason):
             run.render("toml")
+
+
+def test_a_run_of_an_earlier_release_is_named_with_that_release(cli):
+    shutil.copytree(ROOT / "tests/fixtures/released-0.2.0/store", ".rteframe")
+    assert "rteframe 0.2.0 made it" in cli("leaderboard", "--format=toml", status=2).err
 
 
 def test_a_file_holds_no_secret_and_a_name_stays_text(cli):

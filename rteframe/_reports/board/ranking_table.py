@@ -22,6 +22,7 @@ from rteframe._reports.board.columns import (
 )
 from rteframe._reports.board.notes import notes_on, runs_of
 from rteframe._reports.runs.run_tables import THREE_WAY
+from rteframe._store import naming
 
 _UNBEATEN = {True: "yes", False: "", None: "-"}
 
@@ -47,7 +48,8 @@ def ablation_sheet(ranking: Ranking) -> Sheet:
     """The whole system comes first, and each other row is named by what it lacks. Only differences have intervals."""
     whole = next(row for row in ranking.rows if ranking.reference.record.id in _ids(row))
     ranking = evolve(ranking, rows=[whole, *(row for row in ranking.rows if row is not whole)])
-    names = [row.name.removeprefix(f"{whole.name} ") for row in all_rows(ranking)]
+    prefix = f"{naming.system_name(whole.record)} "
+    names = [row.name.removeprefix(prefix) for row in all_rows(ranking)]
     return evolve(_sheet(ranking, [Column("system", names)], []), prose=(0,))
 
 

@@ -43,6 +43,7 @@ _SPECIAL = str.maketrans(
         "†": r"\dag{}",
         "·": r"\textperiodcentered{}",
         "…": r"\ldots{}",
+        "−": "$-$",
         "±": r"$\pm$",
         "×": r"$\times$",
     }
@@ -215,7 +216,7 @@ def _figure(figure: NumberCell) -> str:
 
 def _number(cell: Cell) -> str:
     number = on_one_line(cell)
-    return "--" if number == "-" else "$-$".join(map(_text, _MINUS.split(number)))
+    return "--" if number == "-" else _text(_MINUS.sub("−", number))
 
 
 def _text(cell: Cell) -> str:

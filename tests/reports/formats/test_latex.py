@@ -66,7 +66,7 @@ def test_a_runs_caption_has_its_warnings_and_nothing_is_printed_outside_its_tabl
 
 
 def test_an_ablation_starts_with_the_whole_system_and_names_what_each_row_lacks():
-    board = rteframe.sweep(System("strings", "logistic"), Data("demo", limit=40), drop=["dice", "jaccard"])
+    board = rteframe.sweep(System("strings", "logistic"), Data("demo", limit=40), drop=["dice", "jaccard"], seed=1)
     names = re.findall(r"^(.*?) &", board.render("latex"), re.MULTILINE)
-    assert names[:2] == ["system", "strings/logistic"]
+    assert names[:2] == ["system", "strings/logistic/seed=1"]
     assert sorted(names[2:4]) == ["without dice", "without jaccard"]
