@@ -1,6 +1,9 @@
 """Plugin files as the entries of a shared task: the systems that they offer, and the files that cannot be loaded."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import product
+from typing import TypeAlias
 
 from attrs import evolve
 
@@ -12,8 +15,27 @@ from rteframe._parts.registry import Registry
 from rteframe._runtime.time_limit import TimeLimit
 from rteframe._systems.system import System
 
+_Failures: TypeAlias = list[tuple[str, RteframeError]]
 
-def entered_systems(registry: Registry) -> tuple[list[System], list[tuple[str, RteframeError]]]:
+
+def with_entries(systems: Sequence[System] | None, registry: Registry) -> tuple[list[System], _Failures]:
+    """The systems to run, and the failures of the files that enter none. Without `systems`, they are the entries.
+
+    Beside a folder of entries, systems that name no scorer or preset give their other parts to each entry.
+    """
+    if systems is None:
+        return _entered_systems(registry)
+    has_folder = any(file.from_folder for file in registry.settings.files)
+    if not systems or not has_folder or any(system.scorers or system.preset or system.name for system in systems):
+        return list(systems), []
+    entries, failures = _entered_systems(registry)
+    if not entries:
+        return list(systems), []
+    crossed = product(entries, systems)
+    return [evolve(rest, scorers=each.scorers, preset=each.preset, name=each.name) for each, rest in crossed], failures
+
+
+def _entered_systems(registry: Registry) -> tuple[list[System], _Failures]:
     """Each plugin file's presets or, if it has none, each of its scorers; and a failure for each file with neither.
 
     A system is given the name `PLUGIN/NAME`, so the run of an edited file replaces the last.
@@ -21,7 +43,7 @@ def entered_systems(registry: Registry) -> tuple[list[System], list[tuple[str, R
     if not registry.settings.files:
         raise InputError("name the systems with --scorer or --preset, or give an experiment file or --plugin.")
     systems = []
-    failures: list[tuple[str, RteframeError]] = []
+    failures: _Failures = []
     for plugin in registry.enabled:
         if not isinstance(plugin, FilePlugin):
             continue

@@ -16,7 +16,7 @@ from rteframe._analysis.options import OTHER_ORDERS
 from rteframe._analysis.trade_off import EXPENSES
 from rteframe._api.ablation import refuse_several_training_sets
 from rteframe._api.comparing import board_of, find_baselines
-from rteframe._api.entries import entered_systems, with_plugins_tried
+from rteframe._api.entries import with_entries, with_plugins_tried
 from rteframe._api.experiment import Experiment, ListedRun, read_experiment
 from rteframe._api.jobs import job
 from rteframe._api.reuse import ReusableRuns
@@ -120,10 +120,8 @@ def sweep(
     with open_time_limit(time_limit, context.settings.jobs) as limit:
         if limit:
             context = with_plugins_tried(context, limit)
-        if systems is None:
-            chosen, failures = entered_systems(context.registry)
-        else:
-            chosen, failures = list(_with_presets_matched(experiment.systems, context.registry.names("preset"))), []
+        named = list(_with_presets_matched(experiment.systems, context.registry.names("preset")))
+        chosen, failures = with_entries(None if systems is None else named, context.registry)
         shown = _leaderboard_options(experiment, context, metric, by)
         if ablate and len(datasets) > 1:
             refuse_several_training_sets(datasets, context, experiment.folder)

@@ -112,10 +112,11 @@ def _keys_of(strings: Iterable[str]) -> _Keys:
 
 def _mixed(keys: _Keys, more: _Keys) -> _Keys:
     """A key for each two keys, by SplitMix64's finaliser. Sums of such keys collide only by chance."""
-    mixed = keys * np.uint64(0x9E3779B97F4A7C15) + more
+    mixed: _Keys = keys * np.uint64(0x9E3779B97F4A7C15) + more
     for shift, factor in [(30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)]:
         mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return mixed ^ (mixed >> np.uint64(31))
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
 
 
 def _sum_of_part(keys: _Keys, parts: Ints) -> _Keys:

@@ -56,6 +56,13 @@ def test_a_file_enters_its_presets_or_else_its_scorers_and_one_with_neither_is_a
     assert [name for name, _ in board.failures] == ["carol", "dan"]
 
 
+def test_a_decider_beside_a_folder_goes_to_every_entry(cli):
+    for name in ("alice", "bob"):
+        entrant(name, OVERLAP)
+    board = cli.json("sweep", "--plugin", "entries", "--decider", "threshold:value=3")
+    assert {each["name"]: each["decider"]["threshold"] for each in board} == {"alice/overlap": 3, "bob/overlap": 3}
+
+
 def test_an_edited_entry_replaces_its_row():
     for source in (OVERLAP, "def part(t, h): return len(h.raw)"):
         entrant("alice", source)
