@@ -12,6 +12,7 @@ from rteframe._analysis.audit.sample import fingerprints
 from rteframe._analysis.audit.units import find_units
 from rteframe._api.fitted import Fitted
 from rteframe._api.jobs import job
+from rteframe._api.labelling import note_usage
 from rteframe._api.new_data import choose_reader, rereadable
 from rteframe._api.out_of_fold import decide_fairly
 from rteframe._api.plans import Plan
@@ -76,6 +77,7 @@ def audit(
 
         with context.runtime(skip_failed) as runtime, lock:
             verdicts = decide_fairly(answers, plan, runtime)
+            note_usage(runtime)
         for decisions, _ in verdicts:
             for note in tally_notes(decisions.tallies):
                 warn(f"{decisions.side.name}: {note}")

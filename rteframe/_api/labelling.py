@@ -24,7 +24,12 @@ def label(source: Any, data: Data, plan: Plan, runtime: Runtime, scored_only: bo
         notes.append(f"The table has {' and '.join(taken)} already, so one of each is named like {taken[0]}_2.")
     for note in dict.fromkeys(notes):
         warn(note)
+    note_usage(runtime)
+    return Predictions(decisions, pipeline.name, scored_only=scored_only, usage=runtime.account.usage_totals())
+
+
+def note_usage(runtime: Runtime) -> None:
+    """Say what a job's tokens cost. It is a note, since most formats hold only rows."""
     usage = runtime.account.usage_totals()
-    if usage:  # As a note, since most formats hold only rows.
+    if usage:
         logger.info("%s", usage_sentence(usage, runtime.account.cached_scores))
-    return Predictions(decisions, pipeline.name, scored_only=scored_only, usage=usage)

@@ -147,6 +147,15 @@ def test_predict_reports_tokens_and_cost_with_thinking_included(judge, cli, form
     assert all(words in done.err for words in ("input tokens 100", "output tokens 500", "cost 1.10"))
 
 
+def test_an_audit_by_a_judge_reports_its_tokens_and_pays_once(judge, cli):
+    judge.fault = lambda request: reply(usage={"prompt_tokens": 100, "completion_tokens": 1})
+    command = ["audit", write("log.csv", "text,hypothesis\nA.,B.\n"), "--scorer", judge.spec()]
+    assert "input tokens 100" in cli(*command).err
+    paid = len(judge.requests)
+    assert cli.json(*command)["logs"][0]["failed"] == 0
+    assert len(judge.requests) == paid
+
+
 def test_further_fields_are_sent_and_are_in_the_signature_and_the_cache_key(judge):
     data = rteframe.Data(test=[(*pair, True) for pair in PAIRS])
     fields = ["reasoning_effort=none", "temperature=1", "chat_template_kwargs.enable_thinking=false", 'stop=["a","b"]']
