@@ -72,7 +72,7 @@ def _with_documents(pair: Pair) -> Pair:
     """The pair with its text joined, if that is a list of strings."""
     items: Any = with_arrays_as_lists(pair.text)
     if isinstance(items, list | tuple) and all(isinstance(item, str) for item in items):
-        return pair._replace(text=Documents.of(items))
+        return pair._replace(text=items[0] if len(items) == 1 else Documents.of(items))
     return pair
 
 
