@@ -27,8 +27,18 @@ def _job(size: str, name: str, *arguments: str, peer: bool = True) -> Commands:
     return Commands(size, ours, theirs if peer else None, one_core=name != "nli")
 
 
+def _run_arguments(sides: list[str], *system: str) -> list[str]:
+    return ["run", "--train", sides[0], "--test", sides[1], *system, "--format", "json"]
+
+
 def _run(sides: list[str], *system: str) -> list[str]:
-    return _module("rteframe", "run", "--train", sides[0], "--test", sides[1], *system, "--format", "json")
+    return _module("rteframe", *_run_arguments(sides, *system))
+
+
+def _subvcos_beside_first_release(size: str, folder: Path, sides: list[str]) -> Commands:
+    arguments = _run_arguments(sides, "--scorer", "subvcos")
+    peer = released.command(folder, "rteframe", *arguments, "--store", str(folder / "store-0.1.0"))
+    return Commands(size, _module("rteframe", *arguments), peer)
 
 
 def help_screen(folder: Path, scale: int) -> Commands | None:
@@ -60,10 +70,24 @@ def grid(folder: Path, scale: int) -> Commands:
     return _job(f"{len(subtasks)} x {200 * scale:,} rows", "grid", generated.rte3(folder, scale)[0], *subtasks)
 
 
+def svm_three(folder: Path, scale: int) -> Commands:
+    job = ("benchmarks.svm_classes", str(40 * scale), "3")
+    return Commands(f"{40 * scale:,} rows", _module(*job), released.command(folder, *job, release="0.2.0"))
+
+
+def svm_three_two(folder: Path, scale: int) -> Commands:
+    three, two = (_module("benchmarks.svm_classes", str(40 * scale), classes) for classes in "32")
+    return Commands(f"{40 * scale:,} rows", three, two)
+
+
 def contractnli(folder: Path, scale: int) -> Commands:
     sides = generated.contractnli(folder, scale)
     peer = _module("benchmarks.peers.tfidf", "subvcos", *sides)
     return Commands(f"{257_771 * scale:,} pairs", _run(sides, "--scorer", "subvcos"), peer)
+
+
+def contractnli_released(folder: Path, scale: int) -> Commands:
+    return _subvcos_beside_first_release(f"{257_771 * scale:,} pairs", folder, generated.contractnli(folder, scale))
 
 
 def index(folder: Path, scale: int) -> Commands:
@@ -73,7 +97,7 @@ def index(folder: Path, scale: int) -> Commands:
 
 def many_pairs(folder: Path, scale: int) -> Commands:
     top = generated.beir(folder, 10_000 * scale, 100)
-    return Commands(f"2 x {1_000_000 * scale:,} pairs", _run([top, top], "--scorer", "subvcos"))
+    return _subvcos_beside_first_release(f"2 x {1_000_000 * scale:,} pairs", folder, [top, top])
 
 
 def self_search(folder: Path, scale: int) -> Commands:
@@ -102,6 +126,15 @@ def check(folder: Path, scale: int) -> Commands | None:
 def check_memory(folder: Path, scale: int) -> Commands:
     ours = _module("benchmarks.checking", "novel", _saved_lexical(folder), str(10_000 * scale))
     return Commands(f"{10_000 * scale:,} calls", ours)
+
+
+def log_memory(folder: Path, scale: int) -> Commands:
+    """The peer cuts answers into other claims, so only the cost is compared."""
+    checker = ["--scorer", "claims", "--decider", "threshold:value=0.5", "--train", generated.table(folder, 200)]
+    arguments = ["predict", generated.ragtruth_log(folder, 10_000 * scale), *checker]
+    ours = _module("rteframe", *arguments, "--output", str(folder / "checked.jsonl"))
+    peer = released.command(folder, "rteframe", *arguments, "--output", str(folder / "by-peer.jsonl"), release="0.2.0")
+    return Commands(f"{10_000 * scale:,} answers", ours, peer)
 
 
 def many_columns(folder: Path, scale: int) -> Commands:
@@ -201,6 +234,7 @@ LONG = {
     "features",
     "grid",
     "check-memory",
+    "log-memory",
     "nli",
     "nli-bfloat16",
     "nli-mixed",
@@ -212,10 +246,13 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "aueb": aueb,
     "features": lambda folder, scale: _job(f"{1600 * scale:,} pairs", "features", *generated.rte3(folder, scale)),
     "grid": grid,
+    "svm-three": svm_three,
+    "svm-three-two": svm_three_two,
     "long-text": lambda folder, scale: _job(
         f"20 x {2000 * scale:,} tokens", "long_text", str(2000 * scale), peer=False
     ),
     "contractnli": contractnli,
+    "contractnli-0.1.0": contractnli_released,
     "learned": lambda folder, scale: Commands(
         f"{9_427 * scale:,} pairs", _run(learning.sick(folder, scale), "--preset", "learned", "--classes", "3")
     ),
@@ -232,6 +269,7 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "many-groups": many_groups,
     "check": check,
     "check-memory": check_memory,
+    "log-memory": log_memory,
     "leaderboard": leaderboard,
     "page-build": page_build,
     "page-open": page_open,

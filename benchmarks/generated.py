@@ -63,6 +63,23 @@ def answer_log(folder: Path, count: int) -> str:
     return str(path)
 
 
+def ragtruth_log(folder: Path, count: int) -> str:
+    """RAGTruth's test answers. Each copy's answer and documents end in its number, so that no string repeats."""
+    lines = Path(os.environ["RTEFRAME_SAMPLES"], "ragtruth/test.jsonl").read_bytes().splitlines()
+    path = folder / f"ragtruth-{count}.jsonl"
+    with path.open("w", encoding="utf-8") as stream:
+        for number, line in zip(range(count), cycle(lines)):
+            record = json.loads(line)
+            row = {
+                "id": number,
+                "question": record["question"],
+                "contexts": [f"{document} {number}" for document in record["contexts"]],
+                "answer": f"{record['answer']} [{number}]",
+            }
+            print(json.dumps(row, ensure_ascii=False), file=stream)
+    return str(path)
+
+
 def _paragraph(parts: list[str]) -> str:
     return " ".join(f"{part.capitalize().rstrip('.')}." for part in parts)
 
