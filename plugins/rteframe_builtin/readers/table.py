@@ -77,7 +77,7 @@ class TableReader(LabelOptions):
         else:
             name = table_folders.only_table_name(last_resort, folder)
             dataset = self._read_shards(last_resort.tables[0])
-        dataset.notes.append(f"The {self.side} side of {folder.resolve().name} is {name}.")
+        dataset.notes.append(f"The {self.side} set of {folder.resolve().name} is {name}.")
         return dataset
 
     def _read_shards(self, shards: Sequence[Path]) -> Dataset:

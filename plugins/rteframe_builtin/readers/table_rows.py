@@ -104,11 +104,11 @@ def rows_of_side(table: files.Table, place: int, side: str) -> tuple[list[int], 
     rows = [row for row, split in enumerate(splits) if (split == "test") == (side == "test")]
     if not rows:
         raise InputError(
-            f"split={column} leaves no row for the {side} side. Rows that say 'test' are tested and the "
+            f"split={column} leaves no row for the {side} set. Rows that say 'test' are tested and the "
             f"rest train, and this column has {some_of(dict.fromkeys(splits))}."
         )
     taken = some_of(dict.fromkeys(splits[row] for row in rows))
-    return rows, f"The {side} side is the {len(rows):,} of {len(splits):,} rows whose {column} is {taken}."
+    return rows, f"The {side} set is the {len(rows):,} of {len(splits):,} rows whose {column} is {taken}."
 
 
 def _is_empty(text: str | Sequence[str]) -> bool:

@@ -81,7 +81,7 @@ def charts_to_plot(board: Board) -> list[Chart]:
     if board.options.public:
         if not charts:
             raise InputError(
-                "a precision-recall curve gives test labels away, so a public board has none. "
+                "a precision-recall curve gives test labels away, so a public leaderboard has none. "
                 "It can plot --against time or cost."
             )
         return charts

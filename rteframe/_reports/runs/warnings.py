@@ -9,7 +9,7 @@ from rteframe._base.messages import counted, listing
 from rteframe._reports.blocks import Aside
 from rteframe._store.record import Record
 
-WITHHELD = "There is a warning about these figures, which a public board leaves out as it may quote test data."
+WITHHELD = "There is a warning about these figures, but it may quote test data, so it is not made public."
 FOLDED_ANSWERS = "Three-way answers were folded into two classes: neutral and contradiction both count as a no."
 _MOST_NOTES = 10
 
@@ -76,5 +76,5 @@ def _stored_note_lines(runs: Sequence[Named], where: str) -> list[str]:
     rest = own[_MOST_NOTES:]
     if rest:
         others = dict.fromkeys(name for _, names in rest for name in names)
-        lines.append(f"A board's JSON has {counted(len(rest), 'more note')}, on {listing(others)}{where}.")
+        lines.append(f"A leaderboard's JSON has {counted(len(rest), 'more note')}, on {listing(others)}{where}.")
     return lines

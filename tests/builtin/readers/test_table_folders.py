@@ -91,7 +91,7 @@ def test_a_folder_gives_each_side_its_file_and_a_blind_test_file_is_only_predict
     write("glue/test.tsv", "premise\thypothesis\na\tb\n")
     run = cli.json("run", "--train", "glue", "--test", "glue")
     assert (run["train"]["pairs"], run["test"]["pairs"]) == (4, 3)
-    assert "The test side of glue is dev.tsv." in run["notes"]
+    assert "The test set of glue is dev.tsv." in run["notes"]
     assert len(cli.json("predict", "glue", "--train", "glue")) == 1
     write("glue/train-2.tsv", "")
     assert "several train files" in cli("run", "--train", "glue", "--cv", 2, status=2).err

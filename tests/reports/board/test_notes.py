@@ -35,7 +35,7 @@ def test_every_format_of_a_board_has_a_warning_and_a_public_one_only_says_that_t
     assert [format for format in FORMATS if WARNING not in text(board, format)] == []
     assert f"Warning for doubtful: {WARNING}" in text(board, "table")
     assert [format for format in FORMATS if "p3" in text(public, format)] == []
-    assert [format for format in FORMATS if "a public board leaves out" not in text(public, format)] == []
+    assert [format for format in FORMATS if "so it is not made public" not in text(public, format)] == []
     assert [bool(row["warnings"]) for row in public.to_json()] == [True, False]
 
 
