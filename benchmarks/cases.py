@@ -163,6 +163,33 @@ def leaderboard(folder: Path, scale: int) -> Commands:
     return Commands(f"{20 * scale} runs", _module("rteframe", "leaderboard", *ours), peer)
 
 
+def import_folder(folder: Path, scale: int) -> Commands:
+    pairs = 1000 * scale
+    entries = folder / f"entries-{scale}"
+    entries.mkdir(exist_ok=True)
+    for entry in range(30):
+        rows = [f"{number + 1},{'yes' if number % (entry + 3) else 'no'}" for number in range(pairs)]
+        (entries / f"team-{entry}.csv").write_text("\n".join(["id,predicted", *rows]))
+    store = ["--store", str(folder / f"imported-{scale}")]
+    command = _module("rteframe", "import", str(entries), "--test", generated.table(folder, pairs), *store)
+    return Commands(f"30 files of {pairs:,} pairs", command)
+
+
+def copies(folder: Path, scale: int) -> Commands:
+    """A leaderboard of two runs, of which one was tested on the same rows in reverse."""
+    pairs = 20_000 * scale
+    table = Path(generated.table(folder, pairs))
+    header, *rows = table.read_text().splitlines()
+    backwards = folder / f"backwards-{scale}.csv"
+    backwards.write_text("\n".join([header, *reversed(rows)]))
+    store = ["--store", str(folder / f"copies-{scale}")]
+    for test in (table, backwards):
+        system = ["--scorer", "dice", "--decider", "threshold:value=0.1", "--name", test.stem]
+        run = _module("rteframe", "run", "--test", str(test), *system, *store)
+        subprocess.run(run, check=True, capture_output=True)
+    return Commands(f"2 x {pairs:,} pairs", _module("rteframe", "leaderboard", *store))
+
+
 @functools.cache
 def _page(folder: Path, scale: int) -> tuple[str, list[str]]:
     """The size of a page of 10 runs, or of 300 at ten times the scale; and the command that writes it."""
@@ -271,6 +298,8 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "check-memory": check_memory,
     "log-memory": log_memory,
     "leaderboard": leaderboard,
+    "import-folder": import_folder,
+    "copies": copies,
     "page-build": page_build,
     "page-open": page_open,
     "answers-open": _on_audit_page("answers"),
