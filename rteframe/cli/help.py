@@ -54,7 +54,7 @@ def _arranged(parameters: list[Any], context: Any) -> list[Any]:
             return _SHARED_GROUPS.index(option.rich_help_panel), 0
         return -1, 0
 
-    options = [parameter for parameter in parameters if isinstance(parameter, TyperOption)]
+    options = [parameter for parameter in parameters if parameter.param_type_name == "option"]
     for option in options:
         if option.is_flag:
             # Typer would show the flag as taking <bool>.
@@ -63,7 +63,7 @@ def _arranged(parameters: list[Any], context: Any) -> list[Any]:
             option.rich_help_panel = _MAIN_GROUP
         elif _HELP_FLAGS.intersection(option.opts) and layout.main:
             option.rich_help_panel = "Help"
-        elif option.rich_help_panel is None:
+        elif getattr(option, "rich_help_panel", None) is None:  # In an older Typer, --help lacks the attribute.
             option.rich_help_panel = layout.own_group
     arguments = [parameter for parameter in parameters if parameter not in options]
     return [*arguments, *sorted(options, key=place)]
