@@ -39,7 +39,11 @@ class _Point(NamedTuple):
         """The point after a whole step, or after `share` of the way to the nearest bound if that is less."""
         steepest = -min((change.slacks / self.slacks).min(), (change.duals / self.duals).min())
         length = share / max(steepest, share)
-        return _Point(*(old + length * new for old, new in zip(self, change, strict=True)))
+        return _Point(
+            slacks=self.slacks + length * change.slacks,
+            duals=self.duals + length * change.duals,
+            intercept=self.intercept + length * change.intercept,
+        )
 
 
 class _NewtonSystem:
