@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rteframe import Benchmark, System, hookimpl
+from rteframe_builtin.claims.grounding import Grounding, LearnedGrounding, WordEvidence
 from rteframe_builtin.claims.scorer import Claims
 from rteframe_builtin.datasets import DATASETS
 from rteframe_builtin.deciders.fallback import Fallback
@@ -81,7 +82,10 @@ def rteframe_scorers() -> Mapping[str, Any]:
         "negation": Negation,
         "length-ratio": LengthRatio,
         "text-length": TextLength,
+        "word-evidence": WordEvidence,
         "claims": Claims,
+        "grounding": Grounding,
+        "learned-grounding": LearnedGrounding,
         "escalate": Escalate,
         "word-pairs": WordPairs,
         "per-hypothesis": PerHypothesis,

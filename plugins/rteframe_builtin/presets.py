@@ -63,6 +63,11 @@ PRESETS = {
         normaliser="lower",
         description="Learns each hypothesis, for search in which the same ones come back in every topic.",
     ),
+    "grounded-lexical": System(
+        "grounding",
+        "threshold:value=0.5",
+        description="Each claim of an answer against its documents, by words alone. It needs no model or training.",
+    ),
     "hypothesis-only": System(
         "word-pairs:text=false",
         "logistic",

@@ -10,9 +10,9 @@ PRESETS = {
         description="The same with DeBERTa-v3-large.",
     ),
     "grounded": System(
-        "claims:scorer=nli",
+        "grounding:scorer=nli-by-language",
         "threshold:value=0.5",
-        description="Each sentence of an answer against its evidence, by NLI. It needs no training data.",
+        description="Each claim of an answer against its evidence, by NLI and by words. It needs no training data.",
     ),
     # Chosen by cross-validation on ContractNLI's training side: see benchmarks/experiments/choose-cascade.toml.
     "cascade": System(

@@ -1,47 +1,97 @@
-"""Splitting a document into sentences, each in its words as written."""
+"""Finding the sentences of a line of prose, each by its place."""
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
+from rteframe_builtin.claims.vocabulary import SENTENCE_OPENERS, TITLES, WORDS_THAT_ALSO_ABBREVIATE
 from rteframe_builtin.languages import language_code
 
 # A model could not read a longer claim, and a longer piece of evidence would pin nothing down.
 LONGEST = 1_000
-_PIECE = re.compile(rf"\S.{{0,{LONGEST - 1}}}(?=\s|\Z)|\S{{1,{LONGEST}}}", re.DOTALL)
-# A line runs on where the next starts in lower case, as wrapped prose does and a list item such as "a)" does not.
-_LINE_END = re.compile(r"\n(?![ \t]*(?![a-z][.)]\s)[a-zß-öø-ÿα-ωа-я])|\u2029")
-# Bullets, list numbers, and the marks of Markdown's headings and quotes.
-_MARKER = re.compile(r"\s*(?:(?:[-*+–—]|>(?!\s+\d)|#{1,6}|\(?(?:\d{1,2}|[a-z])[.)])\s+|[•◦▪‣·]\s*)*")
-_NUMBERED = re.compile(r"\s*\d{1,2}\.\s")
-# Markdown's closing marks after the end of a sentence.
-_CLOSING = re.compile(r"(?<=[.!?])[*_`]{1,3}(?=\s|\Z)")
+_PIECE = rf"(?s)\S.{{0,{LONGEST - 1}}}(?=\s|\Z)|\S{{1,{LONGEST}}}"
 # Nothing but punctuation and citations such as [1].
-_WORDLESS = re.compile(r"(?:\[\d+\]|\W)*")
+_WORDLESS = r"(?:\[\^?\d+\]|[\W_])*"
+
+# The splitter finds no stop between paired marks, and it pairs two apostrophes or inch signs as well.
+_PAIRED_MARKS = str.maketrans(dict.fromkeys("\"'`“”‘’„«»()[]{}*_\r\n", " "))
+_CITATION = r"\[\^?\d+(?:[,–-] ?\d+)*\]"
+_STOP_INSIDE_A_WORD = r"(?<=[a-z]{2})[.!?](?=[A-Za-z]+[.(_=/])|(?<=[a-z])[!?](?=[a-z])"
+# What still belongs to a sentence after its stop.
+_CLOSING = rf"(?:[\"'`”’»)\]*_]|</\w+>)*(?: ?{_CITATION})*"
+
+_STOP_BEFORE_A_CAPITAL = r"(?<![\w.])([\w.]+)\. +(?=([A-Z][a-z]*)\b(?!\.))"
 
 
-def _split_line(line: str, code: str) -> Iterator[str]:
+class Span(NamedTuple):
+    """A part of a string, counted in code points."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    """The span without white space at either end."""
+    words = text[start:end]
+    start += len(words) - len(words.lstrip())
+    return Span(start, start + len(words.strip()))
+
+
+def has_word(text: str) -> bool:
+    return not re.fullmatch(_WORDLESS, text)
+
+
+def pieces(text: str, span: Span) -> Iterator[Span]:
+    """The span in parts of at most `LONGEST` characters, cut at spaces where it has any."""
+    for found in re.compile(_PIECE).finditer(text, *span):
+        piece = trimmed(text, *found.span())
+        if has_word(piece.of(text)):
+            yield piece
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _for_the_splitter(line: str) -> str:
+    """A copy of the same length, without what misleads the splitter."""
+    # It takes no lone surrogate, which JSON can hold.
+    plain = line.encode(errors="replace").decode()
+    plain = re.sub(_STOP_INSIDE_A_WORD, "-", plain)
+    plain = re.sub(_CITATION, _blank, plain)
+    return plain.translate(_PAIRED_MARKS)
+
+
+def _english_stops(plain: str) -> Iterator[int]:
+    """The stops that the splitter misses, since it takes "art.", "no." and "U.S." for abbreviations everywhere."""
+    for found in re.finditer(_STOP_BEFORE_A_CAPITAL, plain):
+        last_word, next_word = found.groups()
+        if last_word.lower() in TITLES:
+            continue
+        if next_word in SENTENCE_OPENERS or (last_word in WORDS_THAT_ALSO_ABBREVIATE and len(next_word) > 1):
+            yield found.end(1) + 1
+
+
+def _stops(line: str, code: str) -> list[int]:
+    """Where each sentence ends, after any closing marks and citations."""
     from sentencex import get_sentence_boundaries
 
-    # The splitter takes no lone surrogate, which JSON can hold, and cuts off Markdown's closing marks.
-    plain = _CLOSING.sub(lambda marks: " " * len(marks[0]), line.encode(errors="replace").decode())
+    plain = _for_the_splitter(line)
+    stops = set(_english_stops(plain)) if code == "en" else set()
     for found in get_sentence_boundaries(code, plain):
-        yield from _PIECE.findall(line[found["start_index"] : found["end_index"]].strip())
+        stops.add(trimmed(plain, found["start_index"], found["end_index"]).end)
+    closing = re.compile(_CLOSING)
+    return sorted({found.end() for stop in stops if (found := closing.match(line, stop))})
 
 
-def _writes_ordinals_with_a_dot(code: str) -> bool:
-    return len(list(_split_line("9. Oktober", code))) == 1
-
-
-def _without_markers(lines: list[str], code: str) -> list[str]:
-    numbered = [line for line in lines if _NUMBERED.match(line)]
-    # One number is no list, where the language reads it as part of a sentence.
-    kept = numbered if len(numbered) == 1 and _writes_ordinals_with_a_dot(code) else []
-    return [line if line in kept else _MARKER.sub("", line, count=1) for line in lines]
-
-
-def split_sentences(document: str, language: str = "english") -> list[str]:
-    """The document's sentences. Bullets and list numbers are left out, and so is whatever has no word."""
-    code = language_code(language)
-    lines = _without_markers(_LINE_END.split(document), code)
-    pieces = (piece.rstrip() for line in lines for piece in _split_line(line, code))
-    return [piece for piece in pieces if not _WORDLESS.fullmatch(piece)]
+def sentences(text: str, span: Span, language: str) -> list[Span]:
+    """The sentences within a span of the text. Whatever has no word is left out."""
+    line = span.of(text)
+    found: list[Span] = []
+    for start, end in pairwise([0, *_stops(line, language_code(language)), len(line)]):
+        found += pieces(text, Span(span.start + start, span.start + end))
+    return found

@@ -8,6 +8,7 @@ from attrs import define, field, validators
 
 from rteframe import Claim, Features, InnerScorer, InputError, Pairs, Skipped, warn
 from rteframe_builtin.arrays import CLASSES, Bools, Floats, Ints
+from rteframe_builtin.claims.scored import ScoredClaims, columns_of, with_columns
 from rteframe_builtin.deciders.cuts import MAIN_METRIC, Cuts, Metric
 
 _SCORE = "score"
@@ -49,14 +50,6 @@ class _Band(NamedTuple):
 
     def holds(self, scores: Floats) -> Bools:
         return (self.low <= scores) & (scores < self.high)
-
-
-class _Decided(list[Claim | Skipped]):
-    """A pair's claims, with the pair's own columns from the same pass."""
-
-    def __init__(self, items: Iterable[Claim | Skipped], columns: Mapping[str, float]) -> None:
-        super().__init__(items)
-        self.columns = columns
 
 
 def _tallies_of(scorer: InnerScorer) -> Mapping[str, str]:
@@ -181,15 +174,15 @@ class Escalate:
         return all(getattr(scorer, "features_and_claims", None) for scorer in (self.first, self.then))
 
     @property
-    def score_claims(self) -> Callable[[Pairs], list[_Decided]] | None:
+    def score_claims(self) -> Callable[[Pairs], list[ScoredClaims]] | None:
         """Where both scorers give evidence, each pair has that of the one that decided it."""
         return self._claims if self._gives_claims else None
 
     @property
-    def score_from_claims(self) -> Callable[[Pairs, Sequence[_Decided]], dict[str, Any]] | None:
-        return _columns_of_decided if self._gives_claims else None
+    def score_from_claims(self) -> Callable[[Pairs, Sequence[ScoredClaims]], dict[str, Any]] | None:
+        return columns_of if self._gives_claims else None
 
-    def _claims(self, pairs: Pairs) -> list[_Decided]:
+    def _claims(self, pairs: Pairs) -> list[ScoredClaims]:
         first: Any = self.first
         then: Any = self.then
         of_first, claims = first.features_and_claims(pairs)
@@ -202,10 +195,7 @@ class Escalate:
             return cast(Features, of_then)
 
         columns = self._columns(of_first, ask_then)
-        return [
-            _Decided(items, {name: values[row] for name, values in columns.items()})
-            for row, items in enumerate(by_pair)
-        ]
+        return with_columns(by_pair, columns)
 
 
 def _rescaled(items: Iterable[Any], rescale: Callable[[Any], Any]) -> list[Claim | Skipped]:
@@ -218,7 +208,3 @@ def _rescaled(items: Iterable[Any], rescale: Callable[[Any], Any]) -> list[Claim
             first_column = next(iter(item.score.values()))
             rescaled.append(item._replace(score=float(rescale(first_column))))
     return rescaled
-
-
-def _columns_of_decided(pairs: Pairs, by_pair: Sequence[_Decided]) -> dict[str, Any]:
-    return {name: [decided.columns[name] for decided in by_pair] for name in by_pair[0].columns}

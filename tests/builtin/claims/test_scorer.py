@@ -26,19 +26,6 @@ def checker(inner=overlap, k=6, decider="threshold:value=0.9", **data):
     return rteframe.fit(System(spec("claims", scorer=inner, k=k), decider), Data(**data))
 
 
-def test_a_later_pick_covers_the_rest_of_the_claim_and_picks_are_read_in_order():
-    seen = []
-
-    def watching(text, hypothesis):
-        seen.append(text.raw)
-        return 1
-
-    text = "It was full. The big red ferry left. The big red ferry left again. Nothing else."
-    (claim,) = checker(watching, k=2).check(text, "A big red ferry left full.").claims
-    assert [each["sentence"] for each in claim["evidence"]] == ["The big red ferry left.", "It was full."]
-    assert set(seen) == {"It was full. The big red ferry left."}
-
-
 def test_one_false_sentence_sinks_an_answer_and_is_named():
     verdict = checker(k=1).check(SOURCES, "The ferry left at noon. Snow closed the school. Rain closed the bridge.")
     assert (verdict.predicted, verdict.confidence) == (False, 0.5)
@@ -47,12 +34,36 @@ def test_one_false_sentence_sinks_an_answer_and_is_named():
         ("unverified", 0.5),
         ("supported", 1),
     ]
-    assert verdict.claims[2]["evidence"] == [{"document": 1, "sentence": "Rain closed the bridge."}]
+    assert verdict.claims[2]["evidence"] == [
+        {"document": 1, "sentence": "Rain closed the bridge.", "start": 0, "end": 23}
+    ]
 
 
-def test_documents_stay_apart_and_a_repeated_passage_is_picked_once():
-    (claim,) = checker().check(["the ferry", "", "left port", "the ferry"], "The ferry left.").claims
-    assert claim["evidence"] == [{"document": 0, "sentence": "the ferry"}, {"document": 2, "sentence": "left port"}]
+def test_a_claim_has_its_place_and_the_sentence_that_was_scored():
+    answer = "😀 Hello! The ferry is new. It left at **noon**."
+    verdict = checker(k=1).check(SOURCES, answer)
+    last = verdict.claims[-1]
+    assert answer[last["start"] : last["end"]] == last["claim"] == "It left at **noon**."
+    assert last["checked_as"] == "The ferry left at noon."
+    assert verdict.skipped == [{"start": 0, "end": 8, "reason": "courtesy"}]
+
+
+def test_the_question_reaches_the_inner_scorer_as_context_and_never_as_evidence():
+    seen = []
+
+    class Watching:
+        def score(self, pairs):
+            seen.extend(zip(pairs.texts.raw, pairs.hypotheses.raw, pairs.questions, strict=True))
+            return [1] * len(pairs)
+
+    checker(Watching(), k=1).check(SOURCES, "Yes.", question="Did the ferry leave at dawn?")
+    assert seen == [("The ferry left at noon.", "the ferry did leave at dawn.", "Did the ferry leave at dawn?")]
+
+
+@pytest.mark.parametrize("inner", [overlap, ThreeWay()])
+def test_an_answer_that_asserts_nothing_passes(inner):
+    verdict = checker(inner).check(SOURCES, "Sorry, I don't know.")
+    assert (verdict.predicted, verdict.confidence, verdict.claims) == (True, 1, [])
 
 
 @pytest.mark.parametrize("inner", [overlap, ThreeWay()])
@@ -61,8 +72,9 @@ def test_empty_answers_and_contexts_score_zero_and_are_counted(inner, caplog):
     rows = list(checker(inner).predict(pairs))
     assert [(row["predicted"], row["confidence"]) for row in rows] == [(False, 0)] * 3
     unverified = {"claim": "Yes it left.", "confidence": 0, "verdict": "unverified", "evidence": []}
+    unverified |= {"start": 0, "end": 12, "checked_as": "Yes it left."}
     assert [checker(inner).check(*pair[:2]).claims for pair in pairs] == [[], [], [unverified]]
-    assert "2 pairs had no claim" in caplog.text
+    assert "2 pairs had an empty answer" in caplog.text
     assert "1 pair had an empty text" in caplog.text
 
 
