@@ -32,3 +32,11 @@ def test_long_evidence_is_read_in_windows_and_a_claim_that_fills_the_model_is_na
 
 def test_the_preset_needs_no_training_data():
     assert rteframe.fit(System(preset="grounded")).check([], "A ferry left.").claims[0]["verdict"] == "unverified"
+
+
+def test_the_preset_passes_a_chatty_answer_and_catches_plain_errors():
+    grounded = rteframe.fit(System(preset="grounded"))
+    chatty = "Happy to help! Here is what I found:\n\n- The boat to Oslo departed at midday [1].\n\nAnything else?"
+    assert grounded.check(SOURCES, chatty).predicted
+    assert not grounded.check(SOURCES, "Yes.", question="Is the museum open on Mondays?").predicted
+    assert not grounded.check(SOURCES, "The port is old. The ferry to Oslo did not leave at noon.").predicted

@@ -227,4 +227,4 @@ def test_a_job_that_was_stopped_resumes_from_the_inner_cache():
     with pytest.raises(KeyboardInterrupt):
         rteframe.predict(PAIRS, system, workspace=workspace)
     rteframe.predict(PAIRS, system, workspace=workspace)
-    assert CALLS == {"paid": len(PAIRS) + 1}
+    assert {"paid": len(PAIRS) + 1} == CALLS

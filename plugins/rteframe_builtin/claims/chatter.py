@@ -86,7 +86,8 @@ _PREAMBLE = rf"""(?ix)(?:
     {_CONNECTIVE}\s*[,:]\s+
   | (?: based\ (?:up)?on | according\ to | (?:as\ )?per | from | in | as\ \w+ed\ (?:in|by) )\ {_SOURCE}\s*[,:]\s+
   | {_ATTRIBUTION} | (?: passage | document )\ \d+:\s*
-  | (?:the|my)\ (?:\w+\ )?answer\ (?:to\ (?:the|your)\ (?:\w+\ )?question\ (?:"[^"]*"\ )?)?(?:is|would\ be)(?::|\ that\b|$)\s*
+  | (?:the|my)\ (?:\w+\ )?answer\ (?:to\ (?:the|your)\ (?:\w+\ )?question\ (?:"[^"]*"\ )?)?
+      (?:is|would\ be)(?::|\ that\b|$)\s*
   | (?: we\ can\ \w+ | it\ can\ be\ \w+ed )\ that\s+
   | (?: please\ )?note\ that\s+ | it(?:'s|’s|\ is)\ (?:also\ )?(?:important\ to\ note|worth\ noting)\ that\s+
   | keep\ in\ mind\ that\s+

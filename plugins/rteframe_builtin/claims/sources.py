@@ -150,6 +150,8 @@ def cut_documents(documents: Sequence[str], language: str) -> list[Piece]:
 
 def as_passage(chosen: Sequence[Piece]) -> str:
     """Pieces, given in their documents' order, as one text for a scorer to read."""
+    if len(chosen) == 1:
+        return chosen[0].words
     sections: dict[int, list[str]] = {}
     for piece in chosen:
         ends_well = re.search(f"{_STOP}|{_COLON}", piece.words)

@@ -114,8 +114,10 @@ def test_it_is_saved_and_gives_the_evidence_of_the_scorer_that_decided(share):
     fitted.save("saved")
     loaded, sizes = rteframe.load("saved"), set()
     for pair in list(rteframe.read("demo"))[:20]:
-        verdict = loaded.check([pair.text, "Zebras graze."], pair.hypothesis)
-        assert verdict == fitted.check([pair.text, "Zebras graze."], pair.hypothesis)
+        # The second document is picked only where there is room for two picks.
+        asked = ([pair.text, "Zebras graze."], pair.hypothesis.replace(".", " as zebras graze."))
+        verdict = loaded.check(*asked)
+        assert verdict == fitted.check(*asked)
         (claim,) = verdict.claims
         assert (claim["confidence"], claim["verdict"] == "supported") == (verdict.confidence, verdict.predicted)
         assert len(claim["evidence"]) == (2 if 0.25 < verdict.confidence < 0.75 else 1)
