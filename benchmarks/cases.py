@@ -241,6 +241,15 @@ def nli_mixed(folder: Path, scale: int) -> Commands:
     return Commands(f"{128 * scale:,} pairs", _module(*job), peer, one_core=False)
 
 
+def _grounded(kind: str, count: int) -> Callable[[Path, int], Commands]:
+    def case(folder: Path, scale: int) -> Commands:
+        job = ("benchmarks.grounded_speed", "log", kind, str(count * scale))
+        peer = released.command(folder, *job, release="0.2.0")
+        return Commands(f"{count * scale} answers", _module(*job), peer, one_core=False)
+
+    return case
+
+
 def judge(folder: Path, scale: int) -> Commands | None:
     """The peer is the same run with one request at a time, which mostly waits, so there is no larger size."""
     many, one = (_module("benchmarks.judge", width, generated.rte3(folder, 1)[1]) for width in ("16", "1"))
@@ -265,6 +274,8 @@ LONG = {
     "nli",
     "nli-bfloat16",
     "nli-mixed",
+    "grounded",
+    "grounded-data",
 }
 CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "help": help_screen,
@@ -308,6 +319,8 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "nli": _nli("float32"),
     "nli-bfloat16": _nli("bfloat16"),
     "nli-mixed": nli_mixed,
+    "grounded": _grounded("text", 24),
+    "grounded-data": _grounded("data", 6),
     "claims": claims,
     "evidence": lambda folder, scale: Commands(
         f"35 texts x {scale}", _module("benchmarks.claims", "picking", str(scale))
