@@ -70,10 +70,10 @@ def _score_and_tallies(scorer: InnerScorer, features: Features, option: str) -> 
 class Escalate:
     """A cheap scorer `first`, and `then` a costly one for the `share` of pairs where the first is least sure.
 
-    On the training side it finds the first's best cut by `metric`, the band around it that holds that share, and the
-    second's best cut within the band. Only pairs in the band are ever sent on. They score .25 to .75, with the cut
-    at .5, and the rest below or above that. Where the second does no better than one answer for the whole band,
-    the first decides every pair.
+    On the training set it finds the first's best threshold by `metric`, the band around it that holds that share,
+    and the second's best threshold within the band. Only pairs in the band are ever sent on. They score .25 to .75,
+    with the threshold at .5, and the rest below or above that. Where the second does no better than one answer for
+    the whole band, the first decides every pair.
     """
 
     version: ClassVar[str] = "2"
