@@ -69,6 +69,10 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not exists(link, page)] == []
 
 
+def test_the_readme_links_to_every_page():
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text_of("README.md")] == []
+
+
 def test_the_list_of_parts_is_current():
     assert text_of("docs/parts.md") == write_parts_page.page(), "run: python -m scripts.write_parts_page"
 
