@@ -215,7 +215,7 @@ def page_open(folder: Path, scale: int) -> Commands:
 def _audit_page(folder: Path, scale: int) -> tuple[str, str]:
     """The size of an audit's page, and its file. At ten times the scale, the log is past the page's limit."""
     page = folder / f"audit-{scale}.html"
-    checker = ["--scorer", "claims", "--decider", "threshold:value=0.9", "--train", generated.table(folder, 200)]
+    checker = ["--preset", "grounded-lexical"]
     log = generated.answer_log(folder, 5_000 * scale)
     subprocess.run(_module("rteframe", "audit", log, *checker, "--output", str(page)), check=True, capture_output=True)
     return f"{5_000 * scale:,} answers, {page.stat().st_size / 1e6:.0f} MB", str(page)

@@ -175,12 +175,10 @@ class ReadingView {
     if (best) reveal(this.documents, best);
   }
 
-  // What was searched for may be far down a long document.
+  // What was searched for may be far down a long text. The documents stay on the evidence, unless only they have it.
   revealMatches() {
-    for (const box of [this.answer, this.documents]) {
-      const match = box.querySelector("mark:not([class])");
-      if (match) reveal(box, match);
-    }
+    const match = this.element.querySelector("mark:not([class])");
+    if (match) reveal(match.closest(".pane"), match);
   }
 
   // Gives the element that marks each piece of evidence.

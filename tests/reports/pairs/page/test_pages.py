@@ -265,7 +265,7 @@ def test_a_phone_in_the_dark_cuts_nothing_off(show, usual):
     page = show(usual, width=375, scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 29)"
     page.get_by_role("button", name="It leaves at noon.").click()
-    assert page.locator(".inspector blockquote").inner_text() == "🙂 The ferry leaves at noon."
+    assert texts(page, ".inspector blockquote:visible") == ["🙂 The ferry leaves at noon."]
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     assert_accessible(page)
 
@@ -280,7 +280,7 @@ def test_print_has_the_listed_answers_with_their_failing_claims(show, usual):
     assert (
         "41 of 125 answers, by Verdict: flagged (41). The first 25 are printed" in page.locator(".paper").inner_text()
     )
-    assert page.locator(".failed blockquote").first.inner_text() == "Dogs ride free."
+    assert page.locator(".failed blockquote:visible").first.inner_text() == "Dogs ride free."
     assert page.locator(":is(input, select):visible").count() == 0
 
 
