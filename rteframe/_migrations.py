@@ -408,11 +408,24 @@ def _name_model_state(old: dict[str, Any]) -> dict[str, Any]:
 # The score cache
 
 _PLUGINS_OF_FIRST_RELEASE = {"builtin": "builtin@0.1.0#0bd8493af660", "neural": "neural@0.1.0#c264f15ed026"}
+# No server has a smaller context, so a lower count of tokens is made up.
+_SMALLEST_CONTEXT = 256
 
 
 def upgrade_cache_row(row: Any) -> Any:
     """A row is a list of its columns and its cost. Release 0.1.0 stored only the columns."""
     return row if isinstance(row, list) else [row, {}]
+
+
+def judged_a_cut_prompt(scorer: Part, cost: Mapping[str, float], text: str) -> bool:
+    """Whether a row is one that the judge of 0.2.0 got from a server which read only a part of the text.
+
+    Every word takes at least one token. The judge now checks a lower count with a second call, so a row that took
+    one call was never checked.
+    """
+    if not (scorer.entry.built_in and scorer.entry.name == "llm" and cost.get("calls") == 1):
+        return False
+    return _SMALLEST_CONTEXT <= cost.get("input_tokens", 0) < len(text.split())
 
 
 def earlier_scorer_key(scorer: Part) -> str | None:

@@ -6,20 +6,20 @@ from rteframe import ResourceError
 from rteframe_llm.address import Address
 from rteframe_llm.failures import Cause, Failure, ServerError, read_error
 
-_WORTH_RETRYING = {Cause.RATE_LIMIT: "true", Cause.NO_CREDIT: "false", Cause.OUTPUT_LIMIT: "false"}
 _FOUND = "rteframe_error"
 
 
 def _mark_error(response: Any) -> None:
     """The library retries by the status and by one header. Set both from the body, before it sees them."""
     response.read()
-    error = read_error(response.status_code, response.text, "retry-after" in response.headers)
+    sent = response.request.read().decode()
+    error = read_error(response.status_code, response.text, "retry-after" in response.headers, sent)
     if error is None:
         return
     response.extensions[_FOUND] = (response.status_code, error)
     response.status_code = error.status
-    if error.cause in _WORTH_RETRYING:
-        response.headers["x-should-retry"] = _WORTH_RETRYING[error.cause]
+    if error.cause:
+        response.headers["x-should-retry"] = "true" if error.cause is Cause.RATE_LIMIT else "false"
 
 
 def new_client(address: Address, timeout: float, retries: int) -> Any:

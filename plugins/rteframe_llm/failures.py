@@ -25,6 +25,7 @@ class Cause(Enum):
     NO_CREDIT = "The account has no credit left, or has reached its spending limit. Waiting will not help."
     RATE_LIMIT = "That is a rate limit: lower concurrency=, raise retries=, or check the account's quota."
     OUTPUT_LIMIT = "The model ran out of tokens before its verdict: raise max_tokens=, to 1000 or more if it reasons."
+    TOO_LARGE = "The prompt alone exceeds a limit of the account. Waiting will not help: check claim by claim."
     TIMEOUT = "Raise timeout=, or lower concurrency= if the server answers one request at a time."
 
 
@@ -34,7 +35,9 @@ _NO_CREDIT = re.compile(
     re.IGNORECASE,
 )
 _RATE_LIMIT = re.compile(r"rate[\W_]?limit|too[\W_]many[\W_]requests|quota|throttl", re.IGNORECASE)
-_OUTPUT_LIMIT = "output limit was reached"
+_OUTPUT_LIMIT = re.compile("output limit was reached")
+# OpenAI and Groq call this a rate limit.
+_TOO_LARGE = re.compile("Request too large")
 
 
 class Blame(Enum):
@@ -73,18 +76,27 @@ def _error_object(body: str) -> dict[str, Any] | None:
     return error if isinstance(error, dict) else {"message": error}
 
 
-def _cause(status: int, words: str, says_when_to_retry: bool) -> Cause | None:
-    if _NO_CREDIT.search(words) or (status == 402 and not says_when_to_retry):
+def _cause(status: int, words: str, says_when_to_retry: bool, sent: str) -> Cause | None:
+    def says(phrases: re.Pattern[str]) -> bool:
+        # An error may quote the request, and a pair may itself speak of quotas or credit.
+        return any(found[0] not in sent for found in phrases.finditer(words))
+
+    if says(_NO_CREDIT) or (status == 402 and not says_when_to_retry):
         return Cause.NO_CREDIT
-    if _OUTPUT_LIMIT in words:
+    if says(_OUTPUT_LIMIT):
         return Cause.OUTPUT_LIMIT
-    if status == 429 or says_when_to_retry or _RATE_LIMIT.search(words):
+    if says(_TOO_LARGE):
+        return Cause.TOO_LARGE
+    if status == 429 or says_when_to_retry or says(_RATE_LIMIT):
         return Cause.RATE_LIMIT
     return None
 
 
-def read_error(status: int, body: str, says_when_to_retry: bool) -> ServerError | None:
-    """The error in a response, or None. Where a gateway sends one with status 200, its `code` is the true status."""
+def read_error(status: int, body: str, says_when_to_retry: bool, sent: str) -> ServerError | None:
+    """The error in the response to the request `sent`, or None.
+
+    Where a gateway sends an error with status 200, its `code` is the true status.
+    """
     error = _error_object(body)
     if status < 400:
         # A completion is JSON, and may itself speak of rate limits.
@@ -93,10 +105,9 @@ def read_error(status: int, body: str, says_when_to_retry: bool) -> ServerError 
         code = str(error.get("code")) if error else ""
         status = int(code) if re.fullmatch(r"[45]\d\d", code) else _BAD_GATEWAY
     if error is None:
-        return ServerError(status, body, _cause(status, body, says_when_to_retry))
-    # Its other fields may quote the pair, which could speak of quotas itself.
+        return ServerError(status, body, _cause(status, body, says_when_to_retry, sent))
     words = " ".join(str(error.get(name)) for name in ("message", "type", "code"))
-    return ServerError(status, str(error.get("message", "")), _cause(status, words, says_when_to_retry))
+    return ServerError(status, str(error.get("message", "")), _cause(status, words, says_when_to_retry, sent))
 
 
 @frozen
@@ -119,7 +130,7 @@ class Failure:
     def blame(self) -> Blame:
         if self.cause in (Cause.NO_CREDIT, Cause.RATE_LIMIT) or self.status in _OVERLOADED:
             return Blame.SERVER
-        if self.cause is Cause.OUTPUT_LIMIT or self.status in _REFUSED_PROMPT:
+        if self.cause in (Cause.OUTPUT_LIMIT, Cause.TOO_LARGE) or self.status in _REFUSED_PROMPT:
             return Blame.PAIR
         if self.status is None or self.status == 408 or self.status >= 500:
             return Blame.UNCLEAR

@@ -8,7 +8,7 @@ import numpy as np
 
 from rteframe._base.arrays import Ints
 from rteframe._data.pairs import Features, Pairs
-from rteframe._migrations import earlier_scorer_key
+from rteframe._migrations import earlier_scorer_key, judged_a_cut_prompt
 from rteframe._parts.part import Part
 from rteframe._runtime.cache import CachedRow, ScoreCache, cache_key
 from rteframe._runtime.runtime import Runtime
@@ -30,7 +30,8 @@ def charge(part: Part, usage: Mapping[str, float], runtime: Runtime) -> None:
 
 def _look_up(cache: ScoreCache, part: Part, pairs: Mapping[bytes, tuple[str, str]]) -> dict[bytes, CachedRow]:
     """What the cache holds of some pairs, given by their keys. Rows under the scorer's earlier key are moved."""
-    known = cache.get(list(pairs))
+    stored = cache.get(list(pairs))
+    known = {key: row for key, row in stored.items() if not judged_a_cut_prompt(part, row.cost, pairs[key][0])}
     earlier = earlier_scorer_key(part)
     if earlier is None:
         return known

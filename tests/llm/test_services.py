@@ -13,6 +13,7 @@ from tests.support import write
 PAIRS = [("0.2 text", "claim"), ("0.8 text", "claim")]
 AT_ONCE = {"retry-after-ms": "1"}
 OUTPUT_LIMIT = "Could not finish the message because max_tokens or model output limit was reached."
+TOO_LARGE = "Request too large for tiny on tokens per min (TPM): Limit 6000, Requested 9000."
 
 
 def reply(content="Yes", usage=None, **choice):
@@ -33,6 +34,8 @@ def error(status, message, **fields):
         (reply("No", finish_reason="content_filter"), "content_filter"),
         (reply(message=None, finish_reason="content_filter: PROHIBITED_CONTENT"), "PROHIBITED_CONTENT"),
         (error(400, OUTPUT_LIMIT), "raise max_tokens="),
+        (error(413, TOO_LARGE, code="rate_limit_exceeded"), "Waiting will not help"),
+        (error(429, TOO_LARGE, code="rate_limit_exceeded"), "Waiting will not help"),
         (error(200, "Flagged", code=403, metadata={"flagged_input": "my quota"}), "status 200 and an error .Flagged"),
     ],
 )
@@ -100,6 +103,18 @@ def test_an_empty_account_is_not_called_a_rate_limit_nor_retried(judge, response
     assert list(map(judge.number, judge.requests)) == [0.2, None]
 
 
+@pytest.mark.parametrize("words", ["Your credit balance is shown monthly.", "The fishing quota fell."])
+def test_an_error_that_quotes_the_pair_is_not_read_by_the_pairs_words(judge, words):
+    def quoting_server(request):
+        return judge.number(request) == 0.2 and Response(
+            {"detail": [{"msg": "Too long", "input": request.prompt}]}, 422
+        )
+
+    judge.fault = quoting_server
+    scores = judge.scores([(f"0.2 {words}", "claim"), PAIRS[1]], skip_failed=True)
+    assert [isnan(score) for score in scores] == [True, False]
+
+
 def test_geminis_quota_for_a_minute_is_a_rate_limit(judge):
     message = "You exceeded your current quota, please check your plan and billing details. Please retry in 51s."
     judge.fault = lambda request: Response([{"error": {"code": 429, "message": message}}], 429)
@@ -131,9 +146,27 @@ def test_a_prompt_that_the_server_cut_is_a_failed_pair(judge, text, cut_to, is_c
         assert (judge.scores([(text, "claim")]), len(judge.requests)) == ([1], 1)
 
 
-def test_a_low_count_that_grows_with_the_prompt_is_no_cut(judge):
+def test_a_low_count_that_grows_with_the_prompt_is_no_cut_and_is_cached(judge):
     judge.fault = lambda request: reply(usage={"prompt_tokens": len(request.prompt) // 10, "completion_tokens": 1})
-    assert judge.scores([("word " * 2000, "claim")]) == [1]
+    for _ in range(2):
+        assert (judge.scores([("word " * 2000, "claim")]), len(judge.requests)) == ([1], 2)
+
+
+def test_of_the_scores_that_were_cached_unchecked_only_those_of_cut_prompts_are_asked_again(judge, monkeypatch):
+    pairs = [("word " * 1000, "claim"), ("word " * 9000, "claim")]
+
+    def ollama(context):
+        return lambda request: reply(
+            "Yes" if len(request.prompt) // 4 <= context else "No",
+            usage={"prompt_tokens": min(len(request.prompt) // 4, context), "completion_tokens": 1},
+        )
+
+    judge.fault = ollama(2048)
+    with monkeypatch.context() as release_0_2_0:
+        release_0_2_0.setattr("rteframe_llm.judge.require_whole_prompt", lambda *_: None)
+        assert judge.scores(pairs) == [1, 0]
+    judge.fault = ollama(32_768)
+    assert (judge.scores(pairs), len(judge.requests)) == ([1, 1], 3)
 
 
 @pytest.mark.parametrize("format", ["table", "csv"])
