@@ -25,8 +25,9 @@ def field_of(cell: Any, keys: Sequence[str]) -> Any:
         return next((value for value in found if value is not None), None)
     if not isinstance(cell, list | tuple):
         return None
-    if keys[0].isdecimal():
-        return field_of(cell[int(keys[0])], keys[1:]) if int(keys[0]) < len(cell) else None
+    if _is_index(keys[0]):
+        index = int(keys[0])
+        return field_of(cell[index], keys[1:]) if -len(cell) <= index < len(cell) else None
     if keys[0] in _roles(cell):
         return field_of(_said_by(keys[0], cell), keys[1:])
     values = [field_of(item, keys) for item in cell]
@@ -36,6 +37,10 @@ def field_of(cell: Any, keys: Sequence[str]) -> Any:
     for value in values:
         flat.extend(value if isinstance(value, list) else [value])
     return flat
+
+
+def _is_index(key: str) -> bool:
+    return key.removeprefix("-").isdecimal()
 
 
 def field_names(cell: Any) -> list[str]:
@@ -53,7 +58,7 @@ def one_for_each_item(cell: Any, keys: Sequence[str]) -> list[Any]:
         for key, rest in splits_of(keys):
             if key in value:
                 return [{**value, key: item} for item in one_for_each_item(value[key], rest)]
-    if not isinstance(value, list | tuple) or not value or _is_one_whole(value) or (keys and keys[0].isdecimal()):
+    if not isinstance(value, list | tuple) or not value or _is_one_whole(value) or (keys and _is_index(keys[0])):
         return [cell]
     return [copy for item in value for copy in one_for_each_item(item, keys)]
 

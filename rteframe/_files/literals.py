@@ -7,7 +7,8 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
-_CALL = r"[A-Za-z_][\w.]*+\(\w++="
+# An object's repr. A class's name starts with a capital, which tells it from a line of code.
+_CALL = r"(?:\w++\.)*+[A-Z]\w*+\(\w++="
 _LIST_START = re.compile(rf"""\s*+\[\s*+(["'{{]|{_CALL}|\]\s*$)""")
 _OBJECT_START = re.compile(rf"""\s*+(\{{\s*+["']|{_CALL})""")
 _STRING = r"""(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""

@@ -78,7 +78,6 @@ def test_a_skipped_title_and_a_guessed_encoding_are_reported(cli):
         ("text,text,hypothesis\nx,y,z\n", "several columns are named"),
         ("text,hypothesis\n", "no rows"),
         ('{"text": "x", "hypothesis": "y"}\n{"text": \n', "line 2: not valid JSON"),
-        ('{"text": "x", "hypothesis": "y"}\n{"text": "x"}\n', "line 2: has no hypothesis"),
         ('{"text": "\\ud83d", "hypothesis": "y"}', "lone surrogate"),
         ("[" * 100_000, "nested too deeply"),
         ("text,hypothesis\nx,y\n".encode("utf-16-le"), "encoding=utf-16-le"),

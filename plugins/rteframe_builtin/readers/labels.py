@@ -207,9 +207,9 @@ def _describe(cells: Iterable[str], meanings: Mapping[str, Label]) -> str:
     return "; ".join(f"{kind}: {some_of(own)}" for kind, own in cells_of_kind.items() if own)
 
 
-def some_of(cells: Iterable[str]) -> str:
-    """The first few cells, quoted, for a message."""
-    return _first_few(repr(cell[:30]) for cell in cells)
+def some_of(cells: Iterable[str], width: int = 30) -> str:
+    """The first few cells, quoted and cut to a width, for a message."""
+    return _first_few(repr(cell[:width]) for cell in cells)
 
 
 def _first_few(items: Iterable[str]) -> str:

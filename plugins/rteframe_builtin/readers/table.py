@@ -155,8 +155,10 @@ class TableReader(LabelOptions):
             self.refuse_reversed(column, cells)
             labels = self.read_labels(cells, "table", partial(table.where, place=place), class_names)
         except InputError as error:
-            if self.needs_labels:
+            if self.needs_labels and self.label:
                 raise
+            if self.needs_labels:
+                raise InputError(f"{error} If {column!r} holds no labels, give --reader table:label=none.") from None
             no_labels.notes.append(f"The table's labels are left out: {error}")
             return no_labels
         if place in table.lacking:

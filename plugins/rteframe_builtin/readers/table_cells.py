@@ -14,15 +14,28 @@ _CONTENT_PATHS = [field.split(".") for field in CONTENT_FIELDS]
 _WITH_METADATA = re.compile(
     r"page_content='(.*?)' metadata=\{.*|page_content='(.*)'|deepeval_source=.*?,deepeval_context=(.*)", re.DOTALL
 )
+_BEFORE_A_DOCUMENT = re.compile(r"(?<=['}])\s+(?=page_content=')")
+# How LangChain prints a model's message. The group is its words, as a Python string.
+_PRINTED_MESSAGE = re.compile(
+    r"""(?:AIMessage\()?content=('(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"),? (?:additional_kwargs|id)="""
+)
 # A cell that starts like this holds documents, so it is not read as prose even if it cannot be parsed.
 _PRINTED_DOCUMENTS = re.compile(
-    r"""\[\s*Document\(|Document\(id=\w*, |\[\s*\{.*?["'](page_content|document\.content|content|text)["']:""",
-    re.DOTALL,
+    r"""
+    \[ \s* \(? (Document | NodeWithScore | TextNode) \(
+    | Document\(id=\w*,\s
+    | \[ \s* \{ .*? ["'] (page_content | document\.content | content | text) ["']:
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 
 
 class _NotTextError(Exception):
-    """Says what a cell holds in place of text."""
+    """Says what a cell holds in place of text, and what to do if another column will not mend that."""
+
+    def __init__(self, holds: str, way_out: str = "") -> None:
+        super().__init__(holds)
+        self.way_out = way_out
 
 
 def documents(table: files.Table, place: int, separator: str | None) -> list[str | list[str]]:
@@ -63,7 +76,7 @@ def _read_cells(table: files.Table, role: str, place: int, cells: list[Any], rea
         for cell in cells:
             values.append(read(cell))
     except _NotTextError as error:
-        advice = f"Name another column with --reader table:{role}=NAME"
+        advice = error.way_out or f"Name another column with --reader table:{role}=NAME"
         fields = table.fields(place)
         if fields:
             advice += f", or a field with {role}={table.header[place]}.FIELD: {some_of(fields)}"
@@ -82,7 +95,9 @@ def _sentence(cell: Any) -> str:
     if isinstance(cell, Mapping):
         return _sentence(_content(cell))
     if not isinstance(cell, list | tuple):
-        return files.cell_text(cell)
+        text = files.cell_text(cell)
+        message = _PRINTED_MESSAGE.match(text)
+        return files.cell_text(files.parse_cell(f"[{message[1]}]")) if message else text
     words = files.text_of_parts(cell)
     if words is not None and (words or len(cell) != 1):
         return words
@@ -98,6 +113,11 @@ def _document(item: Any) -> str:
     if isinstance(item, list | tuple):
         raise _NotTextError("nested data where text is expected")
     text = files.cell_text(item)
+    pieces = _BEFORE_A_DOCUMENT.split(text) if text.startswith("page_content=") else [text]
+    return "\n\n".join(map(_without_metadata, pieces))
+
+
+def _without_metadata(text: str) -> str:
     match = _WITH_METADATA.fullmatch(text)
     return match[match.lastindex or 0] if match else text
 
@@ -107,10 +127,14 @@ def _contents(item: Mapping[str, Any]) -> dict[str, Any]:
     return {field: value for field, value in found.items() if value not in (None, "")}
 
 
+def _has_content_field(item: Any) -> bool:
+    return isinstance(item, Mapping) and bool(item.keys() & CONTENT_FIELDS or _contents(item))
+
+
 def _content(item: Mapping[str, Any]) -> Any:
-    contents = _contents(item)
-    if not contents and item.keys().isdisjoint(CONTENT_FIELDS):
+    if not _has_content_field(item):
         raise _NotTextError("nested data where text is expected")
+    contents = _contents(item)
     first, *others = contents.values() or [None]
     if any(other != first for other in others):
         raise _NotTextError(f"an object whose fields {some_of(contents)} could each be its words")
@@ -124,7 +148,10 @@ def _parsed_documents(cell: Any) -> Any:
     value = files.parse_cell(cell)
     if isinstance(value, str):
         if _PRINTED_DOCUMENTS.match(cell):
-            raise _NotTextError("documents that were cut short, or printed in a form that cannot be read back")
+            raise _NotTextError(
+                "documents that were cut short, or printed in a form that cannot be read back",
+                way_out="Write the log again as JSON Lines, with each document's words as a string",
+            )
         return cell
     items = value if isinstance(value, list) else [value]
-    return value if all(isinstance(item, Mapping) and _contents(item) for item in items) else cell
+    return value if all(map(_has_content_field, items)) else cell

@@ -1,5 +1,6 @@
 """The names that known corpora and tools give their columns and fields. Supporting another starts here."""
 
+import re
 from typing import NamedTuple
 
 
@@ -25,29 +26,39 @@ USUAL_NAMES = {
     "group": ("group", "task", "subtask", "genre"),
     "topic": ("topic", "topic_id"),
 }
+# A column with one of these names is the text, even if it holds only numbers.
+SURE_TEXTS = (*_PREMISES, "text")
 ROLES = ("text", "hypothesis", "question", "label", "id", "group", "topic")
 
+# RAGAS and DeepEval define these as what the model saw. A `context` beside one of them is the ideal context.
 _RETRIEVED = (
-    "retrieved_contexts", "retrieved_context", "retrieval_context", "retrieved_documents", "retrieved_docs",
-    "retrieved_chunks", "retrieved_passages", "source_documents", "attributes.retrieval.documents",
-    "turns.assistant.retrieval_context", "turns.assistant.retrievalContext",
+    "retrieved_contexts", "retrieval_context", "turns.assistant.retrieval_context", "turns.assistant.retrievalContext",
 )  # fmt: skip
 _SOURCES = (
     *_PREMISES, "text", "context", "contexts", "evidence", "doc", "docs", "document", "documents", "passage",
-    "passages", "chunks", "article", "knowledge",
+    "passages", "chunks", "article", "knowledge", "retrieved_context", "retrieved_documents", "retrieved_docs",
+    "retrieved_chunks", "retrieved_passages", "source_documents", "attributes.retrieval.documents",
 )  # fmt: skip
 _GENERATED = tuple(
     f"{maker}_{noun}"
     for maker in ("generated", "predicted", "actual", "model", "llm", "rag", "ai", "bot", "assistant", "system")
     for noun in ("answer", "response", "output", "summary")
 )
-_ANSWERS = (
+ANSWERS = (
     "response", "answer", "output", "summary", "completion", "generation", "generated_text", *_GENERATED,
     "response.output", "attributes.output.value", "messages.assistant", "turns.assistant",
 )  # fmt: skip
 # These are too vague to be taken for the answer. But beside one of them, `answer` may well be the expected answer.
 POSSIBLE_ANSWERS = ("prediction", "pred", "result", "reply", "generated")
-QUESTIONS = ("question", "user_input", "input", "query", "attributes.input.value", "messages.user", "turns.user")
+# So may it beside a name such as `final_answer` or `gpt4_response`, unless that name is itself the expected answer's.
+OTHER_ANSWER = re.compile(
+    r"(?!expected|ref|gold|ground|gt|true|correct|right|ideal|target|human|original|raw|has).+(answer|response)"
+)
+# The question, where `messages` holds only what was sent to the model.
+LAST_MESSAGE = "messages.-1"
+QUESTIONS = (
+    "question", "user_input", "input", "query", "attributes.input.value", "messages.user", LAST_MESSAGE, "turns.user",
+)  # fmt: skip
 _SUPPORT_LABELS = ("begin_label", "attribution_label")
 
 # The first that a table fits is used.
@@ -56,8 +67,8 @@ LAYOUTS = (
     Layout(("text",), _HYPOTHESES),
     Layout(("t",), ("h",)),
     Layout((*_RETRIEVED, *_SOURCES), (*_HYPOTHESES, "claim"), _SUPPORT_LABELS, stands_alone=True),
-    Layout(_RETRIEVED, _ANSWERS, _SUPPORT_LABELS, stands_alone=True),
-    Layout(_SOURCES, _ANSWERS, _SUPPORT_LABELS, stands_alone=True),
+    Layout(_RETRIEVED, ANSWERS, _SUPPORT_LABELS, stands_alone=True),
+    Layout(_SOURCES, ANSWERS, _SUPPORT_LABELS, stands_alone=True),
     Layout(USUAL_NAMES["text"], USUAL_NAMES["hypothesis"], stands_alone=True),
     # Each of the rest has a name that often means something else: a source may be a site, a reference an answer.
     Layout(("source",), ("summary",)),

@@ -11,16 +11,15 @@ from rteframe_builtin.readers.table_names import DEEPEVAL_DATASET
 
 
 def texts(table: files.Table, place: int) -> list[str | list[str]]:
-    """Each row's text, or its list of documents. Tools leave the field out of a record that has no documents."""
-    if not table.has_named_cells:
-        _require_cells(table, "text", place)
+    """Each row's text, or its list of documents."""
+    _refuse_short_lines(table, "text", place)
     is_context = files.column_key(table.header[place]) in ("retrievalcontext", "context")
     joined_by_bars = is_context and has_columns(table, DEEPEVAL_DATASET)
     return table_cells.documents(table, place, "|" if joined_by_bars else None)
 
 
 def hypotheses(table: files.Table, place: int) -> list[str]:
-    _require_cells(table, "hypothesis", place)
+    _refuse_short_lines(table, "hypothesis", place)
     return table_cells.sentences(table, "hypothesis", place)
 
 
@@ -28,8 +27,9 @@ def questions(table: files.Table, place: int | None) -> list[str]:
     return [""] * len(table.rows) if place is None else table_cells.sentences(table, "question", place)
 
 
-def _require_cells(table: files.Table, role: str, place: int) -> None:
-    if place not in table.lacking:
+def _refuse_short_lines(table: files.Table, role: str, place: int) -> None:
+    """A line that ends early may be half of a row. A record that lacks a field is whole: tools leave out nulls."""
+    if table.has_named_cells or place not in table.lacking:
         return
     line = table.lacking[place]
     row = table.rows[table.lines.index(line)]

@@ -32,7 +32,7 @@ def test_a_split_column_gives_each_side_its_rows_under_their_numbers_in_the_file
 
 
 def test_a_split_column_that_leaves_a_side_empty_lists_its_values():
-    with pytest.raises(rteframe.InputError, match=r"no row for the test side.*'yes', 'no'"):
+    with pytest.raises(rteframe.InputError, match=r"no row for the test set.*'yes', 'no'"):
         rteframe.read(SPLIT, "table:split=label")
     with pytest.raises(rteframe.InputError, match="split=prat names no column"):
         rteframe.read(SPLIT, "table:split=prat")
@@ -97,6 +97,19 @@ def test_a_row_with_no_documents_is_kept_and_reported(nothing):
     dataset = rteframe.read(path)
     assert [(pair.text.strip(), pair.hypothesis) for pair in dataset] == [("T", "H"), ("", "I"), ("U", "J")]
     assert dataset.notes == ["Rows with no documents or an empty text: 1, the first on line 2. They are kept."]
+
+
+@pytest.mark.parametrize("nothing", [{}, {"response": None}])
+def test_a_record_with_no_answer_is_kept_and_reported(nothing):
+    dataset = rteframe.read(lines({"contexts": "T", "response": "H"}, {"contexts": "U", **nothing}))
+    assert [(pair.text, pair.hypothesis) for pair in dataset] == [("T", "H"), ("U", "")]
+    assert dataset.notes == ["Rows with an empty hypothesis: 1, the first on line 2. They are kept."]
+
+
+def test_a_guessed_label_column_that_holds_no_labels_is_reported_with_the_way_to_drop_it():
+    path = lines({"context": "T", "answer": "H", "gold": "Oslo"})
+    with pytest.raises(InputError, match=r"unknown labels.*If 'gold' holds no labels.*table:label=none"):
+        rteframe.read(path)
 
 
 def test_a_short_row_of_a_csv_file_is_not_taken_for_one_with_no_documents():

@@ -45,20 +45,46 @@ def test_documents_that_python_printed_are_read(cell):
     assert documents_in(cell) == ["A.\nB.", "C."]
 
 
+def test_printed_documents_that_were_joined_are_all_read():
+    cell = "page_content='It's A.' metadata={'a': 'x'}\n\npage_content='B.'\npage_content='C.' metadata={}"
+    assert documents_in(cell) == ["It's A.\n\nB.\n\nC."]
+
+
+def test_an_empty_document_does_not_leave_its_metadata_as_evidence():
+    assert documents_in(json.dumps({"page_content": "", "metadata": {"a": "x"}})) == [""]
+
+
+@pytest.mark.parametrize("form", ["content={!r} additional_kwargs={{}} id='7'", "AIMessage(content={!r}, id='7')"])
+def test_a_printed_messages_metadata_is_no_part_of_the_answer(form):
+    said = 'It\'s at 9.\nIt is "prompt".'
+    assert logged(lines({"context": "T", "answer": form.format(said)})) == [(None, ["T"], said)]
+
+
 def test_a_printed_document_is_never_run(tmp_path):
     assert documents_in(f"[Document(page_content='A.', id=open({str(tmp_path / 'made')!r}, 'w'))]") == ["A."]
     assert not (tmp_path / "made").exists()
 
 
 @pytest.mark.parametrize(
-    "cell", ["[Document(page_content='A.'), Docu", "[Document(id=7a, content: 'A...', meta: {})]", '[{"text": "Rain']
+    "cell",
+    [
+        "[Document(page_content='A.'), Docu",
+        "[Document(id=7a, content: 'A...', meta: {})]",
+        '[{"text": "Rain',
+        "[(Document(metadata={}, page_content='A.'), 0.3)]",
+        "[NodeWithScore(node=TextNode(relationships={<NodeRelationship.SOURCE: '1'>: 1}, text='A.'), score=0.3)]",
+    ],
 )
 def test_documents_that_cannot_be_read_back_are_not_taken_for_prose(cell):
-    with pytest.raises(rteframe.InputError, match="line 2, column 'contexts': holds documents that were cut short"):
+    with pytest.raises(
+        rteframe.InputError, match=r"line 2, column 'contexts': holds documents that were cut short.*JSON"
+    ):
         documents_in(cell)
 
 
-@pytest.mark.parametrize("cell", ['{"name": "Cafe", "stars": 4}', "Document(page_content='x') makes one.", "f(x=1)"])
+@pytest.mark.parametrize(
+    "cell", ['{"name": "Cafe", "stars": 4}', "Document(page_content='x') makes one.", "f(x=1)", "say(text='Hi')"]
+)
 def test_a_record_or_code_that_is_itself_the_evidence_stays_text(cell):
     assert documents_in(cell) == [cell]
 

@@ -3,7 +3,7 @@
 import pytest
 
 import rteframe
-from tests.files.samples import CELLS, delimited, lines
+from tests.files.samples import CELLS, delimited, lines, logged
 from tests.support import ROWS, triples, write
 
 
@@ -30,6 +30,11 @@ def test_columns_by_name_and_by_number():
         {"source": "x", "article": "T", "summary": "H", "label": "no"},
         {"t": 1767000000, "document": "T", "answer": "H", "label": "no"},
         {"t": "2026-05-01T09:00Z", "doc": "T", "claim": "H", "label": "no"},
+        {"t": 1767000000, "h": "x", "document": "T", "answer": "H", "label": "no"},
+        {"retrieved_contexts": [3, 4], "contexts": ["T"], "answer": "H", "label": "no"},
+        {"context": "T", "answer": "H", "expected_answer": "x", "ground_truth_answer": "x", "label": "no"},
+        {"premise": "T", "hypothesis": "H", "input": "Does T entail H? No.", "label": "no"},
+        {"evidence": "T", "claim": "H", "query": "x", "label": "no"},
         {"doc": 17, "context": "T", "answer": "H", "result": "pass", "label": "no"},
         {"text": "T", "contexts": ["T"], "answer": "H", "response": "H", "label": "no"},
         {"reference": "T", "output": "H", "label": "hallucinated"},
@@ -57,7 +62,10 @@ def test_names_that_often_mean_something_else_are_not_guessed(columns):
     ("role", "one", "other", "rest"),
     [
         ("text", "text", "context", "answer"),
-        ("text", "retrieved_docs", "evidence", "claim"),
+        ("text", "retrieved_contexts", "evidence", "claim"),
+        ("text", "contexts", "source_documents", "answer"),
+        ("hypothesis", "answer", "final_answer", "contexts"),
+        ("hypothesis", "answer", "GPT4 Response", "contexts"),
         ("text", "inputs.context", "outputs.context", "answer"),
         ("hypothesis", "answer", "generated_answer", "contexts"),
         ("hypothesis", "answer", "prediction", "contexts"),
@@ -72,9 +80,37 @@ def test_two_columns_that_could_have_one_role_are_both_named(role, one, other, r
     assert getattr(pair, role) == "Second."
 
 
-def test_a_short_answer_is_not_passed_over_for_a_longer_one():
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"answer": "It is six.", "model_answer": "6"},
+        {"answer": "1971", "prediction": "1970"},
+        {"answer": "No", "result": "Yes"},
+    ],
+)
+def test_a_short_answer_is_not_passed_over(answers):
     with pytest.raises(rteframe.InputError, match="could each be the hypothesis"):
-        rteframe.read(lines({"context": "T", "answer": "It is six.", "model_answer": "6"}))
+        rteframe.read(lines({"context": "T", **answers}))
+
+
+@pytest.mark.parametrize(("column", "cell"), [("t", "2026-05-01T09:00Z"), ("docs", 3), ("retrieved_docs", [3, 4])])
+def test_numbers_or_times_are_not_guessed_to_be_the_source(column, cell):
+    with pytest.raises(rteframe.InputError, match=f"'{column}' holds only numbers or times.*table:text=NAME"):
+        rteframe.read(lines({column: cell, "claim": "H", "source": "T"}))
+
+
+def test_a_chat_that_was_only_sent_gives_the_question_and_no_answer():
+    said = [("user", "Hello."), ("assistant", "Hello!"), ("user", "When?")]
+    chat = [{"role": role, "content": content} for role, content in said]
+    expected = [("When?", ["T"], "At 9.")]
+    assert logged(lines({"messages": chat, "context": "T", "response": "At 9."})) == expected
+    assert logged(lines({"messages": chat, "context": "T", "said": "At 9."}), "table:hypothesis=said") == expected
+    assert logged(lines({"messages": chat, "context": "T"})) == [("Hello.", ["T"], "Hello!")]
+
+
+def test_a_long_name_is_shown_whole():
+    with pytest.raises(rteframe.InputError, match=r"'attributes\.llm\.output_messages\.0\.message\.content'"):
+        rteframe.read(lines({"context": "T", "attributes.llm.output_messages.0.message.content": "H"}))
 
 
 @pytest.mark.parametrize("other", ["text", "t", "source", "reference"])
