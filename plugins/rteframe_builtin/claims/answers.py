@@ -10,10 +10,11 @@ from rteframe_builtin.claims.sentences import Span, has_word, pieces, sentences,
 
 _REASONING = r"(?is)\s*<(think|thinking|reasoning)>.*?</\1>"
 _ENDS_IN_A_COLON = r"[:：][*_ ]*\Z"
-# A longer item of a list is taken to stand alone.
+# A longer item of a list is taken to stand alone, unless its lead-in is negative.
 _LONGEST_DEPENDENT_ITEM = 12
 # In characters. A longer lead-in would outweigh each item that it was joined to.
 _LONGEST_LEAD_IN = 200
+_LOOK_AHEAD = 40
 
 
 class Statement(NamedTuple):
@@ -40,6 +41,7 @@ class _Answer:
         self._heading = ""
         self._lead_ins: list[_LeadIn] = []
         self._is_in_sources = False
+        self._line_before = ""
 
     def parts(self) -> list[Statement | Skipped]:
         text = self._text
@@ -50,6 +52,7 @@ class _Answer:
         blocks = read_blocks(text)
         for place, block in enumerate(blocks):
             self._read(block, is_last=place == len(blocks) - 1)
+            self._line_before = block.span.of(text)
         self._skip_a_yes_to_nothing()
         return self._parts
 
@@ -69,6 +72,8 @@ class _Answer:
         self._is_in_sources = self._phrasing.is_source(words, continuing=self._is_in_sources)
         if self._is_in_sources:
             self._skip(block.span, "sources")
+        elif self._phrasing.is_signature(words, self._line_before):
+            self._skip(block.span, "courtesy")
         elif block.kind is Kind.CODE:
             for piece in pieces(self._text, block.span):
                 self._parts.append(Statement(piece, piece.of(self._text)))
@@ -145,7 +150,8 @@ class _Answer:
         return None
 
     def _read_sentence(self, span: Span, is_item: bool) -> None:
-        reply = self._phrasing.yes_or_no(span.of(self._text))
+        following = self._text[span.end : span.end + _LOOK_AHEAD]
+        reply = self._phrasing.yes_or_no(span.of(self._text), following)
         if reply:
             length, statement = reply
             self._parts.append(Statement(trimmed(self._text, span.start, span.start + length), statement))
@@ -159,7 +165,7 @@ class _Answer:
         words = self._phrasing.standing_alone(claim.of(self._text), is_item=is_item and bool(self._topics()))
         if not words:
             self._skip(claim, "citation")
-        elif is_item and len(words.split()) <= _LONGEST_DEPENDENT_ITEM:
+        elif is_item and self._needs_lead_ins(words):
             self._parts.append(Statement(claim, self._with_lead_ins(words)))
         else:
             self._parts.append(Statement(claim, words))
@@ -169,6 +175,9 @@ class _Answer:
     def _topics(self) -> list[str]:
         topics = [each.topic for each in self._lead_ins if each.topic]
         return topics or ([self._heading] if self._heading else [])
+
+    def _needs_lead_ins(self, item: str) -> bool:
+        return len(item.split()) <= _LONGEST_DEPENDENT_ITEM or any(map(self._phrasing.is_negative, self._topics()))
 
     def _with_lead_ins(self, item: str) -> str:
         """The item after its lead-ins, which then need no check of their own."""

@@ -15,6 +15,7 @@ _RUNS_ON = r"[a-zß-öø-ÿα-ωа-я](?![^:\n]{0,30}: )|\d+[.)](?!\d)"
 _SEPARATOR = rf"[^{CUT}]+"
 _BOLD_LINE = r"(\*\*|__)[^*_.!?]+\1:?"
 _CELL_BORDER = r"(?<!\\)\|"
+_TICKS_AND_CROSSES = {**dict.fromkeys("✅✓✔☑", "yes"), **dict.fromkeys("❌✗✘✖", "no")}
 _INLINE_MARKS = r"[*_`\[\\&<]"
 # The parser drops what is nested more deeply than its limit, so the marks of such lines are not shown to it.
 _DEEP_NESTING = r"(?m)^(?:[ \t]*(?:>|[-+*][ \t])){8,}|^[ \t]{24,}[-+*](?=[ \t])"
@@ -57,15 +58,20 @@ def without_marks(words: str) -> str:
         tokens: list[Any] = []
         parser = _parser()
         parser.inline.parse(re.sub(r"(?<=\d)\*(?=\d)", r"\\*", words), parser, {}, tokens)
-        words = "".join(" " if token.type.endswith("break") else token.content for token in tokens)
         # Emphasis that spans several sentences leaves half of its marks in each.
-        words = re.sub(r"^\*+|\*+$", "", words)
+        if tokens and tokens[0].type == "text":
+            tokens[0].content = re.sub(r"^\*+(?![*.])", "", tokens[0].content)
+        if tokens and tokens[-1].type == "text":
+            tokens[-1].content = tokens[-1].content.rstrip("*")
+        words = "".join(" " if token.type.endswith("break") else token.content for token in tokens)
     return " ".join(words.split())
 
 
 def _cells(line: str) -> list[str]:
     inner = line.strip().removeprefix("|").removesuffix("|")
-    return [without_marks(cell) for cell in re.split(_CELL_BORDER, inner)]
+    cells = [without_marks(cell) for cell in re.split(_CELL_BORDER, inner)]
+    # An emoji may end in a variation selector.
+    return [_TICKS_AND_CROSSES.get(cell.rstrip("\ufe0f"), cell) for cell in cells]
 
 
 class _Layout:
@@ -96,7 +102,10 @@ class _Layout:
                 cells = _cells(span.of(self._text))
                 if tokens[place - 1].type == "thead_open":
                     header = cells
-                    yield Block(Kind.TABLE_HEADER, span, depth)
+                    # The table's own lines are its header, the rule below that, and any rows.
+                    first_line, end_line = tokens[place - 2].map
+                    has_rows = end_line - first_line > 2
+                    yield Block(Kind.TABLE_HEADER if has_rows else Kind.PROSE, span, depth)
                 else:
                     names = header + [""] * (len(cells) - len(header))
                     yield Block(Kind.TABLE_ROW, span, depth, list(zip(names, cells, strict=False)))

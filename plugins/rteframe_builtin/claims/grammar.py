@@ -10,12 +10,14 @@ from rteframe_builtin.normalisers.splitting import split_words
 
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 _LONGEST_SUBJECT = 8
-_PRONOUN = r"(?i)(it|he|she|they|its|his|her|their|(?:this|that) one)\b(?!-)"
+_PRONOUN = r"(?!IT\b)(?i:it|he|she|they|its|his|her|their|(?:this|that) one)\b(?!-)"
 _POSSESSIVES = ("its", "his", "her", "their")
 # "It is best to wait" has a subject that stands for nothing.
 _EMPTY_IT = r"""(?ix)it(?:'s|’s|\ is|\ was|\ (?:may|might|can|would|will|should)\ be)\ (?:not\ |also\ |\w+ly\ )*
     (?:a\ good\ )?\w+\ (?:to|that|whether|if|how|why|what|when|for\ \w+\ to)\b
+    | it(?:'s|’s|\ is|\ was|\ \w+\ be)?\ (?:also\ |often\ )?(?:worth\ \w+ing|(?:rain|snow)(?:s|ed|ing))\b
     | it\ (?:also\ )?(?:seems|appears|depends|looks\ like|turns\ out|(?:\w+\ )?takes?)\b"""
+_CLAUSE_BORDER = r",\s(?!such\b)(?:and\s)?|\sand\s|(?<!such)\sas\s"
 
 
 class Word(NamedTuple):
@@ -23,6 +25,8 @@ class Word(NamedTuple):
     tag: str
     # Its place in a phrase: "B-NP" begins a noun phrase, and "I-NP" continues it.
     chunk: str
+    # Whether it was written with a space before it.
+    is_spaced: bool
 
 
 class NounPhrase(NamedTuple):
@@ -40,22 +44,39 @@ def _find_the_verb(words: Sequence[str], tags: list[str]) -> None:
 
 
 def parse(sentence: str) -> list[Word]:
-    words = split_words(sentence.encode(errors="replace").decode())
+    words: list[str] = []
+    spaces: list[bool] = []
+    for unspaced in sentence.encode(errors="replace").decode().split():
+        for place, word in enumerate(split_words(unspaced)):
+            words.append(word)
+            spaces.append(place == 0)
     spelt = treebank_spelling(words)
     tags = tag(spelt)
     if not any(each in _FINITE for each in tags):
         _find_the_verb(words, tags)
-    return [Word(*each) for each in zip(words, tags, chunk(spelt, tags), strict=True)]
+    return [Word(*each) for each in zip(words, tags, chunk(spelt, tags), spaces, strict=True)]
 
 
 def written(words: list[Word]) -> str:
-    """The words as a string again, with no space before punctuation."""
-    text = " ".join(word.text for word in words)
-    return re.sub(r"(?<=[($£€]) | (?=[,.;:%)]|['’]s\b|n['’]t\b)", "", text)
+    """The words as a string again."""
+    return "".join(f" {word.text}" if word.is_spaced else word.text for word in words).strip()
 
 
 def has_finite_verb(sentence: str) -> bool:
     return any(word.tag in _FINITE or word.text.lower() in AUXILIARIES for word in parse(sentence))
+
+
+def second_clause(sentence: str) -> int | None:
+    """Where a clause with its own subject and verb follows another, after no more than a comma, "and" or "as"."""
+    for border in re.finditer(_CLAUSE_BORDER, sentence):
+        rest = re.split(_CLAUSE_BORDER, sentence[border.end() :], maxsplit=1)[0]
+        words = parse(rest)
+        has_subject = bool(words) and words[0].tag.startswith(("NN", "DT", "PRP", "JJ", "EX"))
+        # A last word that seems to be a verb is more often a list's last noun.
+        has_verb = any(word.tag in _FINITE for word in words[1:-1])
+        if has_subject and has_verb and has_finite_verb(sentence[: border.start()]):
+            return border.end()
+    return None
 
 
 def phrase_length(words: list[Word]) -> int:
@@ -104,6 +125,8 @@ def opening_pronoun(sentence: str) -> str | None:
 
 def _agrees(pronoun: str, phrase: NounPhrase) -> bool:
     is_plural = phrase.tag.endswith("S")
+    if re.match(r"(?i)(?:no|none|neither)\b", phrase.text):
+        return False
     if pronoun in ("they", "their"):
         return is_plural and not re.match(r"(?i)(?:an?|another|one|each|this)\b", phrase.text)
     if pronoun in ("he", "she", "his", "her"):
@@ -113,6 +136,22 @@ def _agrees(pronoun: str, phrase: NounPhrase) -> bool:
     return phrase.tag != "NNS"
 
 
+def may_mean_the_object(pronoun: str, previous: str) -> bool:
+    """Whether the pronoun also fits the object of the last sentence, as after "The firm launched a kettle".
+
+    A description in the present, such as "The hotel offers a spa", keeps to its subject, unless both are plural.
+    """
+    words = parse(previous)
+    for place, word in enumerate(words):
+        if word.tag in _FINITE:
+            after = words[place + 1 :]
+            if word.text.lower() in AUXILIARIES or not after or after[0].chunk != "B-NP":
+                return False
+            phrase = noun_phrase(after)
+            return phrase is not None and _agrees(pronoun.lower(), phrase) and word.tag in ("VBD", "VBP")
+    return False
+
+
 def with_subject(sentence: str, pronoun: str, phrase: NounPhrase | None) -> str | None:
     """The sentence with the phrase in place of its opening pronoun, where the two agree."""
     if phrase is None or not _agrees(pronoun.lower(), phrase):
@@ -120,6 +159,7 @@ def with_subject(sentence: str, pronoun: str, phrase: NounPhrase | None) -> str 
     rest = sentence[len(pronoun) :]
     if pronoun.lower() in _POSSESSIVES:
         return phrase.text + ("'" if phrase.tag == "NNS" else "'s") + rest
+    rest = re.sub(r"^['’]s(?= (?:been|got|had)\b)", " has", rest)
     rest = re.sub(r"^['’]s\b", " is", rest)
     rest = re.sub(r"^['’]re\b", " are", rest)
     return phrase.text + rest

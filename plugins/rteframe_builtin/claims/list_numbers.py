@@ -9,7 +9,8 @@ import re
 # Stands in for a marker within a line. It is the paragraph separator, which ends a sentence in any text.
 CUT = "\u2029"
 
-_NUMBER = r"(?m)(?:^(?P<indent>[ \t>]*(?:\*\*)?)|(?<=[.!?:;] ))(?P<marker>\(?(?P<number>\d{1,3})[.)])(?=[ \t]+\S)"
+_NUMBER = r"""(?mx) (?: ^(?P<indent>[ \t>]*(?:\*\*)?) | (?<=[.!?:;]\ ) )
+    (?P<marker> \(?(?P<number>\d{1,3}) (?: [.)](?=[ \t]+\S) | 、(?!\d) ) )"""
 _OTHER_MARKER = r"(?m)^([ \t]*)([•◦▪‣·]|[–—](?=[ \t]+\D)|\(?[a-z][.)](?=[ \t]))([ \t]?)"
 _GREATER_THAN = r"(?m)^([ \t]*)>(?=[ \t]*\d+(?![\d.)]))"
 _UNFINISHED_LINE = r"[\w,][ \t]*\r?\n\Z"

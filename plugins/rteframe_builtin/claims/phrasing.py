@@ -6,30 +6,43 @@ from functools import cached_property
 
 from rteframe_builtin.claims import chatter, grammar, questions
 from rteframe_builtin.claims.blocks import without_marks
-from rteframe_builtin.claims.sentences import has_word
+from rteframe_builtin.claims.sentences import has_word, word_count
 from rteframe_builtin.claims.vocabulary import AUXILIARIES
 from rteframe_builtin.languages import language_name
 
-# One that follows a word directly may be an index, as in "rows[0] is empty".
-_CITATION = r"(?i)(?:\s+|(?<!\w))\[(?:\^|doc|source )?\d+(?:[,–-] ?\d+)*\]|(?:\[\d+\])+(?=\W*\Z)|\s*【[^】]*】"
+# Brackets within code, as an index ("rows[0] is empty") or as a value ("the range is [1, 10]") cite nothing.
+_CITATION = r"""(?ix) (?P<kept> `[^`]+` | (?: \b(?:is|are|returns) | = )\ \[[\d,\ ]+\] )
+  | (?:\s|(?<!\w)) \[(?:\^|(?:doc|document|passage|source)\ ?)?\d{1,3}(?:[,–-]\ ?\d+)*\] (?:\(http[^()\s]*\))?
+  | (?:\[\d{1,3}\])+(?=\W*\Z) | \s?【\d[^】]{0,200}】
+  | \s?[\[(] (?:source:\ )? [\w./-]+\.(?:pdf|md|docx?|txt) (?:,\ (?:p\.|page)\ ?\d+)? [\])](?!\()"""
 _QUESTION_MARK = r"[?？؟][*_\"”)]*\Z"
 _LONGEST_TITLE = 6
+# Without a grammar of the language, only so short a phrase is surely no sentence.
+_LONGEST_PHRASE = 2
 # In words. A longer question takes facts for granted, unless it is put to the reader.
 _LONGEST_QUESTION = 10
 # In characters.
 _LONGEST_REFERENCE = 500
 _LONGEST_CONTEXT = 300
 
-_ASKS = rf"(?i)[*_]*(?!did you know)(?:{'|'.join(AUXILIARIES)}|how|what|why|when|where|who|which|any\w*|need|want)\b"
-_YES = "yes|yep|yeah|correct|that['’]s (?:right|correct)|sure|of course|absolutely|certainly|definitely"
+_ASKS = rf"(?i)[*_]*(?:{'|'.join(AUXILIARIES)}|how|what|why|when|where|who|which|any\w*|need|want)\b"
+_WILLING = "sure|of course|absolutely|certainly"
+_YES = f"yes|yep|yeah|correct|that['’]s (?:right|correct)|definitely|{_WILLING}"
+# After "Sure!", these show that it agreed to help, and was no answer.
+_OFFER = r"(?i)\W*(?:let me (?!know)|let['’]s|I can help|I['’](?:d|m) (?:be )?(?:happy|glad)|happy to|here)"
 _NO = "no|nope|unfortunately,? no|unfortunately not|afraid not"
 _ECHO = rf"(?:it|they|you|we|he|she|there|that) ?(?:{'|'.join(AUXILIARIES)}|['’]s|['’]re|ca|wo)(?: ?n[o'’]t)?"
 _REPLY = rf"(?i)[*_]*(?:(?P<yes>{_YES})|{_NO})[*_]*(?:(?:[,:—–]| -) ?{_ECHO})?(?:\W*\Z|[*_]*(?:\s*[,:;—–]| -)[*_]*\s*)"
-# What continues a yes or a no, as in "Yes, for up to 20 days".
-_QUALIFIER = r"(?:(?:but |and )?only|for|up to|within|in|on|at|with|from|until|if|unless|provided|as \w+ as)\b"
+# What limits a yes or a no, which is then not asserted alone, as in "Yes, if it is unused".
+_CONDITION = r"(?:(?:but |and )?only|if|unless|except|provided|as long as)\b"
+# What adds to a yes or a no, as in "Yes, for up to 20 days".
+_QUALIFIER = r"(?:for|up to|within|in|on|at|with|from|until|as \w+ as)\b"
+_SIGN_OFF = r"(?i)(?:(?:best|kind|warm) )?(?:regards|wishes|sincerely|cheers|best),"
 _SOURCES_TITLE = r"(?i)[*_]*(?:sources?|references?|citations?)[*_]*(?:\Z|:[*_]*\s*)"
 _ADDRESS = r"(?i)https?://\S+|\S+\.(?:pdf|md|html?|docx?|txt|csv|json|xlsx|com|org)\b"
 _SOURCE_NUMBER = r"(?i)\[\^?\d+\]:?|\b(?:passage|document|doc|source|section|page|pp?\.)s? ?\d[\d.]*"
+_OTHER_SCRIPT = r"[^\W\x00-\u024f]"
+_YEAR = r"\b(?:19|20)\d\d\b"
 
 
 def _may_be_a_question(sentence: str) -> bool:
@@ -51,7 +64,7 @@ class Phrasing:
 
     def plain(self, words: str) -> str:
         """The words without Markdown's marks or citations."""
-        return re.sub(_CITATION, "", without_marks(words)).strip()
+        return without_marks(re.sub(_CITATION, lambda found: found["kept"] or "", words))
 
     def standing_alone(self, words: str, is_item: bool = False) -> str:
         """The sentence to check for these words. It is empty where they only cite a source.
@@ -67,9 +80,7 @@ class Phrasing:
         return sentence
 
     def _with_context(self, sentence: str) -> str:
-        # Where a script has no spaces, a whole sentence would pass for one word.
-        is_short = len(sentence.split()) <= 2 and len(sentence) <= (25 if " " in sentence or sentence.isascii() else 10)
-        if is_short and not self._previous and self._question:
+        if word_count(sentence) <= _LONGEST_PHRASE and not self._previous and self._question:
             return f"{self._question} {sentence}"
         return sentence
 
@@ -84,7 +95,7 @@ class Phrasing:
 
     def is_title(self, words: str) -> bool:
         """Whether a heading or a lead-in only names a topic."""
-        return len(words.split()) <= 2 and len(words) <= 30 and not re.search(r"\d", words)
+        return word_count(words) <= _LONGEST_PHRASE and len(words) <= 30 and not re.search(r"\d", words)
 
     def has_new_number(self, words: str) -> bool:
         return any(number not in self._conversation for number in re.findall(r"\d+", words))
@@ -97,16 +108,23 @@ class Phrasing:
         """Whether a line belongs to a list of sources. `continuing` says that the line before did."""
         return False
 
+    def is_signature(self, line: str, line_before: str) -> bool:
+        return False
+
+    def is_negative(self, lead_in: str) -> bool:
+        """Whether a lead-in reverses the sense of its items, as "Do not:" does."""
+        return False
+
     def is_yes_or_no(self, sentence: str) -> bool:
         return False
 
-    def yes_or_no(self, sentence: str) -> tuple[int, str] | None:
-        """The length of an opening yes or no, and what it asserts."""
+    def yes_or_no(self, sentence: str, following: str) -> tuple[int, str] | None:
+        """The length of an opening yes or no, and what it asserts. `following` is what comes after the sentence."""
         return None
 
     def opening(self, sentence: str) -> tuple[int, str] | None:
         """The length of a first clause that asserts nothing, and the reason."""
-        is_short = len(sentence.split()) <= _LONGEST_QUESTION and not re.search("[,，]", sentence)
+        is_short = word_count(sentence) <= _LONGEST_QUESTION and not re.search("[,，،]", sentence)
         if _may_be_a_question(sentence) and is_short:
             return len(sentence), "question"
         return None
@@ -126,20 +144,23 @@ class EnglishPhrasing(Phrasing):
         return chatter.without_attribution(super().plain(words))
 
     def _with_context(self, sentence: str) -> str:
+        value = questions.without_frame(self._question, sentence)
+        if not self._previous and not grammar.opening_pronoun(value) and questions.is_bare_value(self._question, value):
+            return questions.with_value(self._question, value.rstrip(".")) or f"{self._question} {sentence}"
         follows_the_question = self._previous == self._reply
         pronoun = grammar.opening_pronoun(sentence)
         if pronoun:
             return self._with_antecedent(sentence, pronoun, follows_the_question)
         if follows_the_question and self._reply and re.match(_QUALIFIER, sentence):
             return f"{self._reply.removesuffix('.')} {sentence}"
-        if not self._previous and questions.is_bare_value(self._question, sentence):
-            return questions.with_value(self._question, sentence.rstrip(".")) or f"{self._question} {sentence}"
         return sentence
 
     def _with_antecedent(self, sentence: str, pronoun: str, follows_the_question: bool) -> str:
         """The last subject takes the pronoun's place. Where the two do not agree, the last claim goes before it."""
         if follows_the_question:
             self._antecedent = questions.topic(self._question)
+        elif grammar.may_mean_the_object(pronoun, self._previous):
+            self._antecedent = None
         elif self._antecedent is None or not self._previous.startswith(self._antecedent.text):
             self._antecedent = grammar.subject(self._previous)
         resolved = grammar.with_subject(sentence, pronoun, self._antecedent)
@@ -151,6 +172,9 @@ class EnglishPhrasing(Phrasing):
         return value if chatter.names_no_topic(name) else f"{name} is {value}"
 
     def is_title(self, words: str) -> bool:
+        # The tagger would find no verb in another script.
+        if re.search(_OTHER_SCRIPT, words):
+            return super().is_title(words)
         words = re.sub(r"(?i)^(?:step|option|part|method) \d+\W*", "", words)
         if re.search(r"\d", words) or len(words.split()) > _LONGEST_TITLE:
             return False
@@ -169,25 +193,44 @@ class EnglishPhrasing(Phrasing):
         name = re.sub(_SOURCE_NUMBER, "", re.sub(_ADDRESS, "", reference))
         if not has_word(name):
             return True
-        return name != reference and self.is_title(without_marks(name))
+        name = without_marks(re.sub(_YEAR, "", name))
+        # "Tidal power" may be a source of energy, but "Staff Handbook" is a document.
+        looks_cited = name != without_marks(reference) or (word_count(name) > 1 and name.istitle())
+        return looks_cited and all(self.is_title(part) for part in name.split(". "))
+
+    def is_signature(self, line: str, line_before: str) -> bool:
+        return bool(re.fullmatch(_SIGN_OFF, line_before)) and self.is_title(line)
+
+    def is_negative(self, lead_in: str) -> bool:
+        return chatter.is_negative(lead_in)
 
     def is_yes_or_no(self, sentence: str) -> bool:
         return bool(re.fullmatch(_REPLY, sentence))
 
-    def yes_or_no(self, sentence: str) -> tuple[int, str] | None:
-        reply = re.match(_REPLY, sentence)
-        if reply is None or self._previous:
+    def yes_or_no(self, sentence: str, following: str) -> tuple[int, str] | None:
+        reply = re.search(_REPLY, sentence)
+        if reply is None or self._reply:
+            return None
+        before, rest = without_marks(sentence[: reply.start()]), sentence[reply.end() :]
+        if before and not chatter.is_preamble(before):
+            return None
+        # Later in an answer, only a conclusion such as "So, no." replies to the question.
+        is_placed = not self._previous or (before and not rest)
+        is_offer = re.fullmatch(f"(?i){_WILLING}", reply["yes"] or "") and re.match(_OFFER, rest + following)
+        if not is_placed or is_offer:
             return None
         statement = questions.yes_or_no(self._question, yes=bool(reply["yes"]))
         if statement is None:
             return None
         self._previous = self._reply = statement
+        if re.match(_CONDITION, rest):
+            return len(sentence), f"{statement.removesuffix('.')}, {self.plain(rest)}"
         return reply.end(), statement
 
     def opening(self, sentence: str) -> tuple[int, str] | None:
         is_plain = len(sentence.split()) <= _LONGEST_QUESTION or re.search(r"(?i)\b(?:you|I)\b", sentence)
         if _may_be_a_question(sentence) and re.match(_ASKS, sentence) and is_plain:
-            return len(sentence), "question"
+            return None if chatter.tells_something(sentence) else (len(sentence), "question")
         return chatter.opening(sentence)
 
     def ending(self, sentence: str) -> tuple[int, int, str] | None:

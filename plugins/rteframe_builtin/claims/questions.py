@@ -24,7 +24,11 @@ _FORMS_OF_DO = ("do", "does", "did")
 _FORMS_OF_HAVE = ("has", "have", "had")
 _PRONOUNS = ("i", "you", "we", "he", "she", "it", "they", "there")
 _OTHER_SPEAKER = {"i": "you", "me": "you", "my": "your", "am": "are", "you": "we", "your": "our"}
-_REQUEST = r"(?i)(?:can|could|would|will|do) you (?:please )?(?:tell|explain|help|summari|give|show|list|describe|know)"
+_REQUEST = r"""(?ix)(?:can|could|would|will|do|does)\ (?:you|anyone|someone)\ (?:please\ )?
+    (?:tell|explain|help|summari|give|show|list|describe|know)"""
+_TWO_QUESTIONS = rf"(?i)\?\s+\w|\b(?:and|or) (?:{'|'.join([*_FORMS_OF_BE, 'can', 'do', 'does', *_ASKING_WORDS])})\b"
+_TAG_QUESTION = r"([^?]+), (?:right|correct|\w+n['’]t (?:it|he|she|they|there))\?"
+_CONTRACTED_AUXILIARIES = {"ca": "can", "wo": "will", "sha": "shall"}
 _SPEAKER = r"(?im)^(?:user|human|customer|question|q):"
 _LONGEST_QUESTION = 2_000
 _LONGEST_VALUE = 7
@@ -33,16 +37,39 @@ _PREPOSITION = r"(?i)(?:in|on|at|by|from|after|before|within|until|since|every|b
 
 
 def last_question(question: str, language: str) -> str:
-    """The last sentence that asks something, in a question that may be a whole conversation."""
+    """What the last turn asks, in a question that may be a whole conversation."""
     turn = re.split(_SPEAKER, question[-_LONGEST_QUESTION:])[-1]
     said = [span.of(turn) for span in sentences(turn, Span(0, len(turn)), language)]
-    asked = [sentence for sentence in said if sentence.endswith(("?", "？"))] or said
-    return " ".join(asked[-1].split()) if asked else ""
+    asked = [sentence for sentence in said if sentence.endswith(("?", "？", "؟"))]
+    # "Can you help me?" only introduces the question.
+    wanted = [sentence for sentence in asked if not re.match(_REQUEST, sentence)] or asked[-1:] or said[-1:]
+    return " ".join(" ".join(wanted[-2:]).split())
+
+
+def _without_contraction(found: re.Match[str]) -> str:
+    return found[1] + _CONTRACTED_AUXILIARIES.get(found[2].lower(), found[2])
+
+
+def _with_speakers_swapped(words: list[Word]) -> list[Word]:
+    swapped = []
+    for place, word in enumerate(words):
+        text = _OTHER_SPEAKER.get(word.text.lower(), word.text)
+        if word.text == "I" and place > 1 and words[place - 1].tag == "NNP":
+            # As in "World War I".
+            text = word.text
+        elif word.text.lower() == "was" and written(words[place + 1 : place + 2]) == "I":
+            text = "were"
+        swapped.append(word._replace(text=text))
+    return swapped
 
 
 def _words(question: str) -> list[Word]:
-    """The question's words, as the one who answers would say them."""
+    """The question's words, as the one who answers would say them. Two questions in one give none."""
+    if re.search(_TWO_QUESTIONS, question):
+        return []
     question = re.sub(r"(?i)^(what|who|where|when|how)['’]s\b", r"\1 is", question.rstrip("?.! "))
+    # "Isn't it open?" takes the same answers as "Is it open?".
+    question = re.sub(r"(^|, )(\w+)n['’]t\b", _without_contraction, question)
     words = parse(question)
     opening = [word.text.lower() for word in words[:1]]
     texts = [word.text for word in words]
@@ -51,7 +78,7 @@ def _words(question: str) -> list[Word]:
         comma = texts.index(",")
         condition = words[:comma] if opening[0] in ("if", "after", "for", "as", "in", "on", "with") else []
         words = [*words[comma + 1 :], *condition]
-    return [word._replace(text=_OTHER_SPEAKER.get(word.text.lower(), word.text)) for word in words]
+    return _with_speakers_swapped(words)
 
 
 def _subject_length(auxiliary: str, words: list[Word]) -> int:
@@ -75,18 +102,32 @@ def _uninverted(words: list[Word], negated: bool = False) -> str:
     # A yes or a no says something of the subject, so at least one word must be left.
     length = min(_subject_length(auxiliary, rest), len(rest) - negated)
     if negated:
-        verb = "cannot" if auxiliary == "can" else f"{auxiliary} not"
+        verb = {"can": "cannot", "must": "need not"}.get(auxiliary, f"{auxiliary} not")
     else:
         verb = "" if auxiliary == "do" else auxiliary
     return " ".join(filter(None, [written(rest[:length]), verb, written(rest[length:])]))
 
 
 def yes_or_no(question: str, yes: bool) -> str | None:
-    """What a yes or a no asserts. None where the question asks for neither."""
+    """What a yes or a no asserts. None where the question asks for neither, or leaves it unclear."""
+    tagged = re.fullmatch(_TAG_QUESTION, question)
+    if tagged:
+        return written(_with_speakers_swapped(parse(tagged[1]))) + "." if yes else None
     words = _words(question)
     if len(words) < 3 or words[0].text.lower() not in AUXILIARIES or re.match(_REQUEST, question):
         return None
+    # To "Is it not open?", people say "no" for either.
+    if any(word.text == "not" for word in words):
+        return None
     return _uninverted(words, negated=not yes) + "."
+
+
+def without_frame(question: str, answer: str) -> str:
+    """The answer without an opening that only announces a value, as in "It was Ada Moss"."""
+    answer = re.sub(r"(?i)^the answer is ", "", answer)
+    if re.match(r"(?i)who\b", question):
+        return re.sub(r"^It (?:is|was) ", "", answer)
+    return answer
 
 
 def is_bare_value(question: str, answer: str) -> bool:

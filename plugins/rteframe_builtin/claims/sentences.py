@@ -16,6 +16,7 @@ _WORDLESS = r"(?:\[\^?\d+\]|[\W_])*"
 
 # The splitter finds no stop between paired marks, and it pairs two apostrophes or inch signs as well.
 _PAIRED_MARKS = str.maketrans(dict.fromkeys("\"'`“”‘’„«»()[]{}*_\r\n", " "))
+_UNSPACED_CHARACTER = r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff]"
 _CITATION = r"\[\^?\d+(?:[,–-] ?\d+)*\]"
 _STOP_INSIDE_A_WORD = r"(?<=[a-z]{2})[.!?](?=[A-Za-z]+[.(_=/])|(?<=[a-z])[!?](?=[a-z])"
 # What still belongs to a sentence after its stop.
@@ -43,6 +44,12 @@ def trimmed(text: str, start: int, end: int) -> Span:
 
 def has_word(text: str) -> bool:
     return not re.fullmatch(_WORDLESS, text)
+
+
+def word_count(text: str) -> int:
+    """About how many words a text has. In a script without spaces, such as Chinese, two characters make one."""
+    spaced, characters = re.subn(_UNSPACED_CHARACTER, "", text)
+    return len(spaced.split()) + characters // 2
 
 
 def pieces(text: str, span: Span) -> Iterator[Span]:
@@ -77,12 +84,13 @@ def _english_stops(plain: str) -> Iterator[int]:
 
 
 def _stops(line: str, code: str) -> list[int]:
-    """Where each sentence ends, after any closing marks and citations."""
+    """Where each sentence but the last ends, after any closing marks and citations."""
     from sentencex import get_sentence_boundaries
 
     plain = _for_the_splitter(line)
     stops = set(_english_stops(plain)) if code == "en" else set()
-    for found in get_sentence_boundaries(code, plain):
+    # The last sentence runs to the end of the line, whatever marks were hidden from the splitter.
+    for found in get_sentence_boundaries(code, plain)[:-1]:
         stops.add(trimmed(plain, found["start_index"], found["end_index"]).end)
     closing = re.compile(_CLOSING)
     return sorted({found.end() for stop in stops if (found := closing.match(line, stop))})

@@ -81,20 +81,35 @@ class _Cutter:
         context: list[int] = []
         for field in fields:
             if len(field.value) > _LONGEST_VALUE:
-                self._prose(field.value_span, context)
+                self._long_value(field, context)
             elif field.value.strip():
                 place = self._add(field.span, _fields_as_words([(field.name, field.value)]), context)
                 context = context or [place]
 
+    def _long_value(self, field: Field, context: Sequence[int]) -> None:
+        """Its sentences are read with their letters decoded, and keep their places in the document."""
+        if "\\u" not in field.value_span.of(self._document):
+            # It can be read as it stands.
+            self._prose(field.value_span, context)
+            return
+        places = field.places(self._document)
+        subject = None
+        for sentence in sentences(field.value, Span(0, len(field.value)), self._language):
+            span = Span(places[sentence.start], places[sentence.end])
+            subject = self._sentence(span, sentence.of(field.value), context, subject)
+
     def _prose(self, span: Span, context: Sequence[int], subject: int | None = None) -> int | None:
-        """Add each sentence. `subject` is the last one that named its subject, and the new last one is returned."""
         for sentence in sentences(self._document, span, self._language):
-            words = without_marks(sentence.of(self._document))
-            if subject is not None and opening_pronoun(words):
-                self._add(sentence, words, [*context, subject])
-            else:
-                subject = self._add(sentence, words, context)
+            subject = self._sentence(sentence, sentence.of(self._document), context, subject)
         return subject
+
+    def _sentence(self, span: Span, written: str, context: Sequence[int], subject: int | None) -> int:
+        """Add a sentence. `subject` is the last one that named its subject, and the new last one is returned."""
+        words = without_marks(written)
+        if subject is not None and opening_pronoun(words):
+            self._add(span, words, [*context, subject])
+            return subject
+        return self._add(span, words, context)
 
     def _is_title(self, block: Block) -> bool:
         """Whether a line heads what follows, as "Starter plan" or "Product: kettle" does at a paragraph's start."""

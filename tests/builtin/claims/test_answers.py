@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from rteframe_builtin.claims.answers import Statement, read_answer
 
+LONG_ITEM = "Any injury that you suffer while skiing off piste without a qualified guide present"
+
 
 def checked(answer, question="", language="english"):
     return [part.checked_as for part in read_answer(answer, question, language) if isinstance(part, Statement)]
@@ -26,6 +28,17 @@ def skipped(answer, question="", language="english"):
         ("The provided passages don't specify a deadline.", "refusal"),
         ("Parking is not mentioned in the context.", "refusal"),
         ("Would you like the timetable too?", "question"),
+        ("Hello Maria!", "courtesy"),
+        ("I understand your frustration.", "courtesy"),
+        ("Let's go through it step by step.", "courtesy"),
+        ("Here's a quick overview.", "lead-in"),
+        ("As an AI assistant, I cannot give legal advice.", "refusal"),
+        ("The answer is not in the provided documents.", "refusal"),
+        ("This question cannot be answered from the given context.", "refusal"),
+        ("Unknown.", "refusal"),
+        ("There is no information explaining the delay.", "refusal"),
+        ("Fares and times are not specified.", "refusal"),
+        ("I have no details on fares, times or stops, such as where it calls.", "refusal"),
         ("<think>Perhaps it is 9.\n\n- or 8</think>", "reasoning"),
     ],
 )
@@ -58,6 +71,11 @@ def test_what_asserts_nothing_is_skipped_with_its_reason(words, reason):
         ("```this is free\n```", "this is free"),
         ("[fare]: free", "[fare]: free"),
         ("<div>Dogs travel free.</div>", "<div>Dogs travel free.</div>"),
+        ("I cannot confirm the date, the event was cancelled.", "the event was cancelled."),
+        ("I can't help with refunds as refunds are not offered.", "refunds are not offered."),
+        ("| Red | $2 |\n|-|-|\n\nThanks!", "| Red | $2 |"),
+        ("## 门票对所有人免费\n\nThanks!", "门票对所有人免费"),
+        ("Sources:\n- Tidal power", "Tidal power"),
     ],
 )
 def test_skipping_hides_no_claim(answer, claim):
@@ -67,6 +85,41 @@ def test_skipping_hides_no_claim(answer, claim):
 @pytest.mark.parametrize(
     "answer",
     [
+        "There is no information desk at the station.",
+        "No personal information is stored.",
+        "The document does not have to be signed.",
+        "The shop sells tea, with hours that are not specified.",
+        "I hope you enjoy the free breakfast.",
+        "Sorry for the delay caused by the strike.",
+        "Would you like the complimentary shuttle?",
+        "Are you aware that dogs must stay outside?",
+        "What a view, dogs are welcome, right?",
+        "The valid range is [1, 10].",
+        "It was decided in [2019] by the court.",
+        "Submit document 1099 by June.",
+        "*.tmp files are removed.",
+        "门票【免费】。",
+    ],
+)
+def test_what_only_resembles_chatter_or_a_citation_is_checked_whole(answer):
+    assert checked(answer) == [answer]
+
+
+@pytest.mark.parametrize("code", ["rm *", "rows[0]", "f(x) [1]", "a.*"])
+def test_inline_code_is_kept_as_written(code):
+    assert checked(f"Type `{code}`") == [f"Type {code}"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "dogs travel free [Source: pets.pdf].",
+        "dogs travel free [Document 2] [3](https://example.org).",
+        "dogs travel free (pets.pdf, p. 3).",
+        "dogs travel free.\n\nSources:\n- Passenger Handbook\n- Fares Policy 2024, p. 3\n- [FAQ](https://example.org)",
+        "dogs travel free.\n\n### References\n[1] Moss, A. (2020). Pets at sea. Journal of Boats.",
+        "Hi John, dogs travel free.\n\nKind regards,\nThe Harbour Team",
+        "Here are 3 tips:\n- dogs travel free.",
         "According to passage 2, dogs travel free.",
         "However, the document states that dogs travel free [1][2].",
         "**dogs** travel [free](https://example.org) (Passage 3).",
@@ -92,10 +145,45 @@ def test_attributions_citations_and_markup_are_not_checked(answer):
         ("user: Hi.\nassistant: Hello.\nuser: Where is the depot? Thanks.", "In Leith", "the depot is In Leith."),
         ("How heavy is the red kettle?", "It weighs 2 kg.", "the red kettle weighs 2 kg."),
         ("What is the fare?", "The fare costs 12 euros.", "The fare costs 12 euros."),
+        ("Isn't the lift working?", "No.", "the lift is not working."),
+        ("Can't I bring a dog?", "Yes, you can.", "you can bring a dog."),
+        ("The lift works, doesn't it?", "Yes.", "The lift works."),
+        ("Must I pay?", "No.", "you need not pay."),
+        ("Was I charged?", "No.", "you were not charged."),
+        ("Did World War I end in 1918?", "Yes.", "World War I did end in 1918."),
+        ("Is C++ supported in v2.1?", "Yes.", "C++ is supported in v2.1."),
+        ("Can I return the kettle?", "Yes, if it is unused.", "you can return the kettle, if it is unused."),
+        ("Is the lift working?", "No, only at night.", "the lift is not working, only at night."),
+        ("Is the lift working?", "Based on the context, no.", "the lift is not working."),
+        ("Is the lift working?", "**Answer:** Yes", "the lift is working."),
+        ("Is the lift working?", "The answer is no.", "the lift is not working."),
+        ("Can you help me? Is the lift working?", "No.", "the lift is not working."),
+        ("Is the lift working?", "Sure! Let me check. The lift is shut.", "The lift is shut."),
+        ("Who wrote the report?", "It was Ada Moss.", "Ada Moss wrote the report."),
+        ("What is the fare?", "The answer is 12 euros.", "the fare is 12 euros."),
     ],
 )
 def test_a_short_answer_takes_its_question(question, answer, claim):
     assert checked(answer, question) == [claim]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Is the pool not heated?",
+        "The pool is heated, isn't it?",
+        "Is the pool heated and is it free?",
+        "Is the pool heated? Is parking free?",
+        "Does anyone know if the pool is heated?",
+    ],
+)
+def test_a_question_that_gives_no_one_statement_is_kept_as_asked(question):
+    assert checked("No.", question) == [f"{question} No."]
+
+
+def test_a_yes_or_no_after_a_preamble_is_checked():
+    assert checked("According to the documents, yes, it opens late.", "Is the pool heated?")[0] == "the pool is heated."
+    assert checked("It is cold. So, no.", "Is the pool heated?")[-1] == "the pool is not heated."
 
 
 def test_a_yes_is_checked_beside_what_follows_it():
@@ -117,6 +205,17 @@ def test_a_yes_is_checked_beside_what_follows_it():
         ("The red kettle costs 9 euros. It holds a litre.", "The red kettle holds a litre."),
         ("Police stopped a driver. He was fined.", "Police stopped a driver. He was fined."),
         ("The tower is old. It is best to take the lift.", "It is best to take the lift."),
+        ("The tower is old. It may be worth booking.", "It may be worth booking."),
+        ("The town is cold. It snows in May.", "It snows in May."),
+        ("The tower is old. IT support is slow.", "IT support is slow."),
+        ("The tower is old. It's been shut.", "The tower has been shut."),
+        ("No plan includes parking. It costs more.", "No plan includes parking. It costs more."),
+        ("The firm launched a kettle. It weighs 2 kg.", "The firm launched a kettle. It weighs 2 kg."),
+        ("Ada Moss married John Doe. He died.", "Ada Moss married John Doe. He died."),
+        ("Guests get two tickets. They expire.", "Guests get two tickets. They expire."),
+        ("Do not:\n- Drive.", "Do not: Drive."),
+        (f"## Not covered\n- {LONG_ITEM}", f"Not covered: {LONG_ITEM}"),
+        ("| Line | Bikes | Dogs |\n|-|-|-|\n| Red | ✅ | ❌ |", "Red: Bikes is yes, Dogs is no"),
         ("The basic plan has:\n- 5 GB\n- email support", "The basic plan has: email support"),
         ("## Basic plan\n\n* **Storage:** 5 GB", "Basic plan: Storage: 5 GB"),
         ("1. Basic plan:\n   - 5 GB\n2. Gold plan:\n   - 50 GB", "Gold plan: 50 GB"),
@@ -155,6 +254,12 @@ def test_english_rules_leave_other_languages_alone():
     assert checked("9. Oktober ist frei.", language="german") == ["9. Oktober ist frei."]
     assert checked("Ja.", "Ist das Bad offen?", "german") == ["Ist das Bad offen? Ja."]
     assert checked("Der Tarif umfasst:\n- 5 GB", language="german") == ["Der Tarif umfasst: 5 GB"]
+
+
+def test_a_script_without_spaces_is_not_taken_for_one_word():
+    question = "你知道门票对所有六十岁以上的老人都是免费的吗？"
+    assert checked(f"## 门票对所有人免费\n\n{question}", language="chinese") == ["门票对所有人免费", question]
+    assert checked("## 价格\n1、成人十元\n2、儿童五元", language="chinese") == ["价格: 成人十元", "价格: 儿童五元"]
 
 
 MARKDOWN = [

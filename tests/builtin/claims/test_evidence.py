@@ -48,6 +48,9 @@ def test_a_pronoun_brings_the_sentence_that_names_its_subject():
         ["line,night service\nRed,none\nBlue,hourly trams"],
         ["| line | night service |\n|---|---|\n| Red | none |\n| Blue | hourly trams |"],
         [json.dumps([{"line": "Red", "night_service": "none"}, {"line": "Blue", "night_service": "hourly trams"}])],
+        [json.dumps({"Red": {"night_service": "none"}, "Blue": {"night_service": "hourly trams"}})],
+        ["line\tnight service\tnote\nRed\tnone\t\nBlue\thourly trams\t"],
+        ['line,night service\nRed,"none\nat all"\nBlue,hourly trams'],
     ],
 )
 def test_one_record_does_not_take_anothers_facts(documents):
@@ -104,3 +107,19 @@ def test_what_only_looks_like_data_is_prose(document):
 def test_a_repeated_document_is_picked_once():
     _, claim = evidence(["the ferry left", "", "the ferry left"], "The ferry left.")
     assert claim["evidence"] == [{"document": 0, "sentence": "the ferry left", "start": 0, "end": 14}]
+
+
+@pytest.mark.parametrize("rows", [[["Red", "none"], ["Blue", "trams"]], ["Red has none.", "Blue has trams."]])
+def test_each_row_or_text_in_a_json_list_is_read_apart(rows):
+    assert "Red" not in evidence([json.dumps(rows)], "Blue has trams.")[0]
+
+
+def test_a_long_json_value_is_read_without_its_escapes():
+    document = json.dumps({"text": f"{FILLER} 😀. The café opens at nine. {FILLER}"})
+    passage, claim = evidence([document], "The café opens at nine.", k=1)
+    assert passage == "The café opens at nine."
+    assert claim["evidence"][0]["sentence"] == r"The caf\u00e9 opens at nine."
+
+
+def test_a_table_of_one_row_is_evidence():
+    assert "Red" in evidence(["Fares are low.\n\n| Red line | $2 |\n|-|-|"], "The Red line costs $2.")[0]
