@@ -156,6 +156,8 @@ def _published(runs: Sequence[Result], context: Context) -> dict[str, Sequence[P
 def find_baselines(given: str | Run, every: Sequence[Result], context: Context) -> list[Result]:
     """The run that is meant, and then the runs that stand for its system in the other tables."""
     named = [run for run in every if isinstance(given, str) and naming.answers_to(run.record, given)]
+    # A row of several seeds is shown under its system's name, which none of its runs need have.
+    named += [run for run in every if naming.system_name(run.record) == given]
     chosen = named[0] if named else context.find(given)
     same_system = [run for run in every if naming.stands_for(run.record, chosen.record)]
     same_name = [run for run in same_system if run.record.name == chosen.record.name]

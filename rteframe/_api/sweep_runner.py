@@ -125,6 +125,9 @@ class SweepResults:
     baselines: list[Result] = field(factory=list)
     failures: list[tuple[str, RteframeError]] = field(factory=list)
     skipped: int = 0
+    # A dry run only assembles the systems, in order to learn their names.
+    is_dry_run: bool = False
+    names: list[str] = field(factory=list)
 
 
 @define
@@ -144,6 +147,9 @@ class SweepRunner:
         """Run the systems on one dataset. Those that did not fail are given by their places."""
         try:
             assembled = dict(self._assemble(systems, factory, data))
+            self.results.names += [pipeline.name for pipeline in assembled.values()]
+            if self.results.is_dry_run:
+                return {}
             trial = trial_for(data, factory, any(pipeline.learns for pipeline in assembled.values()))
         except RteframeError as error:
             self.results.failures.append((f"every system on {_named(data)}", error))

@@ -24,11 +24,12 @@ from rteframe._api.slicing import Breakdown
 from rteframe._api.sweep_runner import SweepResults, open_sweep
 from rteframe._api.workspace import Context, Workspace, context_of
 from rteframe._base.errors import InputError
-from rteframe._base.messages import counted, listing, logger
+from rteframe._base.messages import collecting_warnings, counted, listing, logger, shorten, suggestion
 from rteframe._data.options import Data, as_data
 from rteframe._reports.board.leaderboard import Leaderboard
 from rteframe._reports.runs.run import Run
-from rteframe._runtime.time_limit import open_time_limit
+from rteframe._runtime.time_limit import TimeLimit, open_time_limit
+from rteframe._store import naming
 from rteframe._systems.system import System, as_system, several
 
 
@@ -76,6 +77,58 @@ def _experiment_of(systems: Any) -> Experiment:
     return Experiment(list(map(as_system, several(systems))), ())
 
 
+def _run_experiment(
+    experiment: Experiment,
+    metric: str | None,
+    context: Context,
+    limit: TimeLimit | None,
+    reusable: ReusableRuns | None,
+    results: SweepResults,
+) -> None:
+    """Run its systems on each dataset with each seed, and then the runs that it lists."""
+    start = partial(open_sweep, results, limit, reusable, experiment.skip_failed)
+    if experiment.systems:
+        with start(context) as runner:
+            for seed, data in product(dict.fromkeys(several(experiment.seed)), experiment.data):
+                factory = context.factory(seed, data, folder=experiment.folder, metric=metric)
+                if experiment.ablate:
+                    runner.ablate_on(data, experiment.systems, experiment.drop, factory, metric)
+                else:
+                    runner.run_on(data, experiment.systems, factory, metric)
+    for plugins, listed in _by_plugins(experiment.runs).items():
+        try:
+            own = _with_plugins(context, plugins)
+            with start(with_plugins_tried(own, limit) if limit and plugins else own) as runner:
+                runner.run_listed(listed)
+        except InputError as error:
+            results.failures.append((listing(run.id or "a run" for run in listed), error))
+
+
+def _report_failures(results: SweepResults) -> None:
+    for what, failure in results.failures:
+        logger.error("%s: %s", what, failure)
+
+
+def _check_baseline(
+    baseline: str, experiment: Experiment, metric: str | None, context: Context, limit: TimeLimit | None
+) -> None:
+    """Refuse, before the work, a baseline that is neither in the store nor among the runs to come."""
+    stored = [run.record for run in context.store.runs()]
+    ids = [record.id for record in stored] + [run.id for run in experiment.runs if run.id]
+    names = {naming.bare_name(record.name) for record in stored}
+    wanted = naming.bare_name(baseline)
+    if wanted in names or any(each.startswith(baseline) for each in ids):
+        return
+    dry_run = SweepResults(is_dry_run=True)
+    with collecting_warnings(silent=True):
+        _run_experiment(evolve(experiment, seed=several(experiment.seed)[:1]), metric, context, limit, None, dry_run)
+    names.update(map(naming.bare_name, dry_run.names))
+    if wanted not in names:
+        _report_failures(dry_run)
+        hint = suggestion(wanted, names)
+        raise InputError(f"--baseline {shorten(baseline)!r} is no system of this sweep, and no stored run. {hint}")
+
+
 @job
 def sweep(
     systems: Any = None,
@@ -113,8 +166,14 @@ def sweep(
         raise InputError("each [[run]] of the file has its own data, seed and system. To change them, edit the file.")
     if time_limit is not None and context.settings.scheduler:
         raise InputError("--time-limit works with this machine's processes. Use --jobs in place of --scheduler.")
-    seeds = dict.fromkeys(several(experiment.seed if seed is None else seed))
-    datasets = [as_data(each) for each in several(data) or experiment.data or [Data()]]
+    experiment = evolve(
+        experiment,
+        data=[as_data(each) for each in several(data) or experiment.data or [Data()]],
+        seed=experiment.seed if seed is None else seed,
+        ablate=ablate,
+        drop=drop,
+        skip_failed=skip_failed or experiment.skip_failed,
+    )
     context.store.check_writable()
     reusable = None if force else ReusableRuns(context.store)
     with open_time_limit(time_limit, context.settings.jobs) as limit:
@@ -123,31 +182,18 @@ def sweep(
         named = list(_with_presets_matched(experiment.systems, context.registry.names("preset")))
         chosen, failures = with_entries(None if systems is None else named, context.registry)
         shown = _leaderboard_options(experiment, context, metric, by)
-        if ablate and len(datasets) > 1:
-            refuse_several_training_sets(datasets, context, experiment.folder)
+        if ablate and len(experiment.data) > 1:
+            refuse_several_training_sets(experiment.data, context, experiment.folder)
+        experiment = evolve(experiment, systems=chosen)
+        if isinstance(baseline, str):
+            _check_baseline(baseline, experiment, metric, context, limit)
         results = SweepResults(failures=failures)
-        start = partial(open_sweep, results, limit, reusable, skip_failed or experiment.skip_failed)
-        if chosen:
-            with start(context) as progress:
-                for one_seed, each in product(seeds, datasets):
-                    factory = context.factory(one_seed, each, folder=experiment.folder, metric=metric)
-                    if ablate:
-                        progress.ablate_on(each, chosen, drop, factory, metric)
-                    else:
-                        progress.run_on(each, chosen, factory, metric)
-        for plugins, listed in _by_plugins(experiment.runs).items():
-            try:
-                own = _with_plugins(context, plugins)
-                with start(with_plugins_tried(own, limit) if limit and plugins else own) as progress:
-                    progress.run_listed(listed)
-            except InputError as error:
-                results.failures.append((listing(run.id or "a run" for run in listed), error))
+        _run_experiment(experiment, metric, context, limit, reusable, results)
 
     if reusable and results.skipped:
         reusable.reclaim_names(results.runs)
         logger.info("skipped %s already stored; --force runs them again.", counted(results.skipped, "run"))
-    for what, failure in results.failures:
-        logger.error("%s: %s", what, failure)
+    _report_failures(results)
     baselines = results.baselines
     if baseline is not None:
         baselines = find_baselines(baseline, [*results.runs, *context.store.runs()], context)

@@ -25,6 +25,13 @@ def system_name(record: Record) -> str:
     return record.name.removesuffix(f"/seed={record.seed}")
 
 
+def bare_name(name: str) -> str:
+    """A name without its seed and its qualifiers."""
+    name = re.sub(r"/seed=\d+$", "", name)
+    match = _QUALIFIED_NAME.fullmatch(name)
+    return match["name"] if match else name
+
+
 def seed_group_key(record: Record) -> tuple[str, str]:
     """The same for all of a system's seeds. Imported predictions are known by their name alone."""
     return system_name(record), record.system_key

@@ -95,3 +95,23 @@ def test_a_sweep_tests_against_a_baseline_of_its_own_or_of_the_store(cli):
     assert runs["subvcos"]["reference"] == runs["length-ratio"]["id"]
     assert {run["reference"] for run in cli.json(*sweep, "--baseline=earlier")} == {stored["id"]}
     assert "whole system" in cli(*sweep, "--ablate", "--baseline=earlier", status=2).err
+
+
+@pytest.mark.parametrize("systems", [["--scorer=dice", "--scorer=cosine"], ["runs.toml"]])
+def test_a_wrong_baseline_is_refused_before_any_run(cli, systems):
+    Path("runs.toml").write_text('[[run]]\nscorers = "dice"\n[[run]]\nscorers = "cosine"\n')
+    assert "Did you mean dice?" in cli("sweep", *systems, "--baseline=dise", status=2).err
+    assert cli.json("leaderboard") == []
+    runs = {run["name"]: run for run in cli.json("sweep", *systems, "--baseline=dice")}
+    assert runs["cosine"]["reference"] == runs["dice"]["id"]
+
+
+def test_a_baseline_that_cannot_be_assembled_is_refused_with_the_reason(cli):
+    assert "there is no scorer" in cli("sweep", "--scorer=dise", "--scorer=cosine", "--baseline=dise", status=2).err
+
+
+def test_a_baseline_goes_by_the_name_of_its_row_whatever_its_seeds(cli):
+    sweep = ["sweep", "--scorer=dice", "--scorer=cosine", "--train-limit=30", "--seed=1", "--seed=2"]
+    for command in (sweep, ["leaderboard"]):
+        runs = {run["id"]: run for run in cli.json(*command, "--baseline=dice")}
+        assert {runs[run["reference"]]["name"].partition("/")[0] for run in runs.values()} == {"dice"}
