@@ -79,3 +79,14 @@ def test_each_row_has_its_difference_from_the_whole_system_of_its_seed():
         differences.append(compared.difference)
     assert f"{sum(differences) / 2:+.3f}" in next(row for row in str(board).splitlines() if "without subvcos" in row)
     assert {"difference", "difference_low", "difference_high"} <= board.records()[0].keys()
+
+
+def test_the_summary_over_seeds_with_other_folds_has_the_mean_differences():
+    system = System(["dice", "negation"], "logistic", name="all")
+    board = rteframe.sweep(system, Data("demo", cv=2), ablate=True, seed=[0, 1])
+    first, second = (run["difference"] for run in board.to_json() if run["name"] == "all without dice")
+    low, high = ((one + other) / 2 for one, other in zip(first["interval"], second["interval"], strict=True))
+    summary = board.render("markdown").partition("Systems by dataset")[2]
+    line = next(line for line in summary.splitlines() if "without dice" in line)
+    assert f"{(first['value'] + second['value']) / 2:+.3f}" in line
+    assert f"{low:+.3f} to {high:+.3f}" in line

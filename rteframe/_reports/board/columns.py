@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from rteframe._analysis.rows import Mean, Row
 from rteframe._metrics.bound_metric import BoundMetric
-from rteframe._reports.blocks import Cell, NumberCell, figure_column, number
+from rteframe._reports.blocks import Cell, NumberCell, figure_column, number, signed, signed_interval
 
 # Marks a published result.
 DAGGER = "†"
+DIFFERENCES_NOTE = "Each difference is from the whole system, with an uncorrected 95% interval."
 
 
 class Column(NamedTuple):
@@ -53,3 +54,12 @@ def failed_columns(rows: Sequence[Row | None]) -> list[Column]:
     """The column that counts failed pairs; or none, where no pair failed."""
     counts = [None if row is None else row.failed for row in rows]
     return [Column("failed", [number(count) for count in counts])] if any(counts) else []
+
+
+def difference_columns(rows: Sequence[Row | None]) -> list[Column]:
+    """In an ablation, each row's difference from the whole system, and its interval."""
+    differences = [row and row.difference for row in rows]
+    return [
+        Column("difference", [signed(each.value) if each else "" for each in differences]),
+        Column("95%", [signed_interval(each.interval) if each else "" for each in differences]),
+    ]

@@ -10,10 +10,12 @@ from rteframe._analysis.ranking import Ranking
 from rteframe._analysis.rows import Row
 from rteframe._analysis.trade_off import NEGLIGIBLE
 from rteframe._base.messages import counted
-from rteframe._reports.blocks import Aside, Sheet, duration, interval, money, number, signed, signed_interval
+from rteframe._reports.blocks import Aside, Sheet, duration, interval, money, number
 from rteframe._reports.board.columns import (
     DAGGER,
+    DIFFERENCES_NOTE,
     Column,
+    difference_columns,
     failed_columns,
     header_and_rows,
     marked_figures,
@@ -64,7 +66,7 @@ def _sheet(ranking: Ranking, naming_columns: Sequence[Column], interval_columns:
         *naming_columns,
         Column(marked_heading(tested.title(ranking.task)), marked_figures(tested, ranking.rows, below)),
         *interval_columns,
-        *_difference_columns(ranking),
+        *(difference_columns(ranking.rows) if ranking.options.ablation else []),
         *failed_columns(ranking.rows),
         *(Column(metric.title(ranking.task), plain_figures(metric, ranking.rows, below)) for metric in others),
     ]
@@ -99,16 +101,6 @@ def _rank(row: Row) -> str:
     return "" if row.rank is None else str(row.rank)
 
 
-def _difference_columns(ranking: Ranking) -> list[Column]:
-    if not ranking.options.ablation:
-        return []
-    differences = [row.difference for row in ranking.rows]
-    return [
-        Column("difference", [signed(each.value) if each else "" for each in differences]),
-        Column("95%", [signed_interval(each.interval) if each else "" for each in differences]),
-    ]
-
-
 def _expense_columns(ranking: Ranking) -> list[Column]:
     """Time, and whichever of the others some row has or the board is set against."""
     rows = all_rows(ranking)
@@ -139,7 +131,7 @@ def _notes(ranking: Ranking) -> list[str]:
     else:
         notes.append(f"Intervals are over {ranking.units}.")
     if ranking.options.ablation:
-        notes.append("Each difference is from the whole system, with an uncorrected 95% interval.")
+        notes.append(DIFFERENCES_NOTE)
     notes += notes_on([ranking], ranking.rows)
     if ranking.options.against:
         notes.append(_unbeaten_note(ranking.tested.name, ranking.options.against))

@@ -9,7 +9,9 @@ from rteframe._analysis.suite import Suite
 from rteframe._reports.blocks import Sheet, figure_column, number, with_failures
 from rteframe._reports.board.columns import (
     DAGGER,
+    DIFFERENCES_NOTE,
     Column,
+    difference_columns,
     failed_columns,
     header_and_rows,
     marked_figures,
@@ -33,12 +35,19 @@ def _suite_sheet(suite: Suite) -> Sheet:
         columns.append(Column("trained on", [row.training for row in suite.rows]))
     prose = range(len(columns))
 
+    is_ablation = suite.rankings[0].options.ablation
+    joined: list[int] = []
     for place, (dataset, heading) in enumerate(zip(suite.columns, _headings(suite), strict=True)):
         cells = [row.cells[place] for row in suite.rows]
         figures = marked_figures(dataset.metric, cells, [row.cells[place] for row in below])
-        columns += [Column(marked_heading(heading), figures), *failed_columns(cells)]
+        columns.append(Column(marked_heading(heading), figures))
+        details = [*(difference_columns(cells) if is_ablation else []), *failed_columns(cells)]
+        joined += range(len(columns), len(columns) + len(details))
+        columns += details
 
     notes = notes_on(suite.rankings, [cell for row in suite.rows for cell in row.cells if cell])
+    if is_ablation:
+        notes.insert(0, DIFFERENCES_NOTE)
     if len(suite.columns) > 1:
         means = [row.mean for row in suite.rows]
         sign = suite.columns[0].metric.sign
@@ -47,7 +56,6 @@ def _suite_sheet(suite: Suite) -> Sheet:
             notes.append("Only a system that has every dataset has a mean.")
 
     header, rows = header_and_rows(columns)
-    joined = [place for place, heading in enumerate(header) if heading == "failed"]
     runs = runs_of(suite.rankings)
     return Sheet(_title(suite), header, rows, prose, rule_above=len(suite.rows), notes=notes, joined=joined, runs=runs)
 
