@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -69,9 +69,11 @@ def import_run(
             raise InputError("predictions in memory need a name.")
         name = system_name(Path(path))
     context = context_of(workspace)
-    labels = [positive, neutral, contradiction]
-    columns = {"id": id_column, "label": label_column, "score": score_column}
-    run = _Importer(_load_test(data, seed, context), labels, columns, threshold, partial).run_of(path, name)
+    trial = _load_test(data, seed, context)
+    importer = _Importer(
+        trial, threshold, positive, neutral, contradiction, id_column, label_column, score_column, partial
+    )
+    run = importer.run_of(path, name)
     context.store.save(run)
     return Run(run, context.metrics)
 
@@ -81,16 +83,9 @@ def import_runs(
     paths: str | Path | Sequence[str | Path],
     data: Data | str | None = None,
     *,
-    threshold: float | None = None,
-    positive: str | Sequence[str] = (),
-    neutral: str | Sequence[str] = (),
-    contradiction: str | Sequence[str] = (),
-    id_column: str | None = None,
-    label_column: str | None = None,
-    score_column: str | None = None,
-    partial: bool = False,
     seed: int = 0,
     workspace: Workspace | None = None,
+    **options: Any,
 ) -> Leaderboard:
     """Store the predictions in many files, or in a folder, and rank them. Each system is named by its file.
 
@@ -99,9 +94,7 @@ def import_runs(
     files = files_by_system(several(paths))
     context = context_of(workspace)
     context.store.check_writable()
-    labels = [positive, neutral, contradiction]
-    columns = {"id": id_column, "label": label_column, "score": score_column}
-    importer = _Importer(_load_test(data, seed, context), labels, columns, threshold, partial)
+    importer = _Importer(_load_test(data, seed, context), **options)
     runs = []
     failures: list[tuple[str, RteframeError]] = []
     for name, file in files.items():
@@ -109,7 +102,8 @@ def import_runs(
             with collecting_warnings(silent=True) as warnings:
                 run = importer.run_of(file, name)
         except RteframeError as error:
-            logger.error("%s", error)
+            # Most messages name their file, but not one about a missing library, say.
+            logger.error("%s", error if str(file) in str(error) else f"{file}: {error}")
             failures.append((name, error))
             continue
         for message in warnings:
@@ -132,11 +126,15 @@ class _Importer:
     """Makes runs on one test side, with the user's options for reading predictions."""
 
     trial: Trial
-    # The user's words for each class, and the user's column for each role.
-    labels: Sequence[str | Sequence[str]]
-    columns: Mapping[str, str | None]
-    threshold: float | None
-    partial: bool
+    threshold: float | None = None
+    # The user's words for each class.
+    positive: str | Sequence[str] = ()
+    neutral: str | Sequence[str] = ()
+    contradiction: str | Sequence[str] = ()
+    id_column: str | None = None
+    label_column: str | None = None
+    score_column: str | None = None
+    partial: bool = False
 
     def run_of(self, source: Any, name: str) -> NewRun:
         test = self.trial.test
@@ -146,7 +144,7 @@ class _Importer:
             _refuse_gold_as_scores(submission, test, positions)
             submission = _without_gold_as_labels(submission, test, positions, self.threshold)
             cut = _choose_threshold(submission, test.classes, self.threshold)
-            ranked = _scores_can_rank(submission, cut, column_was_given=bool(self.columns["score"]))
+            ranked = _scores_can_rank(submission, cut, column_was_given=bool(self.score_column))
             decisions = _decisions(submission, test, positions, cut, ranked)
         notes = []
         if self.threshold is None and cut is not None:
@@ -164,9 +162,12 @@ class _Importer:
 
     def _read(self, source: Any) -> Submission:
         test = self.trial.test
-        given_columns = {role: column for role, column in self.columns.items() if column}
+        columns = {"id": self.id_column, "label": self.label_column, "score": self.score_column}
+        given_columns = {role: column for role, column in columns.items() if column}
         gold_names = corpus_column_names(self.trial.factory, "label")
-        parser = LabelParser(test.classes, [several(words) for words in self.labels])
+        parser = LabelParser(
+            test.classes, [several(words) for words in (self.positive, self.neutral, self.contradiction)]
+        )
         return read_predictions(source, test.layout, given_columns, gold_names, parser)
 
 

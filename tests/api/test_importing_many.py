@@ -1,4 +1,5 @@
 import gzip
+import sys
 from pathlib import Path
 
 import pytest
@@ -83,3 +84,12 @@ def test_a_warning_names_its_entry_and_is_stored_with_that_one_only(cli, gold):
 def test_an_empty_folder_is_an_error(cli, gold):
     Path("entries").mkdir()
     assert "no file to import" in cli("import", "entries", *gold, status=2).err
+
+
+def test_an_entry_that_needs_a_missing_extra_is_named(cli, gold, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
+    monkeypatch.setitem(sys.modules, "python_calamine", None)
+    write("entries/ada.csv", entry(1))
+    write("entries/ben.xlsx", b"PK\x03\x04")
+    error = cli("import", "entries", *gold, status=1).err.splitlines()[0]
+    assert error.startswith(f"error: {Path('entries', 'ben.xlsx')}: Reading xlsx needs")
