@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rteframe_builtin.claims.vocabulary import AUXILIARIES, USUAL_VERBS
@@ -70,10 +71,10 @@ def second_clause(sentence: str) -> int | None:
     """Where a clause with its own subject and verb follows another, after no more than a comma, "and" or "as"."""
     for border in re.finditer(_CLAUSE_BORDER, sentence):
         rest = re.split(_CLAUSE_BORDER, sentence[border.end() :], maxsplit=1)[0]
-        words = parse(rest)
+        words = parse(rest.partition(",")[0])
         has_subject = bool(words) and words[0].tag.startswith(("NN", "DT", "PRP", "JJ", "EX"))
-        # A last word that seems to be a verb is more often a list's last noun.
-        has_verb = any(word.tag in _FINITE for word in words[1:-1])
+        # What seems a verb after "or", or at the very end, is more often a list's last noun.
+        has_verb = any(word.tag in _FINITE and before.tag != "CC" for before, word in pairwise(words[:-1]))
         if has_subject and has_verb and has_finite_verb(sentence[: border.start()]):
             return border.end()
     return None
