@@ -71,10 +71,12 @@ class Llm:
         return str(self._server.address)
 
     def score(self, pairs: Pairs) -> list[float]:
-        prompts = map(self._prompt.fill, pairs.texts.raw, pairs.hypotheses.raw, pairs.questions)
-        return [self._judge(prompt) for prompt in prompts]
+        return list(map(self._judge, pairs.texts.raw, pairs.hypotheses.raw, pairs.questions))
 
-    def _judge(self, prompt: str) -> float:
+    def _judge(self, text: str, hypothesis: str, question: str) -> float:
+        if not hypothesis.strip():  # A model may well find that nothing in it is unsupported.
+            return 0.0
+        prompt = self._prompt.fill(text, hypothesis, question)
         reply = self._server.ask(prompt)
         require_whole_prompt(prompt, reply, self._server.ask)
         return probability_of_yes(reply)

@@ -233,3 +233,8 @@ def test_a_list_of_documents_shares_the_answer_of_the_string_that_it_joins_to(ju
     joined = judge.requests[0].prompt.split("<text>\n")[1].split("\n</text>")[0]
     judge.scores([(joined, "claim")])
     assert len(judge.requests) == 1
+
+
+def test_an_empty_answer_does_not_pass_and_is_not_paid_for(judge):
+    assert judge.scores([("0.8 text", ""), ("0.8 text", " "), PAIRS[1]]) == [0, 0, 0.8]
+    assert len(judge.requests) == 1
