@@ -104,8 +104,11 @@ def _correlation(matched: Matched, before: Rate, after: Rate) -> float:
 
 
 def _combined_interval(before: Rate, after: Rate, correlation: float) -> Interval:
+    # Without it, the few labels behind two corrected rates would set equal logs apart a little too often.
+    continuity_correction = max(before.step, after.step) / 2
+
     def margin(of_first: float, of_second: float) -> float:
-        return math.sqrt(of_first**2 + of_second**2 - 2 * correlation * of_first * of_second)
+        return math.sqrt(of_first**2 + of_second**2 - 2 * correlation * of_first * of_second) + continuity_correction
 
     value = after.value - before.value
     low = value - margin(before.interval[1] - before.value, after.value - after.interval[0])

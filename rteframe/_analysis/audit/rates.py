@@ -66,6 +66,8 @@ class Rate(NamedTuple):
     interval: Interval
     # Each answer's part in the estimate's error, by linearisation. Summed over units, these give variances.
     influence: Floats
+    # For a corrected rate, the most that changing one label would move it.
+    step: float = 0.0
 
 
 class Checker(NamedTuple):
@@ -99,16 +101,19 @@ def unsupported_rate(answers: Observations) -> Rate | None:
     value = min(float(shares @ rates), 1.0)
 
     influence = np.zeros(len(answers))
+    step = 0.0
     for rows, share, rate in zip(strata, shares, rates, strict=True):
         influence[rows] = weights[rows] * (rate - value)
         sampled = rows & answers.labelled
-        influence[sampled] += share * weights[sampled] / weights[sampled].sum() * (answers.unsupported[sampled] - rate)
+        label_weights = share * weights[sampled] / weights[sampled].sum()
+        influence[sampled] += label_weights * (answers.unsupported[sampled] - rate)
+        step = max(step, float(label_weights.max()))
 
     effect = _design_effect(answers, influence)
     sizes = shares * _effective_count(weights) / effect
     labels = np.array([_effective_count(weights[rows & answers.labelled]) for rows in strata]) / effect
     low, high = _posterior_interval(sizes, labels, rates)
-    return Rate(value, (min(low, value), max(high, value)), influence)
+    return Rate(value, (min(low, value), max(high, value)), influence, step)
 
 
 def checker_quality(answers: Observations) -> Checker | None:
