@@ -25,6 +25,7 @@ from rteframe._runtime.runtime import Runtime
 from rteframe._systems.cross_fitting import merge_folds
 from rteframe._systems.fitted_system import FittedSystem
 from rteframe._systems.fitting import fit
+from rteframe._systems.origin import Origin
 from rteframe._systems.pipeline import Pipeline
 
 _FOLDS = 5
@@ -77,8 +78,8 @@ def _tuned_on(log: Side, plan: Plan, fitted: FittedSystem) -> Bools:
         return np.zeros(len(log), dtype=bool)
     hashes = SideHashes.of_training(plan.train) if plan.train else fitted.origin.hashes
     if hashes is None:
-        # A system that an early release saved does not know its training pairs, so any answer may be one.
-        return np.ones(len(log), dtype=bool)
+        # A system that an early release saved does not know its training pairs. They came from a label column.
+        return np.isin(np.arange(len(log)), log.labelled_positions())
     seen = set(hashes.pairs())
     return np.array([pair in seen for pair in SideHashes.of(log).pairs()])
 
@@ -89,13 +90,16 @@ def _training_set(
     """A saved system holds no sentence. But where all its training pairs are labelled answers, a log has them."""
     if plan.train:
         return plan.training(runtime)[0].labelled()
-    hashes = plan.fitted.origin.hashes if plan.fitted else None
-    if hashes is None:
-        return None
     for log, own in zip(logs, tuned_on, strict=True):
-        if set(hashes.pairs()) <= set(SideHashes.of_training(log.side).pairs()):
+        if plan.fitted and _has_all_training_pairs(log.side, plan.fitted.origin):
             return Selection.of(log.side).only(own).labelled()
     return None
+
+
+def _has_all_training_pairs(log: Side, origin: Origin) -> bool:
+    if origin.hashes is None:
+        return origin.train is not None and origin.train.hash == log.digest
+    return set(origin.hashes.pairs()) <= set(SideHashes.of_training(log).pairs())
 
 
 def _fit_folds(pipeline: Pipeline, training: Selection, runtime: Runtime) -> _FoldCheckers | None:

@@ -4,7 +4,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import rteframe
 from tests.logs import answer, audit, save, written_score
-from tests.support import plugin
+from tests.support import ROOT, plugin
 
 # It learns its training labels by heart, and the scores say nothing of the labels.
 MEMORISER = """
@@ -67,3 +67,14 @@ def test_labels_that_can_have_no_out_of_fold_verdict_stand_only_for_themselves(c
     (found,) = cli.json(*audit_part, "--labels", fresh)["logs"]
     assert found["unsupported_rate"]["value"] == pytest.approx(TRUTH[50:100].count(False) / 150)
     assert found["checker"]["caught"] is None
+
+
+def test_a_system_that_does_not_know_its_training_pairs_trusts_only_new_labels(cli):
+    released = ROOT / "tests/fixtures/released-0.2.0"
+    checker = ["--fitted", released / "saved/claims"]
+    labelled = cli.json("audit", save("labelled.jsonl", LOG), *checker)
+    assert labelled["logs"][0]["unsupported_rate"] is None
+
+    labels = save("labels.jsonl", [{"id": row["id"], "label": "supported"} for row in LOG[100::2]])
+    unlabelled = cli.json("audit", save("log.jsonl", LOG[100:]), *checker, "--labels", labels)
+    assert unlabelled["logs"][0]["unsupported_rate"]["labels"] == 50
