@@ -12,10 +12,10 @@ from rteframe.cli.options import Execution, Setup, SystemOptions
 from rteframe.cli.output import Output
 from rteframe.cli.reporting import Exit, say
 
-_BY = typer.Option("--by", help="Give the rates for each value of this column; may repeat.", metavar="COLUMN")
-_LABELS = typer.Option("--labels", help="A table of id and label, as the page downloads; may repeat.", metavar="FILE")
-_FAIL_ABOVE = typer.Option(help="Exit with 3 where the last log's rate is above this, such as 0.05.", metavar="RATE")
-_FAIL_IF_WORSE = typer.Option("--fail-if-worse", help="Exit with 3 where LOG_B is significantly worse than LOG.")
+_BY = typer.Option("--by", help="Give the rates for each value of this column. May repeat.", metavar="COLUMN")
+_LABELS = typer.Option("--labels", help="A table of id and label, as the page downloads. May repeat.", metavar="FILE")
+_FAIL_ABOVE = typer.Option(help="Exit with 3 if the last log's rate is above this, such as 0.05.", metavar="RATE")
+_FAIL_IF_WORSE = typer.Option("--fail-if-worse", help="Exit with 3 if LOG_B is significantly worse than LOG.")
 _SKIP_FAILED = typer.Option(
     help="Count apart an answer that cannot be scored, or stop at it.", rich_help_panel="System"
 )
@@ -41,8 +41,8 @@ def command(
 ) -> None:
     """Measure how many of a log's answers are unsupported.
 
-    The checker is the preset grounded, unless another system is named. With some labels, the share of answers that it
-    flags is corrected for its mistakes.
+    The checker is the preset grounded, unless you name another system.
+    With some labels, the flagged rate is corrected for the checker's mistakes.
     """
     workspace = setup.workspace(execution)
     only_a_run = run is not None and fitted is None

@@ -8,8 +8,9 @@ from rteframe.cli.output import Output
 
 
 def command(run: options.RunArgument, out: Output, setup: Setup, scored_only: options.ScoredOnly = False) -> None:
-    """Write out a run's predictions, or with --format toml an experiment file that gives the run again.
+    """Write out a run's predictions, or an experiment file for it.
 
+    --format toml writes an experiment file that makes the run again.
     --format also takes rte for pairs, and tac, trec and qrels for search.
     """
     if choose_format(out.format, out.output, tuple(WRITERS)) == "toml":

@@ -13,23 +13,25 @@ from rteframe.cli.output import Output
 def command(
     out: Output,
     setup: Setup,
-    name: Annotated[list[str] | None, typer.Option(help="Only systems with such a name.", metavar="PATTERN")] = None,
-    data: Annotated[list[str] | None, typer.Option(help="Only runs on such test data.", metavar="PATTERN")] = None,
-    baseline: Annotated[str | None, typer.Option(help="Test against this, not the best.", metavar="RUN")] = None,
+    name: Annotated[list[str] | None, typer.Option(help="Show only the systems that match.", metavar="PATTERN")] = None,
+    data: Annotated[
+        list[str] | None, typer.Option(help="Show only the test sets that match.", metavar="PATTERN")
+    ] = None,
+    baseline: Annotated[str | None, typer.Option(help="Test against this run, not the best.", metavar="RUN")] = None,
     metric: options.Metric = None,
-    sort: Annotated[str | None, typer.Option(help="A metric, time or name.", metavar="KEY")] = None,
+    sort: Annotated[str | None, typer.Option(help="Sort by a metric, time or name.", metavar="KEY")] = None,
     by: options.Breakdown = None,
     published: Annotated[bool, typer.Option("--published", help="Add the dataset's published figures.")] = False,
     history: Annotated[bool, typer.Option("--history", help="Also show older runs with the same name.")] = False,
     against: Annotated[
         str | None, typer.Option(help="Mark and plot the metric against this.", metavar="time|cost")
     ] = None,
-    public: Annotated[bool, typer.Option("--public", help="Figures only, with no test data, to publish.")] = False,
+    public: Annotated[bool, typer.Option("--public", help="Leave out all test data, for publishing.")] = False,
     plot: options.Plot = None,
 ) -> None:
     """Rank the stored runs, with intervals and tests.
 
-    --format also takes toml, for an experiment file that gives the same runs again.
+    --format toml writes an experiment file that makes the same runs again.
     """
     out.show(
         lambda: rteframe.leaderboard(

@@ -102,7 +102,7 @@ class Setup(NamedTuple):
         Path | None, _option("--store", "Where runs are kept. The default is ./.rteframe.", "Setup", "FOLDER")
     ] = None
     plugin: Annotated[
-        list[Path] | None, _option("--plugin", "Load a plugin file, or each in a folder; may repeat.", "Setup", "PATH")
+        list[Path] | None, _option("--plugin", "Load a plugin file, or a folder of them. May repeat.", "Setup", "PATH")
     ] = None
     disable_plugin: Annotated[
         list[str] | None, _option("--disable-plugin", "Switch a plugin off.", "Setup", "NAME")

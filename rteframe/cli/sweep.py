@@ -14,22 +14,24 @@ from rteframe.cli.options import Execution, Setup, part_option
 from rteframe.cli.output import Output
 from rteframe.cli.reporting import exit_if_any_failed, say
 
-_CROSSED = "Crossed with the scorers; where there are none, with the presets."
+_CROSSED = "Try this with each scorer or, if there is none, each preset. May repeat."
 _DROP = (
-    "Ablate these instead: a scorer, column or pattern, or several as NAME=A+B. "
-    "'groups' is each of the decider's feature groups. May repeat."
+    "Leave this out in one row of an ablation: a scorer, column or pattern, or several as NAME=A+B. "
+    "'groups' gives a row for each of the decider's feature groups. May repeat."
 )
-_TIME_LIMIT = "Stop a system that takes longer, or that crashes, and go on with the rest. This is no sandbox."
+_TIME_LIMIT = "Stop a system that takes longer, or that crashes, and go on with the rest. It is not a sandbox."
 _REPEATED = ("name", "train", "train_limit", "test")
 
 
 class Grid(NamedTuple):
-    scorer: Annotated[list[str] | None, part_option("scorer", "A system for each.")] = None
+    scorer: Annotated[list[str] | None, part_option("scorer", "Run this scorer as a system. May repeat.")] = None
     normaliser: Annotated[list[str] | None, part_option("normaliser", _CROSSED)] = None
     decider: Annotated[list[str] | None, part_option("decider", _CROSSED)] = None
-    retriever: Annotated[list[str] | None, part_option("retriever", "Crossed with the rest.")] = None
+    retriever: Annotated[list[str] | None, part_option("retriever", "Try this with each system. May repeat.")] = None
     expander: options.Expanders = None
-    preset: Annotated[list[str] | None, part_option("preset", "A name, or a pattern such as 'aueb*'.")] = None
+    preset: Annotated[list[str] | None, part_option("preset", "A preset, or a pattern like 'aueb*'. May repeat.")] = (
+        None
+    )
 
     def systems(self, ablate: bool) -> "list[rteframe.System]":
         kept = [kind for kind in ("normaliser", "decider", "expander") if getattr(self, kind)]
@@ -59,15 +61,15 @@ def _datasets(given: dict[str, Any], has_file: bool) -> "list[rteframe.Data]":
 
 def command(
     *,
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE.toml]", help="An experiment file.")] = None,
+    file: Annotated[Path | None, typer.Argument(metavar="FILE.toml", help="An experiment file.")] = None,
     grid: Grid,
     data: Annotated[dict[str, Any], DataFlags(repeated=_REPEATED)],
     seed: options.Seeds = None,
     metric: options.Tuned = None,
     skip_failed: options.SkipFailed = False,
-    ablate: Annotated[bool, typer.Option("--ablate", help="One system of all the scorers, then without each.")] = False,
+    ablate: Annotated[bool, typer.Option("--ablate", help="Run all the scorers together, then without each.")] = False,
     drop: Annotated[list[str] | None, typer.Option(help=_DROP, metavar="FEATURES")] = None,
-    baseline: Annotated[str | None, typer.Option(help="Test against this, not the best.", metavar="RUN")] = None,
+    baseline: Annotated[str | None, typer.Option(help="Test against this run, not the best.", metavar="RUN")] = None,
     force: Annotated[bool, typer.Option("--force", help="Run again what is already stored.")] = False,
     time_limit: Annotated[float | None, typer.Option(help=_TIME_LIMIT, metavar="SECONDS")] = None,
     by: options.Breakdown = None,
@@ -76,7 +78,10 @@ def command(
     setup: Setup,
     execution: Execution,
 ) -> None:
-    """Run many systems and rank them. With none named, run those that the --plugin files offer."""
+    """Run many systems and rank them.
+
+    If you name no system, it runs those that the --plugin files offer.
+    """
     if file and any(grid):
         raise InputError("give the systems either in an experiment file or by options, not both.")
     datasets = _datasets(data, file is not None)
