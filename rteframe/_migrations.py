@@ -122,6 +122,51 @@ def _work_out_majority(run: _OldRun) -> None:
 
 
 @_run_step
+def _work_out_rerun(run: _OldRun) -> None:
+    """An experiment file also needs the test data and the plugin files, which are among the inputs that 0.2.0 stored.
+
+    No release stored a reader that was given for the test side alone. The test set's fingerprint shows its lack.
+    """
+    record, recipe = run.record, run.record["recipe"]
+    if not recipe or recipe.get("saved") or not recipe["system"] or recipe["data"] is None:
+        return
+    tested = _tested_source(record)
+    plugins = [path for path in record.get("inputs", []) if path.endswith(".py")]
+    signed_plugins = record["signature"].rpartition("|plugins=")[2].partition("|")[0]
+    # An installed plugin has a version in its signature, and a file has none.
+    file_hashes = dict(re.findall(r"(?:^|\+)([^+@#]+)#([^+]+)", signed_plugins))
+    if tested is None or not file_hashes.keys() <= {Path(path).stem for path in plugins}:
+        return
+    fingerprints = {"rteframe": record["release"]}
+    if recipe["data_hash"]:
+        fingerprints["training set"] = recipe["data_hash"][:12]
+    fingerprints["test set"] = record["test"]["hash"][:12]
+    fingerprints |= {f"plugin {name}": source_hash for name, source_hash in file_hashes.items()}
+    recipe["rerun"] = {
+        "system": recipe["system"],
+        "data": {key: value for key, value in recipe["data"].items() if value is not None} | tested,
+        "metric": recipe.get("metric"),
+        "plugins": plugins,
+        "files": [],
+        "folder": None,
+        "fingerprints": fingerprints,
+    }
+
+
+def _tested_source(record: dict[str, Any]) -> dict[str, Any] | None:
+    """The arguments of a `Data` for the side that was tested, which is named as `rte3 test` or `glue/dev.tsv`."""
+    name = record["test"]["name"]
+    side, options = ("train", {"cv": record["cv"]}) if "cv" in record else ("test", {})
+    known = dict.fromkeys([*record.get("inputs", []), _training_options(record).get("train") or ""])
+    files = [path for path in known if Path(path).as_posix().endswith(f"/{name}")]
+    if len(files) == 1 and (side == "train" or "inputs" in record):
+        return options | {side: files[0]}
+    if not files and name.endswith(f" {side}"):
+        return options | {"name": name.removesuffix(f" {side}")}
+    return None
+
+
+@_run_step
 def _guess_inputs(run: _OldRun) -> None:
     """Release 0.1.0 stored the training file's path, but only the end of the test file's, such as `glue/dev.tsv`.
 

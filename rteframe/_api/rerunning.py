@@ -152,9 +152,11 @@ def _file_hashes(part: Part) -> dict[str, str]:
 
 def differences(exported: Mapping[str, str], here: Mapping[str, str]) -> str:
     """Why a run of an experiment file has another id than it was exported with."""
+    # Another release may not have recorded all that this one does.
+    names = {**exported, **here} if exported.get("rteframe") in (None, __version__) else exported
     changed = [
         f"{name} ({exported.get(name, 'none')} in the file, {here.get(name, 'none')} here)"
-        for name in {**exported, **here}
+        for name in names
         if exported.get(name) != here.get(name)
     ]
     if not changed:

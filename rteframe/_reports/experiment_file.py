@@ -58,10 +58,10 @@ def _obstacle(record: Record) -> str | None:
         return "it tested a system that was fitted before; export the run that fitted the system"
     if record.recipe.rerun:
         return None
-    if record.release != __version__:
-        return f"rteframe {record.release} made it, and did not store all of its options; run it again first"
     if record.recipe.system is None:
         return "one of its parts was passed in from Python; put that part in a plugin file"
+    if record.release != __version__:
+        return f"rteframe {record.release} made it, and did not store where all of its files are; run it again first"
     return "its data or its reader was passed in from Python; save the data as a file"
 
 

@@ -103,7 +103,7 @@ class Recipe:
     # The metric that the run asked to be tuned.
     metric: str | None = None
     saved: PrefittedSystem | None = None
-    # None where something was passed in from Python, where the system was fitted before, and in runs before 0.3.0.
+    # None where something was passed in from Python, where the system was fitted before, or where a file is unknown.
     rerun: Rerun | None = None
 
     def was_trained_on(self, side: Side) -> bool:

@@ -156,9 +156,41 @@ def test_runs_that_cannot_be_rebuilt_are_named_with_the_reason(cli):
             run.render("toml")
 
 
-def test_a_run_of_an_earlier_release_is_named_with_that_release(cli):
-    shutil.copytree(ROOT / "tests/fixtures/released-0.2.0/store", ".rteframe")
-    assert "rteframe 0.2.0 made it" in cli("leaderboard", "--format=toml", status=2).err
+def old_run(name, edit=lambda record: None):
+    """A run that 0.2.0 stored, as if that had been in this folder."""
+    shutil.copytree(ROOT / "tests/fixtures/released-0.2.0", ".", dirs_exist_ok=True)
+    Path("store").rename(".rteframe")
+    run = rteframe.Workspace().get(name)
+    file = Path(".rteframe/runs", run.id, "run.json")
+    record = json.loads(file.read_text().replace("/srv/study", Path.cwd().as_posix()))
+    edit(record)
+    file.write_text(json.dumps(record))
+    return run
+
+
+def on_own_files(record):
+    record["test"]["name"] = f"{Path.cwd().name}/sentences-test.jsonl"
+    record["recipe"]["data"] |= {"name": None, "train": str(Path("sentences-train.jsonl").absolute())}
+
+
+@pytest.mark.parametrize(
+    ("name", "edit"), [(name, len) for name in ("sample", "tuned", "failed", "search")] + [("sample", on_own_files)]
+)
+def test_a_run_of_0_2_0_is_made_again_and_only_the_release_differs(cli, name, edit):
+    then = old_run(name, edit)
+    cli("export", name, "-o", "old.toml")
+    finished = cli("sweep", "old.toml", "--format=json", status=1)
+    assert f"What differs: rteframe (0.2.0 in the file, {rteframe.__version__} here).\n" in finished.err
+    (again,) = json.loads(finished.out)
+    assert (again["name"], again["table"]) == (name, then.to_json()["table"])
+    assert again["metrics"]["accuracy"] == then.metrics["accuracy"]
+
+
+def test_an_old_run_that_does_not_say_where_its_files_are_is_refused(cli):
+    shutil.copytree(ROOT / "tests/fixtures/released-0.1.0/store", ".rteframe")
+    assert "rteframe 0.1.0 made it" in cli("export", "plugin", "--format=toml", status=2).err
+    (run,) = tomllib.loads(cli("export", "folds", "--format=toml").out)["run"]
+    assert (run["seed"], run["data"]["cv"], run["data"]["limit"]) == (1, 3, 16)
 
 
 def test_a_file_holds_no_secret_and_a_name_stays_text(cli):
