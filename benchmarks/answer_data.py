@@ -61,11 +61,6 @@ def summedits(domain: str, split: str) -> list[Answer]:
 
 
 def begin(split: str) -> list[Answer]:
-    """Without the generic responses, which assert nothing."""
     with _sample(f"begin/begin_{split}_wow.tsv").open(encoding="utf-8", newline="") as lines:
         rows = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-    return [
-        Answer([row["knowledge"]], row["response"], row["begin_label"] == "Fully attributable")
-        for row in rows
-        if row["begin_label"] != "Generic"
-    ]
+    return [Answer([row["knowledge"]], row["response"], row["begin_label"] == "Fully attributable") for row in rows]
