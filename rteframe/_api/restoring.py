@@ -92,8 +92,6 @@ def check_usable(pipeline: Pipeline, stamps: Stamps) -> None:
     """
     for part, facts in _changes(pipeline, stamps):
         for fact in facts:
-            if fact == "version" and part.entry.built_in:
-                continue
             if fact not in ("code", "version") and not _is_library(part, fact):
                 raise _refusal(part, fact)
             warn(f"the {fact} of {part} has changed since the system was saved, so it may decide otherwise.")

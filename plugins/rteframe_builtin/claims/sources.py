@@ -88,10 +88,6 @@ class _Cutter:
 
     def _long_value(self, field: Field, context: Sequence[int]) -> None:
         """Its sentences are read with their letters decoded, and keep their places in the document."""
-        if "\\u" not in field.value_span.of(self._document):
-            # It can be read as it stands.
-            self._prose(field.value_span, context)
-            return
         places = field.places(self._document)
         subject = None
         for sentence in sentences(field.value, Span(0, len(field.value)), self._language):
