@@ -113,3 +113,9 @@ def test_a_saved_model_decides_as_it_did(cli, name):
 def test_a_saved_judge_is_served_by_the_cache(cli, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", SAVED["judge"]["options"].partition("base_url=")[2].split()[0])
     assert_decides_as_it_did(cli, "judge")
+
+
+def test_a_saved_system_whose_built_in_part_has_changed_says_so(caplog):
+    rteframe.load("saved/claims").check("The ferry left.", "The ferry left.")
+    assert "the version of scorer 'claims'" in caplog.text
+    assert "may decide otherwise" in caplog.text
