@@ -1,5 +1,7 @@
 """`rteframe remove`."""
 
+from contextlib import suppress
+
 import rteframe
 from rteframe.cli import options
 from rteframe.cli.options import Setup
@@ -12,7 +14,12 @@ def command(run: options.RunArgument, out: Output, setup: Setup) -> None:
     def remove() -> rteframe.Report:
         from rteframe._reports.report import Overview
 
-        removed = setup.workspace().remove(run)
-        return Overview([f"Removed run {removed}."], {"removed": removed})
+        workspace = setup.workspace()
+        removed = workspace.remove(run)
+        lines = [f"Removed run {removed}."]
+        # A run that the removed one had replaced is now back on the leaderboard.
+        with suppress(rteframe.InputError):
+            lines.append(f"{run} now means the earlier run {workspace.get(run).id}.")
+        return Overview(lines, {"removed": removed})
 
     out.show(remove)

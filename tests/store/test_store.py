@@ -122,3 +122,10 @@ def test_a_run_opens_with_keys_that_it_lacks_or_that_a_later_release_added(cli):
     del stored["fold_deciders"]
     path.write_text(json.dumps(stored))
     assert cli.json("leaderboard")[0]["metrics"] == run["metrics"]
+
+
+def test_removing_by_name_says_when_an_earlier_run_takes_the_name(cli):
+    earlier = cli.json("run", "--scorer=dice", "--name=mine")
+    cli("run", "--scorer=cosine", "--name=mine")
+    assert f"mine now means the earlier run {earlier['id']}" in cli("remove", "mine").out
+    assert "now means" not in cli("remove", "mine").out
