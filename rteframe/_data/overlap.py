@@ -121,15 +121,26 @@ def _pairs_with_seen_hypothesis(train: SideHashes, test: SideHashes) -> int:
 def _shared_by_topics(train: SideHashes, test: Side) -> str | None:
     by_name = {topic.name: topic for topic in train.topics()}
     by_texts = {topic.texts: topic for topic in by_name.values()}
-    shared = set()
-    for topic in SideHashes.of(test).topics():
-        trained = by_texts.get(topic.texts) or by_name.get(topic.name)
+    trained_texts = frozenset().union(*by_texts)
+    layout = test.layout
+
+    def hashes(items: Items, places: Ints) -> frozenset[int]:
+        return frozenset(_hashes(pick(layout.table.raws, items.sentence[places])).tolist())
+
+    shared = []
+    texts_by_topic = members(layout.texts.group, len(test.groups))
+    hypotheses_by_topic = members(layout.hypotheses.group, len(test.groups))
+    for name, texts, hypotheses in zip(test.groups, texts_by_topic, hypotheses_by_topic, strict=True):
+        trained = by_name.get(_hashes([name]).item())
+        # Hashing is slow, and one new text is enough to show that a topic with a new name is new.
+        if trained is None and not hashes(layout.texts, texts[-1:]) <= trained_texts:
+            continue
+        own_texts = hashes(layout.texts, texts)
+        trained = by_texts.get(own_texts) or trained
         # One collection under other hypotheses, as in BEIR, is not the same topic.
-        if trained and trained.texts & topic.texts and trained.hypotheses & topic.hypotheses:
-            shared.add(topic.name)
-    hashed_names = zip(test.groups, _hashes(test.groups).tolist(), strict=True)
-    names = [name for name, hashed in hashed_names if hashed in shared]
-    return _some_of(names, "topic", len(test.groups)) if names else None
+        if trained and trained.texts & own_texts and trained.hypotheses & hashes(layout.hypotheses, hypotheses):
+            shared.append(name)
+    return _some_of(shared, "topic", len(test.groups)) if shared else None
 
 
 def _some_of(names: list[str], noun: str, tested: int) -> str:
