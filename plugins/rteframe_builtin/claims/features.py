@@ -7,8 +7,8 @@ import numpy as np
 
 from rteframe_builtin.arrays import Floats
 from rteframe_builtin.claims.cases import Case, Cases
+from rteframe_builtin.claims.english.vocabulary import FUNCTION_WORDS
 from rteframe_builtin.claims.terms import is_number
-from rteframe_builtin.claims.vocabulary import FUNCTION_WORDS
 from rteframe_builtin.languages import language_name
 from rteframe_builtin.normalisers.splitting import split_terms
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from rteframe_builtin.claims import chatter, grammar, questions
 from rteframe_builtin.claims.blocks import without_marks
+from rteframe_builtin.claims.english import attribution, chatter, grammar, lead_ins, questions
+from rteframe_builtin.claims.english.vocabulary import AUXILIARIES
 from rteframe_builtin.claims.sentences import has_word, word_count
-from rteframe_builtin.claims.vocabulary import AUXILIARIES
 from rteframe_builtin.languages import language_name
 
 # Brackets within code, as an index ("rows[0] is empty") or as a value ("the range is [1, 10]") cite nothing.
@@ -141,7 +141,7 @@ class EnglishPhrasing(Phrasing):
     _antecedent: grammar.NounPhrase | None = None
 
     def plain(self, words: str) -> str:
-        return chatter.without_attribution(super().plain(words))
+        return attribution.without_attribution(super().plain(words))
 
     def _with_context(self, sentence: str) -> str:
         value = questions.without_frame(self._question, sentence)
@@ -169,7 +169,7 @@ class EnglishPhrasing(Phrasing):
         return f"{self._previous} {sentence}" if 0 < len(self._previous) <= _LONGEST_CONTEXT else sentence
 
     def _field(self, name: str, value: str) -> str:
-        return value if chatter.names_no_topic(name) else f"{name} is {value}"
+        return value if lead_ins.names_no_topic(name) else f"{name} is {value}"
 
     def is_title(self, words: str) -> bool:
         # The tagger would find no verb in another script.
@@ -183,7 +183,7 @@ class EnglishPhrasing(Phrasing):
         )
 
     def pointed_topic(self, lead_in: str) -> str | None:
-        return chatter.pointed_topic(lead_in)
+        return lead_ins.pointed_topic(lead_in)
 
     def is_source(self, line: str, continuing: bool) -> bool:
         title = re.match(_SOURCES_TITLE, line)
@@ -202,7 +202,7 @@ class EnglishPhrasing(Phrasing):
         return bool(re.fullmatch(_SIGN_OFF, line_before)) and self.is_title(line)
 
     def is_negative(self, lead_in: str) -> bool:
-        return chatter.is_negative(lead_in)
+        return lead_ins.is_negative(lead_in)
 
     def is_yes_or_no(self, sentence: str) -> bool:
         return bool(re.fullmatch(_REPLY, sentence))
@@ -212,7 +212,7 @@ class EnglishPhrasing(Phrasing):
         if reply is None or self._reply:
             return None
         before, rest = without_marks(sentence[: reply.start()]), sentence[reply.end() :]
-        if before and not chatter.is_preamble(before):
+        if before and not attribution.is_preamble(before):
             return None
         # Later in an answer, only a conclusion such as "So, no." replies to the question.
         is_placed = not self._previous or (before and not rest)

@@ -9,8 +9,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from rteframe_builtin.claims.english.vocabulary import FUNCTION_WORDS
 from rteframe_builtin.claims.sources import Piece
-from rteframe_builtin.claims.vocabulary import FUNCTION_WORDS
 
 _NAME_AND_NEXT_WORD = r"\b([A-ZÀ-Þ]\w*)(?=(?: (\w+))?)"
 

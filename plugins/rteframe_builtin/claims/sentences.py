@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from rteframe_builtin.claims.vocabulary import SENTENCE_OPENERS, TITLES, WORDS_THAT_ALSO_ABBREVIATE
+from rteframe_builtin.claims.english.vocabulary import SENTENCE_OPENERS, TITLES, WORDS_THAT_ALSO_ABBREVIATE
 from rteframe_builtin.languages import language_code
 
 # A model could not read a longer claim, and a longer piece of evidence would pin nothing down.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rteframe_builtin.claims.blocks import Block, Kind, read_blocks, without_marks
-from rteframe_builtin.claims.grammar import opening_pronoun
+from rteframe_builtin.claims.english.grammar import opening_pronoun
 from rteframe_builtin.claims.records import Field, csv_rows, json_records
 from rteframe_builtin.claims.sentences import LONGEST, Span, pieces, sentences
 

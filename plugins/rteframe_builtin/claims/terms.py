@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from rteframe import Pairs
+from rteframe_builtin.claims.english.vocabulary import FUNCTION_WORDS
 from rteframe_builtin.claims.numbers import NUMBER_WORDS, numbers, roundings, with_named_months
-from rteframe_builtin.claims.vocabulary import FUNCTION_WORDS
 from rteframe_builtin.languages import language_name
 
 

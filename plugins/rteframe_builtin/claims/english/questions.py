@@ -5,7 +5,7 @@
 
 import re
 
-from rteframe_builtin.claims.grammar import (
+from rteframe_builtin.claims.english.grammar import (
     NounPhrase,
     Word,
     has_finite_verb,
@@ -14,8 +14,8 @@ from rteframe_builtin.claims.grammar import (
     phrase_length,
     written,
 )
+from rteframe_builtin.claims.english.vocabulary import AUXILIARIES, FUNCTION_WORDS, USUAL_VERBS
 from rteframe_builtin.claims.sentences import Span, sentences
-from rteframe_builtin.claims.vocabulary import AUXILIARIES, FUNCTION_WORDS, USUAL_VERBS
 from rteframe_builtin.normalisers.splitting import split_terms
 
 _ASKING_WORDS = ("what", "which", "who", "whom", "whose", "when", "where", "why", "how")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rteframe_builtin.claims.vocabulary import AUXILIARIES, USUAL_VERBS
+from rteframe_builtin.claims.english.vocabulary import AUXILIARIES, USUAL_VERBS
 from rteframe_builtin.normalisers.crf import chunk, tag, treebank_spelling
 from rteframe_builtin.normalisers.splitting import split_words
 
