@@ -144,7 +144,7 @@ def test_a_failed_claim_fails_its_pair_only(cli, log):
 def test_the_terminal_shows_each_verdict_above_its_best_evidence(cli, log):
     lines = [" ".join(line.split()) for line in cli("predict", log, *SYSTEM).out.splitlines()]
     at = lines.index("supported 1.000 It is long.")
-    assert lines[at - 3 : at + 2 : 4] == ["Pair 4: yes", "doc 1 It is [red]long[/red]."]
+    assert lines[at - 3 : at + 2 : 4] == ["Pair 4: yes", "doc 2 It is [red]long[/red]."]
     assert "There is no claim." in lines
     assert "each claim's best 2 sentences" in " ".join(lines)
 

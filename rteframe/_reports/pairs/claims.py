@@ -39,7 +39,7 @@ def _claim_lines(claim: Mapping[str, Any], marker: Marker | None, sentences: int
         lines.append(["", "", f"Checked as: {claim['checked_as']}"])
     for each in claim["evidence"][:sentences]:
         words = marker.mark(each["sentence"], claim["checked_as"]) if marker else each["sentence"]
-        lines.append(["", f"doc {each['document']}", words])
+        lines.append(["", f"doc {each['document'] + 1}", words])
     return lines
 
 

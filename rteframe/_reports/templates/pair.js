@@ -192,7 +192,7 @@ class ReadingView {
       const span = spanMaker(text);
       const quotes = evidence.filter(([document]) => document === number).map((quote) => span(quote[1], quote[2], markOf(quote)));
       const spans = this.reading.marks ? wordSpans(text, this.reading.marks.documents[number]) : withoutOverlaps(quotes);
-      const title = this.texts.length > 1 ? `Document ${number}` : this.words.Text;
+      const title = this.texts.length > 1 ? `Document ${number + 1}` : this.words.Text;
       return [html("h3", {}, title), asWritten(text, spans, this.pattern)];
     });
     this.documents.replaceChildren(...(parts.length ? parts : [html("p", { class: "note" }, "There are no documents.")]));
@@ -220,7 +220,7 @@ class ReadingView {
     steps.hidden = this.claims.length < 2;
     const links = [...marks]
       .sort(([a], [b]) => claim.evidence.indexOf(a) - claim.evidence.indexOf(b))
-      .map(([[document], mark], place) => button({ title: `In document ${document}` }, () => this.showEvidence(mark), String(place + 1)));
+      .map(([[document], mark], place) => button({ title: `In document ${document + 1}` }, () => this.showEvidence(mark), String(place + 1)));
     return [
       html("div", { class: "facts" }, heading, ...this.verdictOf(claim), steps),
       this.wordingOf(claim),

@@ -39,8 +39,8 @@ def test_skipped_parts_stand_in_their_place_among_the_claims(predictions, format
     first = lines.index("supported 1.000 It leaves at noon.")
     assert lines[first + 1 : first + 6] == [
         "Checked as: The ferry leaves at noon.",
-        "doc 1 The ferry leaves at noon.",
-        "doc 1 The port is old.",
+        "doc 2 The ferry leaves at noon.",
+        "doc 2 The port is old.",
         "skipped Hello you. (greeting)",
         "unverified 0.000 Lunch sells.",
     ]

@@ -361,3 +361,7 @@ def test_compare_shows_the_claims_of_a_run_whose_file_had_another_order(show):
     assert texts(page, ".answer .unverified") == ["Pier 0 is shut."]
     assert texts(page, ".best") == ["Pier 0 is open."]
     assert_accessible(page)
+
+
+def test_documents_are_numbered_from_one_as_answers_cite_them(show, usual):
+    assert texts(show(usual), ".detail .documents h3") == ["Document 1", "Document 2"]
