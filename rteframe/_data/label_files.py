@@ -15,13 +15,14 @@ from rteframe._base.errors import InputError
 from rteframe._base.messages import counted, listing, shorten, warn
 from rteframe._data.classes import ENTAILMENT, NOT_ENTAILED, UNLABELLED
 from rteframe._data.reading import is_path
+from rteframe._data.sentences import same_text
 from rteframe._data.side import Side
 from rteframe._files.labels import parse_class
 from rteframe._files.records import records_table
 from rteframe._files.table import Table
 from rteframe._files.table_files import read_table
 
-_COLUMNS = ("id", "label", "fingerprint", "log")
+_COLUMNS = ("id", "label", "fingerprint", "log", "answer")
 _WORDS = {ENTAILMENT: "supported", NOT_ENTAILED: "unsupported", UNLABELLED: None}
 
 
@@ -32,6 +33,8 @@ class _Row(NamedTuple):
     fingerprint: str
     # The name of the log that it is for, or "".
     log: str
+    # The answer that was labelled, where the table shows it, or "".
+    answer: str
     # The file and the line, for messages.
     place: str
 
@@ -91,12 +94,44 @@ def add_labels(sources: Sequence[Any], logs: Mapping[str, LogLabels]) -> None:
         rows = _rows_of(source)
         if is_one_each:
             rows = [row if row.fingerprint or row.log else row._replace(log=name) for row in rows]
+        for log_name, log in logs.items():
+            _refuse_repeated_ids([row for row in rows if row.log in ("", log_name)], log.side)
         _add_rows(rows, logs)
     for name, log in logs.items():
+        _refuse_other_answers(log)
         own_classes = log.side.gold.class_at(np.arange(len(log.side)), 2)
         changed = int(((own_classes != UNLABELLED) & (own_classes != log.classes)).sum())
         if changed:
             warn(f"--labels overrules {counted(changed, 'label')} of the label column of {name}.")
+
+
+def _refuse_other_answers(log: LogLabels) -> None:
+    """Two versions of a log share their ids. A spreadsheet may alter a few answers, but not most of them."""
+    rows = {position: row for position, row in log.given.items() if row.answer and not row.fingerprint}
+    _, answers = log.side.layout.strings(np.array(list(rows), dtype=np.int64))
+    differing = [
+        row for row, answer in zip(rows.values(), answers, strict=True) if same_text(row.answer) != same_text(answer)
+    ]
+    if 2 * len(differing) > len(rows):
+        raise InputError(
+            f"{differing[0].place}: this answer, like most of the table's, is not the one that {log.side.name} has "
+            "under its id. So the labels were made for another log. If they were not, remove the answer column."
+        )
+
+
+def _refuse_repeated_ids(rows: Sequence[_Row], log: Side) -> None:
+    """A log's repeated ids are numbered, as in `a`, `a#2`. In a table that ignores this, `a` could be either answer."""
+    rows = [row for row in rows if row.label != UNLABELLED and not row.fingerprint]
+    if any("#" in row.id for row in rows):
+        return
+    seconds = log.layout.positions_by_id([f"{row.id}#2" for row in rows])
+    for row, second in zip(rows, seconds.tolist(), strict=True):
+        if second >= 0:
+            shown = shorten(row.id)
+            raise InputError(
+                f"{row.place}: {log.name} has several answers with the id {shown!r}. Give each answer its own id, or "
+                f"label on the page. Or number them in the table as in the log's order: {shown!r}, {shown + '#2'!r}."
+            )
 
 
 def _add_rows(rows: Sequence[_Row], logs: Mapping[str, LogLabels]) -> None:
@@ -154,18 +189,19 @@ def _logs_meant(row: _Row, found: Mapping[str, int], logs: Mapping[str, LogLabel
 def _rows_of(source: Any) -> list[_Row]:
     name = str(source) if is_path(source) else "labels"
     table = _table_of(source)
-    ids, words, prints, logs = (_column(table, column) for column in _COLUMNS)
+    ids, words, prints, logs, answers = (_column(table, column) for column in _COLUMNS)
     if ids is None or words is None:
         raise InputError(f"{name} needs the columns id and label. It has: {listing(table.header)}.")
     blanks = [""] * len(ids)
     distinct_words = set(words)
     rows = []
-    for answer_id, word, fingerprint, log, line in zip(
-        ids, words, prints or blanks, logs or blanks, table.lines, strict=True
+    for answer_id, word, fingerprint, log, answer, line in zip(
+        ids, words, prints or blanks, logs or blanks, answers or blanks, table.lines, strict=True
     ):
         place = f"{name}, {table.unit} {line}"
         label = _class_of(word, distinct_words, place)
-        rows.append(_Row(answer_id.strip(), label, fingerprint.strip(), log.strip(), place))
+        if answer_id.strip() or label != UNLABELLED:
+            rows.append(_Row(answer_id.strip(), label, fingerprint.strip(), log.strip(), answer.strip(), place))
     if all(row.label == UNLABELLED for row in rows):
         raise InputError(f"{name} has no labels. Write supported or unsupported in its label column.")
     return rows

@@ -66,3 +66,29 @@ def test_the_pages_labels_for_another_log_are_not_used_and_not_lost(caplog):
     assert rates(alone) == [1]
     assert "10 rows for another log" in caplog.text
     assert rates(audit(LOG, second=second, labels=download(alone))) == [0, 1]
+
+
+def test_a_spreadsheet_cannot_take_a_fingerprint_for_a_number():
+    for row in page_sample(log_of(flagged=0, passed=500)):
+        with pytest.raises(ValueError, match="could not convert"):
+            float(row["fingerprint"])
+
+
+def test_a_row_with_neither_id_nor_label_is_passed_over():
+    rows = "".join(f"{answer_id},{label},\n" for answer_id, label in LABELS.items())
+    assert rates(audit(LOG, labels=write("labels.csv", f"id,label,remark\n{rows},,All checked twice\n"))) == [0.3]
+
+
+def test_a_label_for_a_repeated_id_is_not_given_to_its_first_answer_by_guess():
+    log = [*LOG[:-1], LOG[-1] | {"id": "a0"}]
+    first_nine = dict(list(LABELS.items())[:-1])
+    with pytest.raises(InputError, match=r"several answers with the id 'a0'.*'a0#2'"):
+        audit(log, labels=first_nine)
+    assert rates(audit(log, labels=first_nine | {"a0#2": "supported"})) == [0.3]
+
+
+def test_a_table_that_shows_its_answers_is_refused_for_a_log_with_other_answers():
+    table = pd.DataFrame([row | {"label": LABELS[row["id"]], "answer": f" {row['answer'].upper()}"} for row in LOG])
+    assert rates(audit(LOG, labels=table)) == [0.3]
+    with pytest.raises(InputError, match="made for another log"):
+        audit(OTHER, labels=table)

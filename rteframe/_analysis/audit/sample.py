@@ -26,8 +26,11 @@ def draw_sample(decisions: Decisions) -> Ints:
 
 
 def fingerprints(side: Side) -> list[str]:
-    """A hash of each answer with its question and documents. A label that carries it fits no other answer."""
+    """A hash of each answer with its question and documents. A label that carries it fits no other answer.
+
+    Each starts with a letter, as a spreadsheet would rewrite a hash such as 0123 or 12e3 as a number.
+    """
     every = np.arange(len(side))
     texts, answers = side.layout.strings(every)
     questions = side.layout.questions_at(every)
-    return [digest(*strings)[:_FINGERPRINT_DIGITS] for strings in zip(texts, answers, questions, strict=True)]
+    return ["h" + digest(*strings)[:_FINGERPRINT_DIGITS] for strings in zip(texts, answers, questions, strict=True)]
