@@ -1,6 +1,7 @@
 """The function behind `rteframe audit`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from rteframe._api.predicting import plan_of_arguments
 from rteframe._api.slicing import breakdown
 from rteframe._api.workspace import Workspace, context_of
 from rteframe._base.arrays import Ints
-from rteframe._base.errors import InputError, PluginError
+from rteframe._base.errors import InputError, PluginError, ResourceError
 from rteframe._base.messages import collecting_warnings, warn
 from rteframe._data.columns import columns_of
 from rteframe._data.decisions import Decisions
@@ -63,8 +64,11 @@ def audit(
     """
     context, data = context_of(workspace), as_data(data)
     _check_gates(fail_above, fail_if_worse, second is not None)
-    system = system if run is not None else _with_default(system)
-    with collecting_warnings() as warnings:
+    is_default = run is None and _names_no_checker(system)
+    if is_default:
+        # A system that names no scorer changes the default preset.
+        system = evolve(System() if system is None else as_system(system), preset=_DEFAULT_PRESET)
+    with collecting_warnings() as warnings, _offering_a_lexical_checker() if is_default else nullcontext():
         plan, lock = plan_of_arguments(system, data, run, options, seed, context)
 
         # Everything that can be wrong with the input is found before any answer is paid for.
@@ -107,14 +111,23 @@ def _check_gates(fail_above: float | None, fail_if_worse: bool, has_second: bool
         raise InputError("--fail-if-worse compares two logs. Name the old one, and then the new one.")
 
 
-def _with_default(system: Any) -> Any:
-    """A system that names no scorer changes the default preset."""
+def _names_no_checker(system: Any) -> bool:
+    if system is None:
+        return True
     if isinstance(system, Fitted):
-        return system
-    given = System() if system is None else as_system(system)
-    if given.scorers or given.preset:
-        return system
-    return evolve(given, preset=_DEFAULT_PRESET)
+        return False
+    given = as_system(system)
+    return not (given.scorers or given.preset)
+
+
+@contextmanager
+def _offering_a_lexical_checker() -> Iterator[None]:
+    """A user who named no checker may not know that the default needs a model, or that there is another."""
+    try:
+        yield
+    except ResourceError as error:
+        offer = "the default checker needs a model, and --preset grounded-lexical needs none."
+        raise ResourceError(f"{offer} The default could not run: {error}") from error
 
 
 def _named(first: Any, second: Any) -> dict[str, Any]:

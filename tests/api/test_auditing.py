@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 import rteframe
@@ -120,3 +122,23 @@ def test_the_output_never_replaces_the_labels(cli):
     before = labels.read_text()
     cli("audit", save("log.jsonl", LOG), *SYSTEM, "--labels", labels, "-o", labels, status=2)
     assert labels.read_text() == before
+
+
+def test_without_a_model_the_default_checker_names_one_that_needs_none(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(rteframe.ResourceError, match=r"--preset grounded-lexical.*'neural' extra"):
+        rteframe.audit(LOG)
+
+
+def test_the_page_offers_its_sample_instead_of_a_list_of_ids(tmp_path):
+    audited = audit(LOG, labels=labels_on(LOG[:1], unsupported=1))
+    audited.save(tmp_path / "audit.html")
+    page = (tmp_path / "audit.html").read_text()
+    assert "too few random labels" in page
+    assert "with these ids" in str(audited)
+    assert "with these ids" not in page
+
+
+def test_a_log_in_which_most_records_have_no_label_gets_no_warning(caplog):
+    audit(save("log.jsonl", [LOG[0] | {"label": "unsupported"}, *LOG[1:]]))
+    assert not caplog.text

@@ -161,7 +161,8 @@ class TableReader(LabelOptions):
                 raise InputError(f"{error} If {column!r} holds no labels, give --reader table:label=none.") from None
             no_labels.notes.append(f"The table's labels are left out: {error}")
             return no_labels
-        if place in table.lacking:
+        # A line that ends early may be damaged, but a record may simply leave out a label that it lacks.
+        if place in table.lacking and not table.has_named_cells:
             first = f"{table.unit} {table.lacking[place]}"
             labels.notes.append(f"Rows that have no {column} cell at all are unlabelled. The first is on {first}.")
         return labels
