@@ -33,6 +33,11 @@ class Difference(NamedTuple):
     def is_significant(self) -> bool:
         return self.p_value < LEVEL
 
+    @property
+    def is_rise(self) -> bool:
+        """Whether B's rate is significantly higher."""
+        return self.is_significant and self.value > 0
+
 
 class Matched(NamedTuple):
     """The answers of two logs that are compared."""

@@ -79,6 +79,11 @@ class AuditedLog:
         return np.setdiff1d(np.arange(len(self)), self.decisions.positions)
 
     @property
+    def labelled_unsupported(self) -> int:
+        """How many scored answers have that label, whether or not the corrected rate may use it."""
+        return int(self.observations.unsupported.sum())
+
+    @property
     def has_labels(self) -> bool:
         return bool(self._labelling.was_offered.any())
 

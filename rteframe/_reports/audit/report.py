@@ -46,7 +46,7 @@ class Audit(Report):
     @property
     def notes(self) -> list[str]:
         """What a reader of the figures must know: what they leave out, what to label next, and each gate's verdict."""
-        return [*self._caveats(sentences.HOW_TO_LABEL), *self._gate_verdicts()]
+        return [*self._caveats(on_page=False), *self._gate_verdicts()]
 
     def _gate_verdicts(self) -> list[str]:
         return [verdict for _, verdict in self._gates]
@@ -55,13 +55,13 @@ class Audit(Report):
         """The terminal has shown these already, but the reader of a page has not seen them."""
         return [f"Warning: {warning}" for warning in self._outcome.warnings]
 
-    def _caveats(self, how_to_label: str) -> Iterator[str]:
+    def _caveats(self, on_page: bool) -> Iterator[str]:
         for log in self._outcome.logs:
             yield from sentences.counts_apart(log)
-            yield from sentences.label_advice(log, how_to_label)
+            yield from sentences.label_advice(log, on_page)
         yield from sentences.related_answers(self._outcome)
         yield from sentences.comparison_notes(self._outcome)
-        yield from sentences.unlabelled_caveat(self._outcome, how_to_label)
+        yield from sentences.unlabelled_caveat(self._outcome, on_page)
 
     @property
     def _title(self) -> str:
@@ -88,7 +88,7 @@ class Audit(Report):
     def _page(self) -> str:
         logs = [ShownLog(log.name, log.decisions, log.labels, list(log.slices)) for log in self._outcome.logs]
         lead = [*sentences.comparison(self._outcome), *self._findings(), *self._gate_verdicts()]
-        notes = [*self._caveats(sentences.HOW_TO_LABEL_ON_PAGE), *self._warnings()]
+        notes = [*self._caveats(on_page=True), *self._warnings()]
         return audit_page(self._title, logs, lead, notes, self._slice_sheets())
 
     def _json(self) -> dict[str, Any]:
@@ -109,7 +109,12 @@ class Audit(Report):
 
 def _require_use_of_labels(outcome: Outcome) -> None:
     """Who gives labels sets a limit for the corrected rate, and the flagged rate must not pass in its place."""
-    if any(log.figures.unsupported_rate for log in outcome.logs):
+    first, last = outcome.logs[0], outcome.logs[-1]
+    if last.figures.unsupported_rate:
+        return
+    # A new log inherits the labels of the answers that did not change. Nobody meant those as its sample.
+    has_own_labels = bool(set(last.labels.given.values()) - set(first.labels.given.values()))
+    if first.figures.unsupported_rate and not has_own_labels:
         return
     advice = [line for log in outcome.logs if log.labels.given for line in sentences.label_advice(log)]
     if advice:

@@ -12,8 +12,8 @@ from rteframe._analysis.audit.rates import Checker, Rate
 from rteframe._base.messages import counted, listing
 
 _RATE_NAMES: dict[RateName, str] = {"flagged_rate": "flagged rate", "unsupported_rate": "corrected rate"}
-HOW_TO_LABEL = "Write the page with --output FILE.html, label its random sample, and give the download to --labels."
-HOW_TO_LABEL_ON_PAGE = "Choose “Label a random sample” below."
+_HOW_TO_LABEL = "Write the page with --output FILE.html, label its random sample, and give the download to --labels."
+_HOW_TO_LABEL_ON_PAGE = "Choose “Label a random sample” below."
 
 
 def percent(share: float) -> str:
@@ -74,7 +74,7 @@ def related_answers(outcome: Outcome) -> Iterator[str]:
         )
 
 
-def label_advice(log: AuditedLog, how: str = HOW_TO_LABEL) -> Iterator[str]:
+def label_advice(log: AuditedLog, on_page: bool = False) -> Iterator[str]:
     """Which labels were not used and why, and what to label next."""
     for stratum, objection in log.label_use.objections.items():
         yield f"The labels on the {stratum} answers of {log.name} {objection}, so they are no random sample."
@@ -92,21 +92,24 @@ def label_advice(log: AuditedLog, how: str = HOW_TO_LABEL) -> Iterator[str]:
             "only for themselves. To use them as a sample, name the checker by --train or --run, not --fitted."
         )
     if log.figures.unsupported_rate is None and log.has_labels:
-        yield _what_to_label(log, how)
+        yield _what_to_label(log, on_page)
 
 
-def _what_to_label(log: AuditedLog, how: str) -> str:
+def _what_to_label(log: AuditedLog, on_page: bool) -> str:
     wanted = log.next_to_label()
     reason = f"{log.name} has too few random labels on {' and '.join(wanted)} answers for a corrected rate."
     # In the log's order, so that the list does not give the verdicts away.
     ids = log.decisions.side.layout.pair_ids(np.sort(np.concatenate(list(wanted.values()))))
     if not ids:
         return reason
-    return f"{reason} {how} Or label at least the answers with these ids: {', '.join(ids)}."
+    if on_page:
+        return f"{reason} {_HOW_TO_LABEL_ON_PAGE}"
+    return f"{reason} {_HOW_TO_LABEL} Or label at least the answers with these ids: {', '.join(ids)}."
 
 
-def unlabelled_caveat(outcome: Outcome, how: str) -> Iterator[str]:
+def unlabelled_caveat(outcome: Outcome, on_page: bool) -> Iterator[str]:
     if not all(log.has_labels for log in outcome.logs):
+        how = _HOW_TO_LABEL_ON_PAGE if on_page else _HOW_TO_LABEL
         yield (
             "The flagged rate counts the checker's false alarms, and not its misses. About 100 labels correct for "
             f"both. {how}"
@@ -152,6 +155,9 @@ def limit_verdict(gate: LimitGate) -> str:
     limit = f"{100 * gate.limit:g}%"
     if gate.status is Status.FAILED:
         return f"--fail-above fails: {rate}, which is above {limit}."
+    if gate.status is Status.FAILED_ON_LABELS:
+        labelled = f"{gate.log.labelled_unsupported:,} of its {len(gate.log.observations):,} scored answers"
+        return f"--fail-above fails: {rate}, but {labelled} are labelled unsupported, which is above {limit}."
     failed = gate.log.figures.failed
     at_worst = f"{percent(gate.at_worst)} with the {counted(failed, 'answer')} that could not be scored"
     if gate.status is Status.FAILED_ON_UNSCORED:
@@ -176,6 +182,11 @@ def worse_verdict(gate: WorseGate, outcome: Outcome) -> str:
     verdict = f"--fail-if-worse fails: {rate} is significantly higher."
     if gate.status is Status.FAILED_ON_UNSCORED:
         verdict = f"--fail-if-worse fails: {unscored} could hide a significant rise in {rate}."
-    if gate.difference is not outcome.difference:
+    if gate.status is Status.FAILED_ON_UNMATCHED:
+        return (
+            f"--fail-if-worse fails: with the answers that have no match in the other log, {rate} changes by "
+            f"{_points(gate.difference)}. To judge only the shared questions, remove the others."
+        )
+    if outcome.difference and gate.difference.of != outcome.difference.of:
         verdict += " The labels are too few to rule that rise out."
     return verdict

@@ -1,7 +1,7 @@
 import pytest
 
 from rteframe import InputError
-from tests.logs import audit, labels_on, log_of
+from tests.logs import answer, audit, labels_on, log_of, page_sample, save
 
 LOG = log_of(flagged=20, passed=80)
 
@@ -49,3 +49,37 @@ def test_labels_overrule_a_rise_in_flags_only_if_there_are_enough_of_them():
     audited = audit(LOG, second=worse, labels=few, fail_if_worse=True)
     assert audited.to_json()["difference"]["p_value"] > 0.05
     assert not audited.passed
+
+
+def test_the_first_logs_corrected_rate_does_not_excuse_the_labels_of_the_last():
+    tables = [labels_on(LOG, unsupported=5), labels_on(LOG[:20], unsupported=20)]
+    with pytest.raises(InputError, match="no corrected rate"):
+        audit(LOG, second=LOG, labels=tables, fail_above=0.3)
+
+
+def test_a_new_log_needs_no_labels_for_sharing_an_answer_with_the_old_one():
+    labels = [row | {"label": "supported"} for row in page_sample(LOG)]
+    new = [LOG[0], *(row | {"answer": f"{row['answer']} Anew."} for row in LOG[1:])]
+    assert audit(LOG, second=new, labels=save("labels.jsonl", labels), fail_above=0.3).passed
+
+
+@pytest.mark.parametrize(("unsupported", "passes"), [(30, True), (31, False)])
+def test_labels_that_are_no_sample_still_count_for_themselves(unsupported, passes):
+    log = [row | {"label": "unsupported" if number >= 100 - unsupported else None} for number, row in enumerate(LOG)]
+    audited = audit(log, fail_above=0.3)
+    assert audited.passed is passes
+    assert passes or "31 of its 100 scored answers are labelled unsupported" in audited.notes[-1]
+
+
+@pytest.mark.parametrize(("score", "passes"), [(0.1, False), (0.9, True)])
+def test_answers_to_new_questions_cannot_hide_a_rise(score, passes):
+    audited = audit(LOG, second=LOG + [answer(number, score) for number in range(100, 160)], fail_if_worse=True)
+    assert audited.to_json()["difference"]["value"] == 0
+    assert audited.passed is passes
+    assert passes or "no match" in audited.notes[-1]
+
+
+def test_a_comparison_that_is_too_small_to_fail_does_not_pass():
+    with pytest.raises(InputError, match="only 5 questions"):
+        audit(log_of(0, 100), second=log_of(5, 0), fail_if_worse=True)
+    assert not audit(log_of(0, 100), second=log_of(6, 0), fail_if_worse=True).passed
