@@ -163,7 +163,7 @@ function pairCard(data, { run, place, row, rival, also }, pattern) {
   ];
   const lines = ["text", "hypothesis"].flatMap((role) => [html("dt", {}, role), sentence("dd", strings[pairs[role][row]], pattern)]);
   for (const [claim, verdict, sureness, evidence] of errors.claims[row] ?? []) {
-    const quotes = evidence.map(([number, words]) => build(sentence("blockquote", strings[words], pattern), {}, html("small", {}, ` (document ${number})`)));
+    const quotes = evidence.map(([number, words]) => build(sentence("blockquote", strings[words], pattern), {}, html("small", {}, ` (document ${number + 1})`)));
     lines.push(html("dt", {}, tag(verdict, verdict), ` ${sureness ?? ""}`), build(sentence("dd", strings[claim], pattern), {}, ...quotes));
   }
   return html("li", {}, html("div", { class: "facts" }, ...facts), html("dl", {}, ...lines));

@@ -375,7 +375,7 @@ def test_an_error_shows_each_claim_with_its_verdict_and_evidence(show):
     rteframe.run(System("claims", "threshold:value=0.9", name="checker"), Data("demo", test=test))
     (errors := panel(show(rteframe.leaderboard()), "Errors")).get_by_label("System").select_option(label="checker")
     assert errors.locator("dt .tag").all_inner_texts() == ["supported", "unverified"]
-    assert errors.locator("blockquote").first.inner_text() == "Tickets cost 12 euros. (document 1)"
+    assert errors.locator("blockquote").first.inner_text() == "Tickets cost 12 euros. (document 2)"
 
 
 class Paid:
