@@ -1,6 +1,6 @@
 """Audit RAGTruth's test answers with labels drawn as the page draws them, and set the result beside the true rate.
 
-    python -m benchmarks.audit_ragtruth --preset grounded --answers 450
+    python -m benchmarks.audit_ragtruth --preset grounded --tasks qa summary
 
 The audit sees none of the corpus's labels but those of the sample. RTEFRAME_SAMPLES names the folder that holds
 ragtruth/test.jsonl.
@@ -18,13 +18,16 @@ import numpy as np
 import rteframe
 from rteframe._analysis.audit.sample import draw_sample, fingerprints
 
+_TASKS = ["qa", "summary", "data2txt"]
 
-def _read(answers: int | None) -> list[dict[str, Any]]:
+
+def _read(tasks: list[str], answers: int | None) -> list[dict[str, Any]]:
     """All answers; or a seeded sample of whole sources, each with all its models' answers, up to about so many."""
     lines = Path(os.environ["RTEFRAME_SAMPLES"], "ragtruth/test.jsonl").read_text(encoding="utf-8").splitlines()
     by_source: dict[str, list[dict[str, Any]]] = {}
     for record in map(json.loads, lines):
-        by_source.setdefault(record["id"].partition("-")[0], []).append(record)
+        if record["task"] in tasks:
+            by_source.setdefault(record["id"].partition("-")[0], []).append(record)
     records: list[dict[str, Any]] = []
     for source in np.random.default_rng(0).permutation(list(by_source)):
         if answers is None or len(records) < answers:
@@ -57,12 +60,13 @@ def main() -> None:
     parser.add_argument("--decider")
     parser.add_argument("--train", help="training data, for a checker that learns")
     parser.add_argument("--answers", type=int, help="audit only about so many")
+    parser.add_argument("--tasks", nargs="+", choices=_TASKS, default=_TASKS)
     parser.add_argument("--labels", type=int, default=100)
     arguments = parser.parse_args()
     if not arguments.preset and not arguments.scorer:
         parser.error("name a checker with --preset or --scorer")
 
-    records = _read(arguments.answers)
+    records = _read(arguments.tasks, arguments.answers)
     truth = {record["id"]: record["label"] for record in records}
     log = [{key: record[key] for key in ("id", "question", "contexts", "answer")} for record in records]
     system = rteframe.System(arguments.scorer, arguments.decider, preset=arguments.preset)

@@ -41,6 +41,11 @@ COMMANDS = [
 ]
 
 
+def figures(shown):
+    """LaTeX writes every figure with its leading zero, where an interval elsewhere has none."""
+    return set(re.findall(FIGURE, re.sub(r"(?<!\d)\.(?=\d)", "0.", shown)))
+
+
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: " ".join(map(str, command))[:40])
 def test_every_command_fits_80_columns_and_has_every_format(cli, command):
     cli("sweep", "--scorer", "cosine", "--scorer", "subvcos")
@@ -54,11 +59,15 @@ def test_every_command_fits_80_columns_and_has_every_format(cli, command):
         numbers = {key: value for key, value in record.items() if type(value) in (int, float) and key != "seconds"}
         assert record.keys() <= row.keys()
         assert {key: float(row[key]) for key in numbers} == numbers
-    figures = set(re.findall(FIGURE, "\n".join(lines)))
-    assert figures <= set(re.findall(FIGURE, shown["markdown"])) == set(re.findall(FIGURE, shown["latex"]))
+    assert figures("\n".join(lines)) <= figures(shown["markdown"]) == figures(shown["latex"])
     markdown_rows = [line for line in shown["markdown"].splitlines() if line.startswith("| ") and "| --" not in line]
     latex_rows = [line for line in shown["latex"].splitlines() if line.endswith(r"\\")]
-    assert [line.count(" | ") for line in markdown_rows] == [line.count(" & ") for line in latex_rows]
+    # LaTeX leaves out the column of times, and a run's table of what its decider learned.
+    if "svm:c=1,gamma=1" in command:
+        del markdown_rows[-5:]
+    left_out = int("| time |" in shown["markdown"])
+    for in_markdown, in_latex in zip(markdown_rows, latex_rows, strict=True):
+        assert in_markdown.count(" | ") - in_latex.count(" & ") in {0, left_out}
 
 
 def test_json_has_the_promised_keys(cli):

@@ -34,6 +34,8 @@ def pytest_configure(config):
 def pytest_itemcollected(item):
     if _is_main(item) and _DATA_FIXTURES.intersection(item.fixturenames):
         item.add_marker("real_data")
+    if "tab" in item.fixturenames:
+        item.add_marker("browser")
 
 
 @pytest.hookimpl(wrapper=True)
