@@ -320,7 +320,7 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "nli-bfloat16": _nli("bfloat16"),
     "nli-mixed": nli_mixed,
     "grounded": _grounded("text", 24),
-    "grounded-data": _grounded("data", 6),
+    "grounded-data": _grounded("data", 3),
     "claims": claims,
     "evidence": lambda folder, scale: Commands(
         f"35 texts x {scale}", _module("benchmarks.claims", "picking", str(scale))

@@ -76,11 +76,15 @@ def sources(clone, tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
-def test_the_first_command_and_the_svms_run_offline(sources, source):
+def test_the_first_command_the_svms_and_an_audit_run_offline(sources, source):
     environment = Environment.having(sources[source])
     assert "subvcos on demo test" in environment.offline("rteframe run --scorer subvcos --decider threshold")
     assert len(json.loads(environment.offline("rteframe run --preset aueb --format json"))["features"]) == 128
     assert "<table" in environment.offline("rteframe leaderboard --format html")
+    rows = [{"contexts": ["A ticket costs 12 euros."], "answer": f"A ticket costs {fare} euros."} for fare in (12, 15)]
+    write("log.json", json.dumps(rows))
+    audited = json.loads(environment.offline("rteframe audit log.json --preset grounded-lexical --format json"))
+    assert (audited["logs"][0]["answers"], audited["logs"][0]["flagged"]) == (2, 1)
 
 
 def test_each_kind_of_new_plugin_installs_passes_its_tests_and_checks_and_runs(sources, clone):
