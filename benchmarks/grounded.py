@@ -1,4 +1,4 @@
-"""How often a system is right about real answers: python -m benchmarks.grounded PRESET SET...
+"""How often a system is right about real answers: python -m benchmarks.grounded SCORER SET...
 
 A SET is one of the names below, or a file of answers with `question`, `contexts`, `answer` and `label`. `NAME:N` takes
 every Nth answer. Unfaithful answers are the class to find, and the system gets no labels.
@@ -47,12 +47,11 @@ def report(name: str, answers: list[Answer], rows: list[dict[str, Any]]) -> None
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("preset")
+    parser.add_argument("scorer", help="`grounded` has grounding:scorer=nli-by-language")
     parser.add_argument("sets", nargs="+")
     parser.add_argument("--language", default="english")
-    parser.add_argument("--scorer", help="in place of the preset's")
     options = parser.parse_args()
-    system = rteframe.System(options.scorer, preset=options.preset)
+    system = rteframe.System(options.scorer, "threshold:value=0.5")
     checker = rteframe.fit(system, rteframe.Data(language=options.language))
     unfaithful, flagged, weights = [], [], []
     for given in options.sets:
