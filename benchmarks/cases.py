@@ -256,11 +256,6 @@ def judge(folder: Path, scale: int) -> Commands | None:
     return None if scale > 1 else Commands("800 pairs", many, one, one_core=False)
 
 
-def claims(folder: Path, scale: int) -> Commands | None:
-    ours, peer = (_module("benchmarks.claims", "against_windows", who, "40", "bfloat16") for who in ("ours", "peer"))
-    return None if scale > 1 else Commands("40 pairs", ours, peer)
-
-
 # At ten times the size, each of these takes minutes.
 LONG = {
     "answers-open",
@@ -321,7 +316,6 @@ CASES: dict[str, Callable[[Path, int], Commands | None]] = {
     "nli-mixed": nli_mixed,
     "grounded": _grounded("text", 24),
     "grounded-data": _grounded("data", 3),
-    "claims": claims,
     "evidence": lambda folder, scale: Commands(
         f"35 texts x {scale}", _module("benchmarks.claims", "picking", str(scale))
     ),

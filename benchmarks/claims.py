@@ -1,4 +1,4 @@
-"""Claims against documents, on WiCE. A job prints its seconds of CPU and its result: `JOB ARGUMENT...`."""
+"""Picking evidence, on WiCE. A job prints its seconds of CPU and its result: `JOB ARGUMENT...`."""
 
 import json
 import os
@@ -24,23 +24,6 @@ def _timed(system: Any, pairs: list[tuple[Any, str]]) -> tuple[float, list[dict[
     started = time.process_time()
     rows = list(fitted.predict(pairs))
     return time.process_time() - started, rows
-
-
-def against_windows(who: str, size: str, precision: str) -> dict[str, Any]:
-    """`claims` over `nli`, or `nli` in windows, on evenly spaced test pairs. The result is the AUC."""
-    from sklearn.metrics import balanced_accuracy_score, roc_auc_score
-
-    records = _wice()
-    records = [records[at * len(records) // int(size)] for at in range(int(size))]
-    model = rteframe.spec("nli", precision=precision)
-    system = rteframe.System(rteframe.spec("claims", scorer=model) if who == "ours" else model, "threshold:value=0.5")
-    seconds, rows = _timed(system, [(each["evidence"], each["claim"]) for each in records])
-    gold = [each["label"] == "supported" for each in records]
-    return {
-        "seconds": seconds,
-        "result": roc_auc_score(gold, [row["confidence"] for row in rows]),
-        "balanced_accuracy": balanced_accuracy_score(gold, [row["predicted"] for row in rows]),
-    }
 
 
 def _picking_only() -> rteframe.System:

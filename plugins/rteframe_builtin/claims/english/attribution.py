@@ -15,6 +15,7 @@ _ATTRIBUTION = rf"{SOURCE}\ (?:also\ |both\ |\w+ly\ )?(?:{_SAYS}\ that|says?(?!\
 PREAMBLE = rf"""(?ix)(?:
     {_CONNECTIVE}\s*[,:]\s+
   | (?: based\ (?:up)?on | according\ to | (?:as\ )?per | from | in | as\ \w+ed\ (?:in|by) )\ {SOURCE}\s*[,:]\s+
+  | from\ what\ I\ can\ (?:see|tell|find) (?:\ in\ {SOURCE})? ,\s+
   | {_ATTRIBUTION} | (?: passage | document )\ \d+:\s*
   | (?:the|my)\ (?:\w+\ )?answer\ (?:to\ (?:the|your)\ (?:\w+\ )?question\ (?:"[^"]*"\ )?)?
       (?:is|would\ be)(?::|\ that\b|\ ?$)\s*

@@ -18,7 +18,7 @@ SOURCE = r"""(?: (?:the|these|this|your|my|our|any\ of\ the|all|both)\ )?
     (?: passages? | documents? | documentation | docs | contexts? | sources? | text | article | information | data
       | excerpts? | search\ results | knowledge\ base | materials? | leaflet | manual | guide )
     (?:\ \#?\d+ (?:(?:,\ |,?\ and\ |\ &\ )(?:passage\ |document\ )?\d+)* )?
-    (?:\ (?:provided|given|above|available|you\ (?:provided|shared|gave)|I\ have) )?
+    (?:\ (?:provided|given|above|available|you\ (?:provided|shared|gave)|I\ have|I\ was\ given) )?
     (?:\ in\ the\ (?:given\ |provided\ )?(?:passages?|documents?|context) )?"""
 
 

@@ -9,7 +9,8 @@ _SUBJECT = rf"(?:(?!{JOINT}|\b(?:is|are|was|were|has|have|that|which)\b)\D){{1,1
 # Each pattern stands beside an example of what it matches.
 REFUSALS = {
     "I cannot find the fare": rf"""
-        (?: I (?: \ (?:do|did|could|ca|can){NOT} | (?:'m|’m|\ am|\ was)\ (?:unable|not\ able)\ to )
+        (?: I (?: \ (?:do|did|could|ca|can){NOT} | (?:'m|’m|\ am|\ was)\ (?:unable|not\ able)\ to
+              | \ was{NOT}\ able\ to )
           | unable\ to
           | it\ is\ (?:not\ possible|impossible)\ to(?=\ (?:answer|determine|say|provide)) )
         \ (?:\w+ly\ )?
