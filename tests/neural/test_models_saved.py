@@ -15,6 +15,11 @@ def test_a_saved_system_keeps_its_models_commit_when_the_hub_moves_on(monkeypatc
     fitted.save("saved")
     before = fitted.check("The ferry left at noon.", "The ferry left.")
     assert sum(file.stat().st_size for file in Path("saved").iterdir()) < 5000
-    monkeypatch.setattr(models, "_hub_config", lambda model, revision: Path("a-later-commit/config.json"))
+    real_hub = models._hub_config
+
+    def moved_on(model, revision):
+        return Path("a-later-commit/config.json") if revision == "main" else real_hub(model, revision)
+
+    monkeypatch.setattr(models, "_hub_config", moved_on)
     assert rteframe.load("saved").check("The ferry left at noon.", "The ferry left.") == before
     assert "has changed" not in caplog.text

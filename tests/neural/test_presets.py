@@ -23,7 +23,7 @@ def test_it_tells_the_three_verdicts_apart(classes, named):
 
 def test_long_evidence_is_read_in_windows_and_a_claim_that_fills_the_model_is_named(caplog):
     narrow, filling = checker(max_length=24), "The ferry " + "really " * 30 + "left."
-    narrow.predict([(SOURCES, "A ferry left.")])
+    narrow.predict([(" ".join(SOURCES), "A ferry left.")])
     assert "claims: 1 pair had a text too long for the model" in caplog.text
     with pytest.raises(InputError, match="pair '2' leaves no room"):
         narrow.predict(pairs := [(SOURCES, "A ferry left."), (SOURCES, filling)])
