@@ -43,6 +43,13 @@ def ratio(numerator: Any, denominator: Any) -> Floats:
     return quotient
 
 
+def log_odds(probabilities: Any, least: float) -> Floats:
+    """ln(p / (1 - p)), with each p kept at least `least` away from 0 and from 1."""
+    kept = np.clip(probabilities, least, 1 - least)
+    values: Floats = np.log(kept / (1 - kept))
+    return values
+
+
 def softmax(logits: Floats) -> Floats:
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
     shares: Floats = powers / powers.sum(axis=1, keepdims=True)

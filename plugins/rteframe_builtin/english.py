@@ -2,7 +2,13 @@
 
 from attrs import define, field
 
-from rteframe_builtin.languages import language_name
+from rteframe_builtin.languages import is_english
+
+_UNITS = "zero one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBER_WORDS = {word: number for number, word in enumerate(f"{_UNITS} {_TEENS}".split())}
+NUMBER_WORDS |= {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
 
 
 @define
@@ -14,5 +20,5 @@ class EnglishOnly:
 
 
 def require_english(language: str) -> None:
-    if language_name(language) != "english":
+    if not is_english(language):
         raise ValueError(f"it works on English only, and the language is {language}.")

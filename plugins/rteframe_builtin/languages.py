@@ -56,6 +56,10 @@ def language_name(language: str) -> str:
     return _NAMES.get(re.split("[-_]", language.lower())[0], language.lower())
 
 
+def is_english(language: str) -> bool:
+    return language_name(language) == "english"
+
+
 def language_code(language: str) -> str:
     """The two-letter code for a name; anything else as it is, in lower case."""
     name = language_name(language)

@@ -14,6 +14,7 @@ _ENDS_IN_A_COLON = r"[:：][*_ ]*\Z"
 _LONGEST_DEPENDENT_ITEM = 12
 # In characters. A longer lead-in would outweigh each item that it was joined to.
 _LONGEST_LEAD_IN = 200
+# The characters after a "Sure!" that show whether it is an offer to help.
 _LOOK_AHEAD = 40
 
 
@@ -189,6 +190,6 @@ class _Answer:
         return ": ".join([*self._topics(), item])
 
 
-def read_answer(answer: str, question: str | None, language: str) -> list[Statement | Skipped]:
+def read_answer(answer: str, question: str, language: str) -> list[Statement | Skipped]:
     """The answer's parts in order. Every word of it lies in one of them, list markers aside."""
-    return _Answer(answer, phrasing_for(language, question or "")).parts()
+    return _Answer(answer, phrasing_for(language, question)).parts()

@@ -9,11 +9,11 @@ import functools
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from rteframe_builtin.arrays import Bools, Floats, Ints, one_thread
+from rteframe_builtin.arrays import Bools, Floats, Ints, log_odds, one_thread
 
 SHIPPED = Path(__file__).with_name("weights.json")
 CONSTANT = "constant"
@@ -24,14 +24,9 @@ _LEVELS = np.linspace(-5, 5, 21)
 _TINY = 1e-12
 
 
-def _logistic(log_odds: Floats) -> Floats:
-    probabilities: Floats = np.exp(-np.logaddexp(0, -log_odds))
+def _logistic(scores: Floats) -> Floats:
+    probabilities: Floats = np.exp(-np.logaddexp(0, -scores))
     return probabilities
-
-
-def _log_odds(probabilities: Any) -> Any:
-    kept = np.clip(probabilities, _TINY, 1 - _TINY)
-    return np.log(kept / (1 - kept))
 
 
 class Calibration(NamedTuple):
@@ -53,8 +48,7 @@ class Calibration(NamedTuple):
         p_values = _logistic(np.interp(scores, self.quantiles, _LEVELS) + beyond)
         tests = np.bincount(answers)[answers] ** _INDEPENDENCE
         corrected = -np.expm1(tests * np.log1p(-np.minimum(p_values, 1 - _TINY)))
-        margins: Floats = _log_odds(corrected) - _log_odds(_FALSE_ALARM_RATE)
-        return margins
+        return log_odds(corrected, _TINY) - log_odds(_FALSE_ALARM_RATE, _TINY)
 
     def support(self, features: Mapping[str, Floats], answers: Ints) -> Floats:
         """Each claim's support. `answers` has the number of each claim's answer."""

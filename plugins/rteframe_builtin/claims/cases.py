@@ -15,7 +15,7 @@ from rteframe_builtin.claims.rivals import Rivals
 from rteframe_builtin.claims.sentences import Span, has_word
 from rteframe_builtin.claims.sources import Piece, as_passage, cut_documents
 from rteframe_builtin.claims.terms import content_terms, is_number, with_roundings
-from rteframe_builtin.languages import language_name
+from rteframe_builtin.languages import is_english
 from rteframe_builtin.normalisers.splitting import split_terms
 
 DEFAULT_PICKS = 6
@@ -27,10 +27,13 @@ TALLIES = {_NO_CLAIM: "had an empty answer, and scored 0", _NO_TEXT: "had an emp
 class Source:
     """The documents of one text, from which each claim's evidence is picked."""
 
-    def __init__(self, documents: Sequence[str], pieces: list[Piece], terms: Mapping[str, Set[str]]) -> None:
+    def __init__(
+        self, documents: Sequence[str], pieces: list[Piece], terms: Mapping[str, Set[str]], language: str
+    ) -> None:
         self.documents = documents
         self.pieces = pieces
         self.terms = [terms[piece.words] for piece in pieces]
+        self._is_english = is_english(language)
         self._picker = Picker(pieces, self.terms)
         self._rivals = Rivals(pieces)
 
@@ -38,10 +41,10 @@ class Source:
         """The places of the picks, best first, and then of what they must be read with."""
         return self._picker.with_context(self._picker.pick(terms, k, self._rivals.of(claim)))
 
-    def passage(self, evidence: list[int], claim: str, language: str) -> str:
+    def passage(self, evidence: list[int], claim: str) -> str:
         """The evidence as a scorer reads it. A model cannot match 2025-03-14 with a date that is spelt out."""
         passage = as_passage([self.pieces[place] for place in sorted(evidence)])
-        spells_dates = language_name(language) == "english" and with_named_months(claim) == claim
+        spells_dates = self._is_english and with_named_months(claim) == claim
         return with_named_months(passage) if spells_dates else passage
 
     @cached_property
@@ -68,7 +71,10 @@ class Case(NamedTuple):
     source: Source
     # The places of the source's pieces that are its evidence, best first.
     evidence: list[int]
-    passage: str
+
+    @property
+    def passage(self) -> str:
+        return self.source.passage(self.evidence, self.statement.checked_as)
 
     @property
     def covered(self) -> Set[str]:
@@ -107,12 +113,11 @@ class Cases:
         strings = [piece.words for own in pieces.values() for piece in own]
         strings += [statement.checked_as for _, statement in statements]
         terms = content_terms(strings, pairs, language)
-        sources = {text: Source(text, own, terms) for text, own in pieces.items()}
+        sources = {text: Source(text, own, terms, language) for text, own in pieces.items()}
         for row, statement in statements:
             source, own_terms = sources[texts[row]], terms[statement.checked_as]
             evidence = source.evidence(statement.checked_as, own_terms, k)
-            passage = source.passage(evidence, statement.checked_as, language)
-            self.cases.append(Case(row, statement, own_terms, source, evidence, passage))
+            self.cases.append(Case(row, statement, own_terms, source, evidence))
 
     @classmethod
     def of_answers(cls, pairs: Pairs, k: int, language: str) -> "Cases":

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rteframe_builtin.arrays import Floats
+from rteframe_builtin.arrays import Floats, log_odds
 from rteframe_builtin.claims.cases import Case, Cases
 from rteframe_builtin.claims.english.vocabulary import FUNCTION_WORDS
 from rteframe_builtin.claims.terms import is_number
-from rteframe_builtin.languages import language_name
+from rteframe_builtin.languages import is_english
 from rteframe_builtin.normalisers.splitting import split_terms
 
 WORD_FEATURES = ("new words", "new share", "new number", "new name", "length", "uncovered share")
@@ -27,7 +27,7 @@ def _has_new_name(case: Case) -> bool:
     return any(case.source.every_word.isdisjoint([name, name.removesuffix("s"), f"{name}s"]) for name in names)
 
 
-def _word_features(case: Case, is_english: bool) -> list[float]:
+def _word_features(case: Case, english: bool) -> list[float]:
     new = case.new_terms
     new_words = [term for term in new if not is_number(term)]
     length = max(len(case.terms), 1)
@@ -36,16 +36,10 @@ def _word_features(case: Case, is_english: bool) -> list[float]:
         len(new_words) / length,
         len(new) > len(new_words),
         # Other languages capitalise otherwise, as German does every noun.
-        is_english and _has_new_name(case),
+        english and _has_new_name(case),
         np.log1p(len(case.terms)),
         len(case.terms - case.covered) / length,
     ]
-
-
-def _log_odds(probabilities: Floats) -> Floats:
-    kept = np.clip(probabilities, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
-    log_odds: Floats = np.log(kept / (1 - kept)) / _LOG_ODDS_SCALE
-    return log_odds
 
 
 def claim_features(cases: Cases, language: str, model: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -54,13 +48,13 @@ def claim_features(cases: Cases, language: str, model: Mapping[str, Floats]) -> 
     A model is right more often on a short claim. Its "contradiction" means most where the evidence covers the claim,
     and its "entailment" where the evidence does not. So each probability also enters as a product with those two.
     """
-    is_english = language_name(language) == "english"
-    rows = np.array([_word_features(case, is_english) for case in cases.cases], dtype=float)
+    english = is_english(language)
+    rows = np.array([_word_features(case, english) for case in cases.cases], dtype=float)
     features = dict(zip(WORD_FEATURES, rows.reshape(-1, len(WORD_FEATURES)).T, strict=True))
     shortness = np.exp(-features["length"] / 2)
     for name, probabilities in model.items():
-        log_odds = _log_odds(probabilities)
-        features[name] = log_odds
-        features[f"{name} x shortness"] = log_odds * shortness
-        features[f"{name} x uncovered share"] = log_odds * features["uncovered share"]
+        scaled = log_odds(probabilities, _LEAST_PROBABILITY) / _LOG_ODDS_SCALE
+        features[name] = scaled
+        features[f"{name} x shortness"] = scaled * shortness
+        features[f"{name} x uncovered share"] = scaled * features["uncovered share"]
     return features

@@ -76,7 +76,7 @@ class Grounding(ClaimScorer):
     def _calibration(self) -> Calibration:
         if self.scorer is not None and not self.class_columns:
             raise InputError(
-                "grounding's weights are for an NLI model, and scorer= is none. "
+                "grounding's weights are for an NLI model, and scorer= does not name one. "
                 "Use claims:scorer=... for its own verdicts, or learned-grounding:scorer=... to fit weights for it."
             )
         return self._shipped

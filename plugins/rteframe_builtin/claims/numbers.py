@@ -3,11 +3,7 @@
 import re
 from collections.abc import Iterator
 
-_UNITS = "zero one two three four five six seven eight nine"
-_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = {word: number for number, word in enumerate(f"{_UNITS} {_TEENS}".split())}
-NUMBER_WORDS |= {word: 10 * number for number, word in enumerate(_TENS.split(), 2)}
+from rteframe_builtin.english import NUMBER_WORDS
 
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "k": 1e3, "million": 1e6, "billion": 1e9, "bn": 1e9, "trillion": 1e12}
 _MONTHS = "January February March April May June July August September October November December"

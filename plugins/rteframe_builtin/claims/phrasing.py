@@ -8,7 +8,7 @@ from rteframe_builtin.claims.blocks import without_marks
 from rteframe_builtin.claims.english import attribution, chatter, grammar, lead_ins, questions
 from rteframe_builtin.claims.english.vocabulary import AUXILIARIES
 from rteframe_builtin.claims.sentences import has_word, word_count
-from rteframe_builtin.languages import language_name
+from rteframe_builtin.languages import is_english
 
 # Brackets within code, as an index ("rows[0] is empty") or as a value ("the range is [1, 10]") cite nothing.
 _CITATION = r"""(?ix) (?P<kept> `[^`]+` | (?: \b(?:is|are|returns) | = )\ \[[\d,\ ]+\] )
@@ -178,9 +178,9 @@ class EnglishPhrasing(Phrasing):
         words = re.sub(r"(?i)^(?:step|option|part|method) \d+\W*", "", words)
         if re.search(r"\d", words) or len(words.split()) > _LONGEST_TITLE:
             return False
-        return bool(re.match(r"(?i)(?:how|what|why|when|where|who)\b", words)) or not grammar.has_finite_verb(
-            words.capitalize()
-        )
+        if re.match(r"(?i)(?:how|what|why|when|where|who)\b", words):
+            return True
+        return not grammar.has_finite_verb(words.capitalize())
 
     def pointed_topic(self, lead_in: str) -> str | None:
         return lead_ins.pointed_topic(lead_in)
@@ -238,5 +238,5 @@ class EnglishPhrasing(Phrasing):
 
 
 def phrasing_for(language: str, question: str) -> Phrasing:
-    kind = EnglishPhrasing if language_name(language) == "english" else Phrasing
+    kind = EnglishPhrasing if is_english(language) else Phrasing
     return kind(language, question)

@@ -6,8 +6,9 @@ import numpy as np
 
 from rteframe import Pairs
 from rteframe_builtin.claims.english.vocabulary import FUNCTION_WORDS
-from rteframe_builtin.claims.numbers import NUMBER_WORDS, numbers, roundings, with_named_months
-from rteframe_builtin.languages import language_name
+from rteframe_builtin.claims.numbers import numbers, roundings, with_named_months
+from rteframe_builtin.english import NUMBER_WORDS
+from rteframe_builtin.languages import is_english
 
 
 def is_number(term: str) -> bool:
@@ -25,13 +26,13 @@ def _normalised(strings: list[str], pairs: Pairs) -> Iterable[Iterable[str]]:
 
 def content_terms(strings: Iterable[str], pairs: Pairs, language: str) -> dict[str, frozenset[str]]:
     """The terms of each string. Only English has its function words left out."""
-    is_english = language_name(language) == "english"
+    english = is_english(language)
     distinct = list(dict.fromkeys(strings))
-    spelt = [with_named_months(string) for string in distinct] if is_english else distinct
-    stop_words = " ".join(sorted([*FUNCTION_WORDS, *NUMBER_WORDS])) if is_english else ""
+    spelt = [with_named_months(string) for string in distinct] if english else distinct
+    stop_words = " ".join(sorted([*FUNCTION_WORDS, *NUMBER_WORDS])) if english else ""
     stop_terms, *normalised = map(set, _normalised([stop_words, *spelt], pairs))
     terms = {}
     for string, spelling, own in zip(distinct, spelt, normalised, strict=True):
         words = {term for term in own - stop_terms if not is_number(term)}
-        terms[string] = frozenset(words | numbers(spelling, is_english))
+        terms[string] = frozenset(words | numbers(spelling, english))
     return terms

@@ -6,14 +6,10 @@ import numpy as np
 
 from rteframe import Pairs, Sentence
 from rteframe_builtin.arrays import Floats
+from rteframe_builtin.english import NUMBER_WORDS
 from rteframe_builtin.normalisers.splitting import split_terms
 
 _NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
-_UNITS = "zero one two three four five six seven eight nine"
-_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = {word: str(n) for n, word in enumerate(f"{_UNITS} {_TEENS}".split())}
-_NUMBER_WORDS |= {word: str(10 * n) for n, word in enumerate(_TENS.split(), 2)}
 # Any first word has a capital; these are never names.
 _PRONOUNS = "i it its he she they we his her their there this that these those"
 _OPENERS = frozenset(f"{_PRONOUNS} a an the some all no many most in on at".split())
@@ -71,4 +67,4 @@ class UnmatchedNumbers(_Unmatched):
     def _wanted(self, hypothesis: Sentence) -> set[str]:
         written = (number.replace(",", "") for number in _NUMBER.findall(hypothesis.raw))
         digits = {number.rstrip("0").rstrip(".") if "." in number else number for number in written}
-        return digits | {_NUMBER_WORDS[word] for word in hypothesis.view("lower") if word in _NUMBER_WORDS}
+        return digits | {str(NUMBER_WORDS[word]) for word in hypothesis.view("lower") if word in NUMBER_WORDS}
