@@ -32,6 +32,10 @@ def json_lines(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
+def sample_rows(name: str) -> list[dict[str, Any]]:
+    return json_lines(_sample(name))
+
+
 def chat_answers(path: Path) -> list[Answer]:
     """A file with `question`, `contexts`, `answer` and `label`."""
     return [_chat_answer(row) for row in json_lines(path)]
@@ -43,7 +47,7 @@ def _chat_answer(row: dict[str, Any]) -> Answer:
 
 
 def ragtruth(split: str, *tasks: str) -> list[Answer]:
-    return [_chat_answer(row) for row in json_lines(_sample(f"ragtruth/{split}.jsonl")) if row["task"] in tasks]
+    return [_chat_answer(row) for row in sample_rows(f"ragtruth/{split}.jsonl") if row["task"] in tasks]
 
 
 def memerag(language: str) -> list[Answer]:
@@ -51,7 +55,7 @@ def memerag(language: str) -> list[Answer]:
 
 
 def wice(split: str) -> list[Answer]:
-    rows = json_lines(_sample(f"wice/{split}.jsonl"))
+    rows = sample_rows(f"wice/{split}.jsonl")
     return [Answer(row["evidence"], row["claim"], row["label"] == "supported") for row in rows]
 
 

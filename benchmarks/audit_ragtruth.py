@@ -8,7 +8,6 @@ ragtruth/test.jsonl.
 
 import argparse
 import json
-import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +15,7 @@ from typing import Any
 import numpy as np
 
 import rteframe
+from benchmarks.answer_data import sample_rows
 from rteframe._analysis.audit.sample import draw_sample, fingerprints
 
 _TASKS = ["qa", "summary", "data2txt"]
@@ -23,9 +23,8 @@ _TASKS = ["qa", "summary", "data2txt"]
 
 def _read(tasks: list[str], answers: int | None) -> list[dict[str, Any]]:
     """All answers; or a seeded sample of whole sources, each with all its models' answers, up to about so many."""
-    lines = Path(os.environ["RTEFRAME_SAMPLES"], "ragtruth/test.jsonl").read_text(encoding="utf-8").splitlines()
     by_source: dict[str, list[dict[str, Any]]] = {}
-    for record in map(json.loads, lines):
+    for record in sample_rows("ragtruth/test.jsonl"):
         if record["task"] in tasks:
             by_source.setdefault(record["id"].partition("-")[0], []).append(record)
     records: list[dict[str, Any]] = []

@@ -1,20 +1,18 @@
 """Picking evidence, on WiCE. A job prints its seconds of CPU and its result: `JOB ARGUMENT...`."""
 
 import json
-import os
 import sys
 import time
-from pathlib import Path
 from typing import Any
 
 import rteframe
+from benchmarks.answer_data import sample_rows
 
 _WARM_UP = [("The ferry left at noon.", "The ferry left.")]
 
 
 def _wice() -> list[dict[str, Any]]:
-    lines = Path(os.environ["RTEFRAME_SAMPLES"], "wice/test.jsonl").read_text(encoding="utf-8").splitlines()
-    return list(map(json.loads, lines))
+    return sample_rows("wice/test.jsonl")
 
 
 def _timed(system: Any, pairs: list[tuple[Any, str]]) -> tuple[float, list[dict[str, Any]]]:

@@ -1,12 +1,11 @@
 """`nli` on inputs of mixed length, as claims are: `COUNT`. It prints its seconds, and each decision at 0.5."""
 
 import json
-import os
 import sys
 import time
-from pathlib import Path
 
 import rteframe
+from benchmarks.answer_data import sample_rows
 
 _SCORER = "nli:model=cross-encoder/nli-deberta-v3-xsmall"
 _SENTENCES = 6
@@ -21,11 +20,11 @@ def _passage(sentences: list[str], claim: str) -> str:
 
 def claims_with_passages(count: int) -> list[tuple[str, str]]:
     """WiCE's claims. Past the last, they come again with a number, so that no pair repeats."""
-    lines = Path(os.environ["RTEFRAME_SAMPLES"], "wice/test.jsonl").read_text(encoding="utf-8").splitlines()
+    records = sample_rows("wice/test.jsonl")
     pairs = []
     for number in range(count):
-        repeat, place = divmod(number, len(lines))
-        record = json.loads(lines[place])
+        repeat, place = divmod(number, len(records))
+        record = records[place]
         claim = f"{record['claim']} {repeat}" if repeat else record["claim"]
         pairs.append((_passage(record["evidence"], claim), claim))
     return pairs
